@@ -1,0 +1,1 @@
+set(ACO_GENERATED_DIR ${PROJECT_BINARY_DIR}/generated)

@@ -1,0 +1,28 @@
+# Optimised tools by default, and quick rebuilds where ccache and mold are installed.
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+if(ACO_ASSERTIONS)
+  add_compile_options(-UNDEBUG -D_GLIBCXX_ASSERTIONS)
+endif()
+if(ACO_WERROR)
+  add_compile_options(-Werror)
+endif()
+
+find_program(ACO_CCACHE ccache)
+if(ACO_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${ACO_CCACHE})
+endif()
+
+include(CheckLinkerFlag)
+check_linker_flag(CXX -fuse-ld=mold ACO_HAS_MOLD)
+if(ACO_HAS_MOLD)
+  add_link_options(-fuse-ld=mold)
+endif()

@@ -1,0 +1,7 @@
+#include "compiler/hw/lower/lower.h"
+
+namespace aco {
+
+void lower_to_hardware(Program& /*program*/, PassContext& /*context*/) {}
+
+}  // namespace aco

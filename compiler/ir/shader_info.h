@@ -1,0 +1,66 @@
+// What is known of a shader beyond its instructions.
+#pragma once
+
+#include <cstdint>
+
+#include "compiler/support/flags.h"
+
+namespace aco {
+
+/// The API's stages. Merged shaders have two.
+enum class SoftwareStage : uint8_t {
+  Vertex,
+  TessControl,
+  TessEval,
+  Geometry,
+  Fragment,
+  Compute,
+  Task,
+  Mesh,
+  RayTracing
+};
+
+enum class HardwareStage : uint8_t { Local, Hull, Export, LegacyGeometry, Vertex, NextGenGeometry, Pixel, Compute };
+
+/// By the MODE register's codes.
+enum class Rounding : uint8_t { NearestEven, Up, Down, TowardZero };
+enum class Denormals : uint8_t { Flush, KeepInputs, KeepResults, Keep };
+
+/// The mode in which the wave starts. f16 and f64 share their settings.
+struct FloatMode {
+  Rounding round32 = Rounding::NearestEven;
+  Rounding round16_64 = Rounding::NearestEven;
+  Denormals denormals32 = Denormals::Flush;
+  Denormals denormals16_64 = Denormals::Keep;
+
+  /// Bits 3:0 and 7:4 of the MODE register.
+  constexpr unsigned round_bits() const {
+    return static_cast<unsigned>(round32) | static_cast<unsigned>(round16_64) << 2;
+  }
+  constexpr unsigned denormal_bits() const {
+    return static_cast<unsigned>(denormals32) | static_cast<unsigned>(denormals16_64) << 2;
+  }
+  constexpr bool operator==(const FloatMode&) const = default;
+};
+
+struct ShaderInfo {
+  Flags<SoftwareStage, uint16_t> software_stages = SoftwareStage::Compute;
+  HardwareStage hardware_stage = HardwareStage::Compute;
+  FloatMode float_mode;
+  /// Invocations in each dimension. All zero if unknown, as for graphics stages in a log.
+  uint16_t workgroup[3] = {0, 0, 0};
+  uint32_t lds_bytes = 0;
+  /// For each lane, without what spilling adds.
+  uint32_t scratch_bytes = 0;
+  /// The interpolated inputs of a pixel shader, which take LDS.
+  uint8_t pixel_inputs = 0;
+  /// A workgroup may span two CUs.
+  bool wgp_mode = false;
+  /// Helper lanes must run.
+  bool needs_wqm = false;
+
+  /// 0 if unknown.
+  constexpr unsigned workgroup_size() const { return unsigned{workgroup[0]} * workgroup[1] * workgroup[2]; }
+};
+
+}  // namespace aco

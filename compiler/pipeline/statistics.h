@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "compiler/ir/program.h"
+
+namespace aco {
+
+/// RADV's figures for one shader.
+struct Statistics {
+  uint64_t wave_size = 0;
+  uint64_t sgprs = 0;
+  uint64_t vgprs = 0;
+  uint64_t code_size = 0;
+  uint64_t lds_size = 0;
+  uint64_t scratch_size = 0;
+  uint64_t subgroups_per_simd = 0;
+  uint64_t hash = 0;
+  uint64_t instructions = 0;
+  uint64_t copies = 0;
+  uint64_t branches = 0;
+  uint64_t latency = 0;
+  uint64_t inverse_throughput = 0;
+  uint64_t vmem_clauses = 0;
+  uint64_t smem_clauses = 0;
+  uint64_t valu = 0;
+  uint64_t salu = 0;
+  uint64_t vmem = 0;
+  uint64_t smem = 0;
+  uint64_t vopd = 0;
+};
+
+/// The columns of `--emit=stats` that hold numbers, under RADV's names.
+struct StatisticsColumn {
+  std::string_view name;
+  uint64_t Statistics::* value;
+};
+std::span<const StatisticsColumn> statistics_columns();
+
+/// `emit` must have run.
+Statistics measure(const Program& program, Arena& scratch);
+
+}  // namespace aco

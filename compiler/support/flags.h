@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+
+namespace aco {
+
+/// A set of the members of `Enum`, which number its bits from 0.
+template <typename Enum, typename Word = uint8_t>
+class Flags {
+public:
+  constexpr Flags() = default;
+  constexpr Flags(Enum member) : bits_(static_cast<Word>(Word{1} << static_cast<unsigned>(member))) {}
+  constexpr Flags(std::initializer_list<Enum> members) {
+    for (Enum member : members)
+      set(member);
+  }
+  static constexpr Flags from_bits(Word bits) {
+    Flags flags;
+    flags.bits_ = bits;
+    return flags;
+  }
+
+  constexpr Word bits() const { return bits_; }
+  constexpr bool empty() const { return bits_ == 0; }
+  constexpr bool has(Enum member) const { return has_any(member); }
+  constexpr bool has_any(Flags others) const { return (bits_ & others.bits_) != 0; }
+  constexpr bool has_all(Flags others) const { return (bits_ & others.bits_) == others.bits_; }
+  constexpr Flags without(Flags others) const { return from_bits(static_cast<Word>(bits_ & ~others.bits_)); }
+  constexpr void set(Flags members, bool value = true) { *this = value ? *this | members : without(members); }
+
+  friend constexpr Flags operator|(Flags a, Flags b) { return from_bits(a.bits_ | b.bits_); }
+  friend constexpr Flags operator&(Flags a, Flags b) { return from_bits(a.bits_ & b.bits_); }
+  constexpr Flags& operator|=(Flags others) { return *this = *this | others; }
+  constexpr bool operator==(const Flags&) const = default;
+
+private:
+  Word bits_ = 0;
+};
+
+}  // namespace aco

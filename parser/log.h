@@ -1,0 +1,57 @@
+// Finds the shaders in a text, and each shader's dumps. A file of bare IR is a log of one shader with one dump.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace aco {
+
+/// Some whole lines of the input.
+struct Excerpt {
+  std::string_view text;
+  uint32_t first_line = 1;
+};
+
+/// In the order in which Mesa prints them.
+enum class DumpKind : uint8_t {
+  Nir,
+  AfterSelection,
+  AfterSpilling,
+  AfterRa,
+  Disassembly,
+  Final,  ///< "After lowering to hw instructions"
+  Bare,   ///< IR with no title: hand-written, or printed by us.
+};
+
+struct Dump {
+  DumpKind kind;
+  /// From the line after the title. In a log, noise may follow the dump's end.
+  Excerpt excerpt;
+};
+
+struct ShaderText {
+  /// In the order of the text. Merged stages have two NIR dumps.
+  std::vector<Dump> dumps;
+
+  /// The last dump of a kind.
+  const Dump* find(DumpKind kind) const;
+  /// One line for a list of shaders: the stages, the name and source hash if known, the dumps, the first line.
+  std::string summary() const;
+};
+
+/// Yields the shaders of a text one by one. They point into the text.
+class LogReader {
+public:
+  explicit LogReader(Excerpt input);
+
+  std::optional<ShaderText> next();
+
+private:
+  Excerpt rest_;
+  bool has_titles_;
+};
+
+}  // namespace aco

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "compiler/ir/program.h"
+#include "compiler/support/diagnostics.h"
+#include "parser/log.h"
+
+namespace aco {
+
+/// What a dump says, or shows, about how to read it.
+struct Header {
+  /// From `.gfx`.
+  const Chip* chip = nullptr;
+  /// From `.wave`, or else from the size of the lane masks.
+  std::optional<unsigned> wave_size;
+  /// From `.after`; empty if there is none. The caller looks it up in the pass table.
+  std::string_view last_pass;
+  Location last_pass_location;
+  /// Whether every temporary has a register.
+  bool has_registers = false;
+};
+
+/// Reads the directives of a dump of ACO IR, and skims its instructions.
+Header read_header(const Dump& dump, Diagnostics& diagnostics);
+
+/// Parses a dump of ACO IR as a program of the given form, and infers what the text leaves out. Sizes and float
+/// modes come from directives, or else from the shader's NIR. It reports every error that it can find, and returns
+/// a program only if there was none. That program can be printed; it must be verified before a pass sees it.
+std::optional<Program> parse_program(const ShaderText& shader, const Dump& dump, Target target, Form form,
+                                     Diagnostics& diagnostics);
+
+}  // namespace aco
