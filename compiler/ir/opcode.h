@@ -180,6 +180,11 @@ inline const OpcodeInfo& info_of(Opcode opcode) { return opcode_table[static_cas
 std::string_view name_of(Opcode opcode);
 std::optional<Opcode> find_opcode(std::string_view name);
 
+/// LLVM's canonical mnemonic on a chip that has the instruction, without `_e32` or `_e64`.
+std::string_view llvm_name_of(Opcode opcode, const Chip& chip);
+/// The opcode that LLVM spells so on this chip. It searches the whole table, which suits error messages.
+std::optional<Opcode> find_llvm_opcode(std::string_view name, const Chip& chip);
+
 /// Whether the chip has the instruction. Pseudo-instructions exist wherever they can be lowered.
 bool is_available(Opcode opcode, const Chip& chip);
 
