@@ -2,16 +2,31 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
+#include <optional>
 
-#include "compiler/ir/program.h"
+#include "compiler/ir/instruction.h"
 
 namespace aco {
 
-/// Whether a VALU instruction takes the VOP3 encoding: it has no other, or the short one cannot hold it.
+/// Whether a VALU instruction takes the VOP3 encoding: it has no other, or the short one cannot hold it. A value with
+/// no register yet is taken to get one that the short encoding can name.
 bool uses_vop3(const Instruction& instruction, const Target& target);
 
-/// How many dwords of an image instruction hold non-sequential addresses.
+/// Whether a VINTRP instruction is one of the f16 ones, which are encoded as VOP3.
+bool is_vop3_interpolation(const Instruction& instruction, const Target& target);
+
+/// The opsel bits of a VALU instruction outside VOP3P and SDWA: those that it states, and those that follow from a
+/// 16-bit source or result lying in the upper half of its register.
+uint8_t high_halves(const Instruction& instruction);
+
+/// How many of a VOPD instruction's operands belong to its first half.
+size_t vopd_x_operand_count(const Instruction& instruction);
+
+/// The word that follows an ALU instruction, if it has one.
+std::optional<uint32_t> literal_of(const Instruction& instruction);
+
+/// How many dwords of an image instruction hold non-sequential addresses. None do on gfx12, where every image
+/// instruction has room for them.
 unsigned nsa_dwords(const Instruction& instruction, const Target& target);
 
 /// The length of an instruction of the hardware form, with its literal.
