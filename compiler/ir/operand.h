@@ -102,8 +102,9 @@ public:
   constexpr bool is_constant() const { return kind_ == Kind::Constant; }
   constexpr bool is_temp() const { return is_value() && static_cast<bool>(TempId(payload_)); }
   /// Only values are in registers, so these are false for constants and undefined operands.
-  constexpr bool is_vgpr() const { return is_value() && class_.is_vgpr(); }
-  constexpr bool is_sgpr() const { return is_value() && class_.is_sgpr(); }
+  /// The register decides where there is one: machine code may read part of an SGPR, which has a sub-dword class.
+  constexpr bool is_vgpr() const { return is_value() && (reg_ ? reg_.is_vgpr() : class_.is_vgpr()); }
+  constexpr bool is_sgpr() const { return is_value() && !is_vgpr(); }
 
   constexpr TempId temp() const { return is_value() ? TempId(payload_) : TempId(); }
   /// For a constant, only the size has a meaning.
