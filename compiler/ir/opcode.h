@@ -128,6 +128,8 @@ enum class Trait : uint8_t {
   NoVop3,  ///< A VOP1 or VOP2 opcode with no VOP3 form.
   // Register constraints
   EarlyClobber,  ///< Its results may not overlap its sources.
+  // Where it exists
+  NeedsFeature,  ///< Some generation has it on only some chips.
 };
 
 /// The unit that an instruction occupies, and for how long.
@@ -157,19 +159,25 @@ enum class CostClass : uint8_t {
   Other,
 };
 
+extern const Slot slot_table[];
+
 /// A row of the opcode table.
 struct OpcodeInfo {
   static constexpr uint16_t absent = 0xffff;
 
   Format format;
   CostClass cost;
+  uint16_t first_slot;  ///< In `slot_table`, where the operands follow the results.
   Flags<Trait, uint32_t> traits;
   uint16_t numbers[level_count];  ///< Within the format's encoding, or `absent`.
   Opcode commuted;                ///< Gives the same result with the first two operands swapped, or `Opcode::none`.
   Opcode inverted;                ///< The comparison with the opposite result, or `Opcode::none`.
+  uint8_t definition_count;
+  uint8_t operand_count;
 
-  std::span<const Slot> definitions() const;
-  std::span<const Slot> operands() const;
+  std::span<const Slot> definitions() const { return {slot_table + first_slot, definition_count}; }
+  /// An image instruction's last slot stands for all its addresses.
+  std::span<const Slot> operands() const { return {slot_table + first_slot + definition_count, operand_count}; }
   bool has(Trait trait) const { return traits.has(trait); }
 };
 
@@ -185,8 +193,15 @@ std::string_view llvm_name_of(Opcode opcode, const Chip& chip);
 /// The opcode that LLVM spells so on this chip. It searches the whole table, which suits error messages.
 std::optional<Opcode> find_llvm_opcode(std::string_view name, const Chip& chip);
 
+/// Whether the chip has the feature, if any, that the opcode needs on its generation.
+bool meets_requirements(Opcode opcode, const Chip& chip);
+
 /// Whether the chip has the instruction. Pseudo-instructions exist wherever they can be lowered.
-bool is_available(Opcode opcode, const Chip& chip);
+inline bool is_available(Opcode opcode, const Chip& chip) {
+  const OpcodeInfo& info = info_of(opcode);
+  return info.numbers[static_cast<unsigned>(chip.level)] != OpcodeInfo::absent &&
+         (!info.has(Trait::NeedsFeature) || meets_requirements(opcode, chip));
+}
 
 /// The 64-bit opcode in wave64 and the 32-bit one in wave32.
 constexpr Opcode for_lane_mask(const Target& target, Opcode wave64, Opcode wave32) {
