@@ -1,0 +1,31 @@
+// The linear CFG as the instructions and the order of the blocks make it.
+#pragma once
+
+#include <span>
+
+#include "compiler/ir/program.h"
+
+namespace aco {
+
+/// Whether execution can run off the block's end, into whatever comes next.
+bool falls_through(const Block& block);
+
+/// The block's last instruction if that is a p_branch or p_cbranch_*, else null.
+Instruction* pseudo_branch_of(const Block& block);
+
+/// Makes the linear edges exactly those of the branches and fall-throughs, with predecessors in program order.
+/// There must be no phis.
+void derive_linear_edges(Program& program);
+
+/// Where a block from `Program::add_block` belongs.
+struct BlockInsertion {
+  BlockId block;
+  /// The older block that it precedes. One past the last older block stands for the end.
+  BlockId before;
+};
+
+/// Moves the newest blocks, which `insertions` must all list, to their places. Those that share a place keep their
+/// order in the list. Every id changes, as with `Program::reorder_blocks`.
+void insert_blocks(Program& program, std::span<const BlockInsertion> insertions, Arena& scratch);
+
+}  // namespace aco

@@ -1,0 +1,159 @@
+#include "compiler/ra/exec_writes.h"
+
+#include <algorithm>
+
+#include "compiler/ir/edges.h"
+
+namespace aco {
+namespace {
+
+using Tracked = ExecWriteRemover::Tracked;
+using TrackedSet = ExecWriteRemover::TrackedSet;
+
+constexpr TrackedSet whole_exec{Tracked::ExecLow, Tracked::ExecHigh};
+constexpr TrackedSet everything = whole_exec | Tracked::Scc;
+
+TrackedSet tracked_in(RegRange range) {
+  if (range.first == reg::scc) return Tracked::Scc;
+  if (range.first == reg::exec) return range.bytes > 4 ? whole_exec : Tracked::ExecLow;
+  if (range.first == reg::exec_hi) return Tracked::ExecHigh;
+  return {};
+}
+
+TrackedSet written_by(const Instruction& instruction) {
+  TrackedSet written;
+  for (Definition definition : instruction.definitions())
+    written |= tracked_in(definition.range());
+  return written;
+}
+
+/// What an instruction observes without listing it as an operand.
+TrackedSet read_implicitly_by(const Instruction& instruction) {
+  switch (instruction.opcode()) {
+  case Opcode::s_cbranch_scc0:
+  case Opcode::s_cbranch_scc1: return Tracked::Scc;
+  // Geometry messages speak for the active lanes.
+  case Opcode::s_sendmsg:
+  case Opcode::s_sendmsghalt: return whole_exec;
+  // Other code takes over.
+  case Opcode::s_swappc_b64:
+  case Opcode::s_call_b64:
+  case Opcode::s_trap: return everything;
+  default: return {};
+  }
+}
+
+/// `known` is already live, and need not be looked for.
+TrackedSet read_by(const Instruction& instruction, TrackedSet known, const Target& target) {
+  TrackedSet read = instruction.is_salu() ? read_implicitly_by(instruction) : TrackedSet();
+  for (Operand operand : instruction.operands()) {
+    if (operand.has_reg()) read |= operand.reg() == reg::execz ? whole_exec : tracked_in(operand.range());
+  }
+  const TrackedSet lanes = target.is_wave64() ? whole_exec : Tracked::ExecLow;
+  if (!known.has_all(lanes) && instruction.depends_on_exec()) read |= lanes;
+  return read;
+}
+
+/// Whether it has no effect but on its results.
+bool only_computes(const Instruction& instruction) {
+  const Format format = instruction.format();
+  const bool is_scalar_arithmetic = format == Format::Sop1 || format == Format::Sop2;
+  return (is_scalar_arithmetic && instruction.info().cost == CostClass::Salu) || format == Format::Vopc;
+}
+
+/// Takes the dead writes of exec out of an instruction, and returns whether the rest of it is needless too.
+bool strip_dead_writes(Instruction& instruction, TrackedSet live) {
+  const auto is_dead = [&](Definition definition) {
+    const TrackedSet written = tracked_in(definition.range());
+    return !written.empty() && !live.has_any(written);
+  };
+  if (!instruction.is(Opcode::p_parallelcopy))
+    return only_computes(instruction) && std::ranges::all_of(instruction.definitions(), is_dead);
+
+  for (size_t slot = instruction.definitions().size(); slot-- > 0;) {
+    if (!is_dead(instruction.definition(slot))) continue;
+    instruction.remove_definition(slot);
+    instruction.remove_operand(slot);
+  }
+  return instruction.definitions().empty();
+}
+
+bool has_backward_edge(const Block& block) {
+  return !block.linear_succs.empty() && block.linear_succs.front() <= block.id;
+}
+
+}  // namespace
+
+ExecWriteRemover::ExecWriteRemover(const Program& program, Arena& scratch)
+    : program_(program), live_in_(scratch, program.blocks.size()) {
+  if (std::ranges::any_of(program.blocks, has_backward_edge)) solve_loops(scratch);
+}
+
+/// What is live after the last instruction, apart from what the targets of branches need.
+TrackedSet ExecWriteRemover::live_off_the_end(const Block& block) const {
+  if (falls_through(block)) {
+    const BlockId next(block.id.index() + 1);
+    return next.index() < live_in_.size() && !block.is(BlockKind::EndWithRegs) ? live_in_[next] : everything;
+  }
+  // Any other way out leads to another part of the shader.
+  const Instruction& last = *block.instructions.back();
+  return last.is_branch() || last.is(Opcode::s_endpgm) ? TrackedSet() : everything;
+}
+
+/// Classic liveness. A block re-enters the worklist only when it gains one of the three members.
+void ExecWriteRemover::solve_loops(Arena& scratch) {
+  IdTable<BlockId, TrackedSet> overwritten(scratch, live_in_.size());
+  BlockList worklist(scratch);
+  worklist.reserve(live_in_.size());
+  for (const Block& block : program_.blocks) {
+    TrackedSet live;
+    TrackedSet& written = overwritten[block.id];
+    bool may_have_left = false;
+    for (const Instruction* instruction : block.instructions) {
+      live |= read_by(*instruction, live | written, program_.target).without(written);
+      may_have_left |= instruction->is_branch();
+      if (!may_have_left) written |= written_by(*instruction);
+      if ((live | written) == everything) break;
+    }
+    live_in_[block.id] = live | live_off_the_end(block).without(written);
+    worklist.push_back(block.id);
+  }
+
+  while (!worklist.empty()) {
+    const BlockId id = worklist.back();
+    worklist.pop_back();
+    for (BlockId pred : program_.blocks[id].linear_preds) {
+      const TrackedSet passed = live_in_[id].without(overwritten[pred]);
+      if (live_in_[pred].has_all(passed)) continue;
+      live_in_[pred] |= passed;
+      worklist.push_back(pred);
+    }
+  }
+}
+
+void ExecWriteRemover::remove_dead_writes(Block& block) {
+  TrackedSet live = live_off_the_end(block);
+  bool removed_any = false;
+  for (size_t index = block.instructions.size(); index-- > 0;) {
+    Instruction& instruction = *block.instructions[index];
+    if (instruction.is_branch()) {
+      for (BlockId target : instruction.branch().targets)
+        if (target) live |= live_in_[target];
+    }
+    TrackedSet written = written_by(instruction);
+    if (!(written & whole_exec).without(live).empty()) {
+      if (strip_dead_writes(instruction, live)) {
+        block.instructions[index] = nullptr;
+        removed_any = true;
+        continue;
+      }
+      written = written_by(instruction);
+    }
+    live = live.without(written);
+    live |= read_by(instruction, live, program_.target);
+  }
+  if (removed_any) std::erase(block.instructions, nullptr);
+  live_in_[block.id] = live;
+}
+
+}  // namespace aco
