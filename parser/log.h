@@ -7,13 +7,9 @@
 #include <string_view>
 #include <vector>
 
-namespace aco {
+#include "parser/excerpt.h"
 
-/// Some whole lines of the input.
-struct Excerpt {
-  std::string_view text;
-  uint32_t first_line = 1;
-};
+namespace aco {
 
 /// In the order in which Mesa prints them.
 enum class DumpKind : uint8_t {
@@ -30,6 +26,8 @@ struct Dump {
   DumpKind kind;
   /// From the line after the title. In a log, noise may follow the dump's end.
   Excerpt excerpt;
+  /// What precedes a log's first title. Directives there apply to every dump.
+  Excerpt preamble = {};
 };
 
 struct ShaderText {
@@ -50,8 +48,12 @@ public:
   std::optional<ShaderText> next();
 
 private:
+  std::optional<ShaderText> next_bare();
+  std::optional<ShaderText> next_titled();
+
   Excerpt rest_;
-  bool has_titles_;
+  Excerpt preamble_;
+  bool has_titles_ = false;
 };
 
 }  // namespace aco

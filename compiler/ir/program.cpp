@@ -58,8 +58,14 @@ void Program::set_name(TempId temp, std::string_view name) {
 Block& Program::add_block() { return add_block(next_block_number_); }
 
 Block& Program::add_block(uint32_t number) {
+  Block& block = blocks.emplace_back(*arena_, blocks.next_id(), number);
+  set_number(block, number);
+  return block;
+}
+
+void Program::set_number(Block& block, uint32_t number) {
+  block.number = number;
   next_block_number_ = std::max(next_block_number_, number + 1);
-  return blocks.emplace_back(*arena_, blocks.next_id(), number);
 }
 
 void Program::link_successors() {

@@ -117,6 +117,7 @@ public:
   /// Appends a block with an unused number. This invalidates references to blocks.
   Block& add_block();
   Block& add_block(uint32_t number);
+  void set_number(Block& block, uint32_t number);
   void link_successors();
   /// Keeps only the blocks in `order`, in that order, and updates every id in edges and branches. Edges from
   /// dropped blocks vanish, so there must be no phis that depend on them, and no branch may target one.

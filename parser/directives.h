@@ -1,0 +1,23 @@
+// The lines that begin with `.`, and Mesa's stage line.
+#pragma once
+
+#include "compiler/ir/shader_info.h"
+#include "parser/parser.h"
+
+namespace aco {
+
+/// Whether the cursor stands at a directive or a stage line.
+bool at_directive(const Cursor& cursor);
+
+/// Whether it stands at a directive that we know. In a log's noise, other lines may start with a full stop.
+bool at_known_directive(Cursor cursor);
+
+/// Reads a directive or a stage line into whichever of the two it concerns.
+void read_directive(Cursor& cursor, Header& header, ShaderInfo& info);
+
+/// "8, 8, 1"
+void read_workgroup(Cursor& cursor, ShaderInfo& info);
+/// A number of bytes.
+uint32_t read_size(Cursor& cursor, std::string_view what);
+
+}  // namespace aco

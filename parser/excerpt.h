@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "compiler/syntax/cursor.h"
+
+namespace aco {
+
+/// Some whole lines of the input.
+struct Excerpt {
+  std::string_view text;
+  uint32_t first_line = 1;
+
+  bool empty() const { return text.empty(); }
+
+  /// Takes the first line off, and returns it without its newline.
+  std::string_view take_line() {
+    const std::string_view line = text.substr(0, text.find('\n'));
+    text.remove_prefix(line.size() + (line.size() < text.size()));
+    ++first_line;
+    return line;
+  }
+
+  Cursor take_line(Diagnostics& diagnostics) {
+    const uint32_t number = first_line;
+    return {take_line(), number, diagnostics};
+  }
+
+  /// The lines before `later`, which is what some calls of `take_line` left of this excerpt.
+  Excerpt before(const Excerpt& later) const { return {text.substr(0, text.size() - later.text.size()), first_line}; }
+};
+
+inline std::string_view trim(std::string_view text) {
+  while (!text.empty() && is_space(text.front()))
+    text.remove_prefix(1);
+  while (!text.empty() && is_space(text.back()))
+    text.remove_suffix(1);
+  return text;
+}
+
+}  // namespace aco

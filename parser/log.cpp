@@ -1,0 +1,158 @@
+#include "parser/log.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "compiler/syntax/keywords.h"
+#include "parser/nir_header.h"
+
+namespace aco {
+namespace {
+
+struct Title {
+  std::string_view text;
+  DumpKind kind;
+};
+
+constexpr Title titles[] = {
+    {"NIR shader before instruction selection:", DumpKind::Nir},
+    {"After Instruction Selection:", DumpKind::AfterSelection},
+    {"After Spilling:", DumpKind::AfterSpilling},
+    {"After RA:", DumpKind::AfterRa},
+    {"disasm:", DumpKind::Disassembly},
+    {"After lowering to hw instructions:", DumpKind::Final},
+};
+
+constexpr std::string_view dump_names[] = {"nir", "isel", "spill", "ra", "disasm", "final", "ir"};
+
+/// The first line of any NIR. RADV also prints NIR with no title, before the set-up for selection.
+bool opens_nir(std::string_view line) { return trim(line).starts_with("shader: MESA_SHADER_"); }
+
+std::optional<DumpKind> title_of(std::string_view line) {
+  line = trim(line);
+  if (!line.ends_with(':')) return std::nullopt;
+  const Title* title = std::ranges::find(titles, line, &Title::text);
+  return title == std::end(titles) ? std::nullopt : std::optional(title->kind);
+}
+
+/// Moves on to the next line that starts a dump, or to the end.
+void skip_to_dump(Excerpt& rest) {
+  for (Excerpt after = rest; !after.empty(); rest = after) {
+    const std::string_view line = after.take_line();
+    if (title_of(line) || opens_nir(line)) return;
+  }
+}
+
+/// Whether a dump of this kind, coming now, belongs to the next shader.
+bool starts_next_shader(const ShaderText& shader, DumpKind kind) {
+  if (shader.dumps.empty()) return false;
+  const DumpKind last = shader.dumps.back().kind;
+  if (kind == DumpKind::Nir) return last != DumpKind::Nir;
+  return kind <= last;
+}
+
+/// Dumps that another one repeats: the note that there is no disassembly, and ACO_DEBUG=perfinfo's listing.
+bool is_stand_in(const Dump& dump) {
+  constexpr size_t opening_bytes = 1024;
+  const std::string_view opening = dump.excerpt.text.substr(0, opening_bytes);
+  if (dump.kind == DumpKind::Disassembly) return opening.starts_with("Shader disassembly is not supported");
+  return dump.kind == DumpKind::Final && opening.find(" clk)   ") != std::string_view::npos;
+}
+
+bool has_content(Excerpt excerpt) {
+  while (!excerpt.empty()) {
+    const std::string_view line = trim(excerpt.take_line());
+    if (!line.empty() && !line.starts_with(';') && !line.starts_with("//")) return true;
+  }
+  return false;
+}
+
+/// "FS PIXEL_SHADER", from the dump's stage line.
+std::string stages_of(Excerpt excerpt) {
+  while (!excerpt.empty()) {
+    std::string_view line = trim(excerpt.take_line());
+    if (line.starts_with(".stage ")) return std::string(trim(line.substr(line.find(' '))));
+    if (!line.starts_with(keywords::stage_line)) continue;
+    std::string stages;
+    for (size_t open = line.find('('); open != std::string_view::npos; open = line.find('(', open + 1)) {
+      std::string_view names = line.substr(open + 1, line.find(')', open) - open - 1);
+      if (names.ends_with('+')) names.remove_suffix(1);
+      stages.append(stages.empty() ? "" : " ").append(names);
+    }
+    return stages;
+  }
+  return "";
+}
+
+}  // namespace
+
+const Dump* ShaderText::find(DumpKind kind) const {
+  const auto found = std::ranges::find(dumps.rbegin(), dumps.rend(), kind, &Dump::kind);
+  return found == dumps.rend() ? nullptr : &*found;
+}
+
+std::string ShaderText::summary() const {
+  std::string stages;
+  std::string sources;
+  std::string kinds;
+  for (const Dump& dump : dumps) {
+    kinds.append(kinds.empty() ? "" : ",").append(dump_names[static_cast<unsigned>(dump.kind)]);
+    if (dump.kind != DumpKind::Nir) {
+      if (stages.empty() && dump.kind != DumpKind::Disassembly) stages = stages_of(dump.excerpt);
+      continue;
+    }
+    if (const std::string_view name = nir_header_field(dump.excerpt, "name"); !name.empty())
+      sources += fmt::format(" name={}", name);
+    const std::string_view hash = nir_header_field(dump.excerpt, "source_blake3");
+    if (hash.starts_with("{0x")) sources += fmt::format(" source={}", hash.substr(3, 8));
+  }
+  return fmt::format("{}{} dumps={} line={}", stages.empty() ? "-" : stages, sources, kinds,
+                     dumps.empty() ? 0 : dumps.front().excerpt.first_line);
+}
+
+LogReader::LogReader(Excerpt input) : rest_(input) {
+  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+  if (rest_.text.starts_with(byte_order_mark)) rest_.text.remove_prefix(byte_order_mark.size());
+  Excerpt first_dump = rest_;
+  skip_to_dump(first_dump);
+  if (first_dump.empty()) return;
+  has_titles_ = true;
+  preamble_ = rest_.before(first_dump);
+  rest_ = first_dump;
+}
+
+std::optional<ShaderText> LogReader::next() { return has_titles_ ? next_titled() : next_bare(); }
+
+/// Each program that we print opens with `.version`, so a file may hold several.
+std::optional<ShaderText> LogReader::next_bare() {
+  if (!has_content(rest_)) return std::nullopt;
+  const Excerpt start = rest_;
+  bool has_version = false;
+  for (Excerpt after = rest_; !after.empty(); rest_ = after)
+    if (after.take_line().starts_with(".version ") && std::exchange(has_version, true)) break;
+  return ShaderText{{Dump{DumpKind::Bare, start.before(rest_)}}};
+}
+
+std::optional<ShaderText> LogReader::next_titled() {
+  ShaderText shader;
+  bool nir_has_title = false;
+  while (!rest_.empty()) {
+    Excerpt body = rest_;
+    const std::optional<DumpKind> title = title_of(body.take_line());
+    const DumpKind kind = title.value_or(DumpKind::Nir);
+    if (starts_next_shader(shader, kind) || (!title && nir_has_title)) break;
+    // The titled NIR is the same shader, further on.
+    if (title == DumpKind::Nir && !std::exchange(nir_has_title, true)) shader.dumps.clear();
+
+    Excerpt end = body;
+    if (!title) body = rest_;
+    if (Excerpt second = end; title == DumpKind::Nir && opens_nir(second.take_line())) end = second;
+    skip_to_dump(end);
+    rest_ = end;
+    if (const Dump dump{kind, body.before(end), preamble_}; !is_stand_in(dump)) shader.dumps.push_back(dump);
+  }
+  if (shader.dumps.empty()) return std::nullopt;
+  return shader;
+}
+
+}  // namespace aco

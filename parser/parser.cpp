@@ -1,0 +1,228 @@
+// Reads a dump line by line: directives, labels, block comments, instructions and constant data.
+#include "parser/parser.h"
+
+#include <algorithm>
+#include <charconv>
+
+#include "compiler/support/spelling.h"
+#include "compiler/syntax/keywords.h"
+#include "parser/completion.h"
+#include "parser/directives.h"
+#include "parser/instruction_parser.h"
+#include "parser/nir_header.h"
+
+namespace aco {
+namespace {
+
+bool at_label(const Cursor& cursor) {
+  if (!is_letter(cursor.peek())) return false;
+  const std::string_view word = cursor.peek_word();
+  return is_numbered_label(word) || (cursor.peek(word.size()) == ':' && !is_class_name(word));
+}
+
+/// ACO_DEBUG=liveinfo adds these to each block.
+bool at_liveness(const Cursor& cursor) {
+  return cursor.rest().starts_with("live in:") || cursor.rest().starts_with("demand: ");
+}
+
+/// Whether a line of a log is surely part of a dump, even if its tab was lost.
+bool looks_like_ir(const Cursor& cursor) {
+  const std::string_view word = cursor.peek_word();
+  const std::string_view rest = cursor.rest();
+  return (is_class_name(word) && cursor.peek(word.size()) == ':') || is_numbered_label(word) || find_opcode(word) ||
+         rest.starts_with("/* logical") || rest.starts_with(keywords::constant_data_title) ||
+         rest.find(" = p_") != std::string_view::npos || rest.find(" = s_") != std::string_view::npos ||
+         rest.find(" = v_") != std::string_view::npos || at_known_directive(cursor);
+}
+
+/// RADV gives workgroups of these stages a whole WGP.
+bool radv_uses_wgp_mode(const ShaderInfo& info, Level level) {
+  if (info.hardware_stage == HardwareStage::Compute || info.hardware_stage == HardwareStage::Hull) return true;
+  if (level == Level::Gfx10) return info.hardware_stage == HardwareStage::NextGenGeometry;
+  return info.software_stages.has(SoftwareStage::Geometry);
+}
+
+class DumpParser {
+public:
+  DumpParser(Program& program, const Dump& dump, Diagnostics& diagnostics)
+      : program_(program), dump_(dump), diagnostics_(diagnostics), instructions_(program, dump.excerpt.text, labels_) {}
+
+  bool parse() {
+    const unsigned earlier_errors = diagnostics_.error_count();
+    const auto error_count = [&] { return diagnostics_.error_count() - earlier_errors; };
+    for (Excerpt rest = dump_.preamble; !rest.empty();) {
+      Cursor cursor = rest.take_line(diagnostics_);
+      if (!cursor.at_end() && at_known_directive(cursor)) read_directive(cursor, header_, program_.info);
+    }
+    for (Excerpt rest = dump_.excerpt; !rest.empty();) {
+      Cursor cursor = rest.take_line(diagnostics_);
+      parse_line(cursor);
+      if (error_count() < max_errors) continue;
+      diagnostics_.note({rest.first_line - 1, 1}, "too many errors; the rest of this program was not read");
+      return false;
+    }
+
+    if (!is_bare() && is_cut_off()) {
+      diagnostics_.error({last_line_, 1}, "the dump is cut off here, before the end of the program");
+      return false;
+    }
+    if (is_bare() && (program_.blocks.empty() || ends_in_conditional_branch())) start_block(last_line_);
+    instructions_.finish(diagnostics_);
+    if (!labels_.resolve(program_, diagnostics_) || error_count()) return false;
+    program_.link_successors();
+    complete_program(program_, has_comment_, diagnostics_);
+    return !error_count();
+  }
+
+private:
+  static constexpr unsigned max_errors = 100;
+
+  bool is_bare() const { return dump_.kind == DumpKind::Bare; }
+
+  void parse_line(Cursor& cursor) {
+    const bool is_indented = cursor.peek() == '\t';
+    if (cursor.at_end()) {
+      in_code_ &= !cursor.rest().empty();
+      return;
+    }
+    if (in_data_ && cursor.peek() == '[' && is_digit(cursor.peek(1))) return read_constant_data(cursor);
+    // Other programs write to the same log. Mesa indents instructions, and ends a dump with an empty line.
+    if (!is_bare() && !(in_code_ && is_indented) && !looks_like_ir(cursor)) return;
+    in_code_ = true;
+    last_line_ = cursor.location().line;
+
+    if (at_directive(cursor)) return read_directive(cursor, header_, program_.info);
+    if (cursor.peek() == '/' && cursor.accept(keywords::constant_data_title)) {
+      in_data_ = true;
+      return cursor.expect_end();
+    }
+    if (cursor.peek() == '/' && cursor.accept("/*")) return read_block_comment(cursor);
+    if (at_liveness(cursor)) return;
+    if (at_label(cursor)) {
+      labels_.define(cursor, program_);
+      has_comment_.push_back(false);
+      cursor.accept(':');
+      if (cursor.at_end()) return;
+    }
+    if (Instruction* instruction = instructions_.parse(cursor)) append(*instruction);
+  }
+
+  void start_block(uint32_t line) {
+    program_.add_block(unnumbered).line = line;
+    has_comment_.push_back(false);
+  }
+
+  /// Whether the last block is hand-written and ends in a branch that may fall through, so that another must follow.
+  bool ends_in_conditional_branch() const {
+    const InstructionList& list = program_.blocks.back().instructions;
+    if (has_comment_.back() || list.empty() || !list.back()->is_branch() || program_.form == Form::Hardware)
+      return false;
+    const Instruction& branch = *list.back();
+    return !branch.is(Opcode::p_branch) && !branch.is(Opcode::s_branch) && !branch.branch().targets[1];
+  }
+
+  void append(Instruction& instruction) {
+    if (program_.blocks.empty() || ends_in_conditional_branch()) start_block(instruction.line());
+    program_.blocks.back().instructions.push_back(&instruction);
+  }
+
+  /// "/* logical preds: BB0, / linear preds: BB0, BB2, / kind: uniform, */"
+  void read_block_comment(Cursor& cursor) {
+    if (program_.blocks.empty() || has_comment_.back() || !program_.blocks.back().instructions.empty())
+      return cursor.fail_at({cursor.location().line, 1},
+                            "a block's '/* ... */' line must follow its label; comments start with ';' or '//'");
+    has_comment_.back() = true;
+    Block& block = program_.blocks.back();
+    read_section(cursor, "logical preds:", [&] { block.logical_preds.push_back(labels_.read(cursor)); });
+    cursor.expect("/");
+    read_section(cursor, "linear preds:", [&] { block.linear_preds.push_back(labels_.read(cursor)); });
+    cursor.expect("/");
+    read_section(cursor, "kind:", [&] { block.kind.set(read_block_kind(cursor)); });
+    cursor.expect("*/");
+    cursor.expect_end();
+  }
+
+  template <typename ItemReader>
+  static void read_section(Cursor& cursor, std::string_view title, ItemReader read_item) {
+    cursor.skip_spaces();
+    cursor.expect(title);
+    for (cursor.skip_spaces(); is_letter(cursor.peek()); cursor.accept_comma())
+      read_item();
+  }
+
+  static BlockKind read_block_kind(Cursor& cursor) {
+    const std::string_view token = cursor.peek_token();
+    const std::string_view name = token.substr(0, token.find_first_of(",*"));
+    const std::string_view* found = std::ranges::find(keywords::block_kinds, name);
+    if (found != std::end(keywords::block_kinds)) {
+      cursor.advance(name.size());
+      return static_cast<BlockKind>(found - keywords::block_kinds);
+    }
+    NearestName nearest(name);
+    for (const std::string_view kind : keywords::block_kinds)
+      nearest.consider(kind);
+    cursor.fail("unknown block kind '{}'{}", name, nearest.suggestion());
+    return BlockKind::Uniform;
+  }
+
+  /// "[000032]  3f800000 00000000"
+  void read_constant_data(Cursor& cursor) {
+    std::vector<uint8_t>& data = program_.constant_data;
+    cursor.expect("[");
+    const Location place = cursor.location();
+    const int64_t offset = cursor.number(0, INT32_MAX, "the offset");
+    if (offset != std::ssize(data))
+      cursor.fail_at(place, "this row is at offset {}, but {} bytes came before it", offset, data.size());
+    cursor.expect("]");
+    while (!cursor.at_end()) {
+      const std::string_view digits = cursor.peek_word();
+      uint32_t word = 0;
+      if (digits.size() != 8 || std::from_chars(digits.begin(), digits.end(), word, 16).ptr != digits.end())
+        return cursor.fail_expecting("a word of eight hexadecimal digits");
+      cursor.advance(digits.size());
+      for (unsigned byte = 0; byte < 4; ++byte)
+        data.push_back(static_cast<uint8_t>(word >> 8 * byte));
+    }
+  }
+
+  /// The last block of a whole dump ends the program, leaves it, or closes a loop.
+  bool is_cut_off() const {
+    if (program_.blocks.empty()) return true;
+    const Block& last = program_.blocks.back();
+    if (last.is(BlockKind::EndWithRegs) || !has_comment_.front()) return false;
+    return std::ranges::none_of(last.instructions, [](const Instruction* instruction) {
+      return instruction->has(Trait::Terminator) && instruction->format() != Format::PseudoBranch;
+    });
+  }
+
+  Program& program_;
+  const Dump& dump_;
+  Diagnostics& diagnostics_;
+  Header header_;  // The caller has acted on it already.
+  LabelTable labels_;
+  InstructionParser instructions_;
+  IdVector<BlockId, bool> has_comment_;
+  uint32_t last_line_ = dump_.excerpt.first_line - !is_bare();
+  bool in_code_ = true;
+  bool in_data_ = false;
+};
+
+}  // namespace
+
+std::optional<Program> parse_program(const ShaderText& shader, const Dump& dump, Target target, Form form,
+                                     Diagnostics& diagnostics) {
+  Program program(target);
+  program.form = form;
+  ShaderInfo& info = program.info;
+  const unsigned earlier_errors = diagnostics.error_count();
+  for (const Dump& nir : shader.dumps)
+    if (nir.kind == DumpKind::Nir) read_nir_header(nir.excerpt, info, diagnostics);
+  if (!DumpParser(program, dump, diagnostics).parse() || diagnostics.error_count() != earlier_errors)
+    return std::nullopt;
+
+  if (dump.kind != DumpKind::Bare) info.wgp_mode |= radv_uses_wgp_mode(info, target.level());
+  info.wgp_mode &= target.has(Feature::Wave32);
+  return program;
+}
+
+}  // namespace aco
