@@ -1,7 +1,179 @@
+// Needs the hardware form, and leaves an s_delay_alu before each ALU instruction whose operand is still in the
+// pipeline, so that other waves can use the ALU meanwhile. The hints affect only speed. Those in the input are
+// replaced.
+//
+// One sweep keeps a clock and, for each register, which instruction writes it and when. The state flows into a block
+// from the one that falls into it; a taken branch outlasts all but the slowest results. An s_delay_alu has room for two
+// dependences, so one that has only one also takes the next within its reach.
+
 #include "compiler/hw/delay_alu.h"
 
-namespace aco {
+#include <algorithm>
+#include <array>
 
-void insert_alu_delays(Program& /*program*/, PassContext& /*context*/) {}
+#include "compiler/ir/builder.h"
+#include "compiler/ir/wait_counts.h"
+
+namespace aco {
+namespace {
+
+/// Each finishes its instructions in order.
+enum class Unit : uint8_t { Trans, Valu, Salu };
+constexpr unsigned unit_count = 3;
+
+/// The dependence codes of a unit: `before_first + n` awaits its nth previous instruction, or for the SALU n cycles.
+struct DelayCodes {
+  unsigned before_first;
+  unsigned reach;
+};
+constexpr DelayCodes delay_codes[unit_count] = {{4, 3}, {0, 4}, {8, 3}};
+
+constexpr unsigned skip_shift = 4;
+constexpr unsigned second_code_shift = 7;
+constexpr unsigned longest_skip = 5;
+
+struct Timing {
+  Unit unit;
+  unsigned issue;
+  unsigned latency;
+};
+
+constexpr Timing timing_of(CostClass cost) {
+  switch (cost) {
+  case CostClass::Valu64: return {Unit::Valu, 2, 6};
+  case CostClass::ValuMultiply: return {Unit::Valu, 4, 8};
+  case CostClass::ValuDoubleAdd:
+  case CostClass::ValuDouble: return {Unit::Valu, 16, 22};
+  case CostClass::Wmma: return {Unit::Valu, 32, 36};
+  case CostClass::ValuTrans: return {Unit::Trans, 1, 10};
+  case CostClass::ValuDoubleTrans: return {Unit::Trans, 16, 24};
+  case CostClass::ValuScalarTrans: return {Unit::Trans, 1, 7};
+  case CostClass::Salu: return {Unit::Salu, 1, 2};
+  case CostClass::SaluFloat: return {Unit::Salu, 1, 4};
+  default: return {Unit::Valu, 1, 5};
+  }
+}
+
+class DelayInserter {
+public:
+  DelayInserter(Program& program, Arena& scratch) : rewriter_(program, scratch) {}
+
+  void visit(Block& block, bool is_fallen_into) {
+    if (!is_fallen_into) finish_everything();
+    if (!is_fallen_into || block.linear_preds.size() > 1) open_ = nullptr;
+    for (Instruction* instruction : block.instructions) {
+      if (instruction->is(Opcode::s_delay_alu)) continue;
+      if (instruction->is_valu() || (instruction->is_salu() && instruction->format() != Format::Sopp))
+        issue_alu(*instruction);
+      else if (!instruction->is_pseudo())
+        issue_other(*instruction);
+      rewriter_.append(*instruction);
+    }
+    rewriter_.commit(block);
+  }
+
+private:
+  struct Write {
+    uint32_t ready = 0;    ///< By the clock.
+    uint16_t ordinal = 0;  ///< Among the instructions of its unit. It wraps long after the result is ready.
+    Unit unit = Unit::Valu;
+  };
+
+  void issue_alu(const Instruction& instruction) {
+    await_operands(instruction);
+    const Timing timing = timing_of(instruction.info().cost);
+    if (timing.unit != Unit::Salu) ++issued(Unit::Valu);
+    if (timing.unit == Unit::Trans) ++issued(Unit::Trans);
+    const Write write{now_ + timing.latency, issued(timing.unit), timing.unit};
+    for (const Definition result : instruction.definitions())
+      std::fill_n(&writes_[result.reg().index()], result.range().dwords(), write);
+    all_ready_ = std::max(all_ready_, write.ready);
+    advance(timing.issue);
+  }
+
+  void issue_other(const Instruction& instruction) {
+    // Memory instructions and exports start only when all VGPR results are written.
+    const bool drains = instruction.is(Opcode::s_waitcnt_depctr)
+                            ? depctr::va_vdst.read(instruction.salu().immediate) == 0
+                            : instruction.format() == Format::Export ||
+                                  (instruction.is_memory() && instruction.format() != Format::Smem);
+    if (drains) finish_everything();
+    if (instruction.is_branch()) open_ = nullptr;
+    advance(instruction.is(Opcode::s_nop) ? 1 + (instruction.salu().immediate & 15) : 1);
+  }
+
+  void await_operands(const Instruction& instruction) {
+    std::array<Write, unit_count> latest{};
+    bool pending = false;
+    for (const Operand operand : instruction.operands()) {
+      if (!operand.has_reg()) continue;
+      for (const Write write : std::span(&writes_[operand.reg().index()], operand.range().dwords())) {
+        Write& known = latest[static_cast<unsigned>(write.unit)];
+        if (write.ready > now_ && write.ready > known.ready) {
+          known = write;
+          pending = true;
+        }
+      }
+    }
+    if (!pending) return;
+
+    // The slower units come first, since waiting for them may be enough for the others.
+    for (const Write write : latest) {
+      if (write.ready <= now_) continue;
+      const DelayCodes codes = delay_codes[static_cast<unsigned>(write.unit)];
+      const unsigned distance = write.unit == Unit::Salu
+                                    ? std::min(write.ready - now_, codes.reach)
+                                    : static_cast<uint16_t>(issued(write.unit) - write.ordinal) + 1U;
+      // The SALU waits for the VALU's results by itself, in a way that stalls no other wave.
+      const bool is_implied = instruction.is_salu() && write.unit != Unit::Salu;
+      if (distance <= codes.reach && !is_implied) announce(codes.before_first + distance, instruction);
+      now_ = write.ready;
+    }
+  }
+
+  void announce(unsigned code, const Instruction& dependent) {
+    if (open_ != nullptr && skipped_ <= longest_skip) {
+      open_->salu().immediate |= static_cast<uint16_t>(skipped_ << skip_shift | code << second_code_shift);
+      open_ = nullptr;
+      return;
+    }
+    rewriter_.set_origin(dependent);
+    open_ = &rewriter_.emit_immediate(Opcode::s_delay_alu, code);
+    skipped_ = 0;
+  }
+
+  void advance(unsigned cycles) {
+    now_ += cycles;
+    ++skipped_;
+  }
+
+  void finish_everything() { now_ = std::max(now_, all_ready_); }
+  uint16_t& issued(Unit unit) { return issued_[static_cast<unsigned>(unit)]; }
+
+  BlockRewriter rewriter_;
+  uint32_t now_ = 0;
+  uint32_t all_ready_ = 0;
+  std::array<Write, PhysReg::count> writes_;
+  std::array<uint16_t, unit_count> issued_{};
+  /// The last s_delay_alu, while it has room for a dependence, and how many instructions have followed it.
+  Instruction* open_ = nullptr;
+  unsigned skipped_ = 0;
+};
+
+bool falls_through(const Block& block) {
+  return block.instructions.empty() || !block.instructions.back()->has(Trait::Terminator);
+}
+
+}  // namespace
+
+void insert_alu_delays(Program& program, PassContext& context) {
+  if (!program.target.has(Feature::DelayAlu)) return;
+  DelayInserter inserter(program, context.scratch);
+  bool is_fallen_into = false;
+  for (Block& block : program.blocks) {
+    inserter.visit(block, is_fallen_into);
+    is_fallen_into = falls_through(block);
+  }
+}
 
 }  // namespace aco
