@@ -54,6 +54,10 @@ struct ShaderInfo {
   uint32_t scratch_bytes = 0;
   /// The interpolated inputs of a pixel shader, which take LDS.
   uint8_t pixel_inputs = 0;
+  /// The number of the first VGPR that the halves of the wave share, which is also how many others the wave must
+  /// allocate. 0 if none is shared.
+  uint8_t first_shared_vgpr = 0;
+  static constexpr unsigned shared_vgpr_count = 8;
   /// A workgroup may span two CUs.
   bool wgp_mode = false;
   /// Helper lanes must run.

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "compiler/hw/lower/lanes/lane_builder.h"
+#include "compiler/hw/lower/lanes/signature.h"
+
+namespace aco {
+
+/// Lowers p_reduce, p_inclusive_scan or p_exclusive_scan.
+void lower_reduction(LaneBuilder& lanes, Signature& signature, const Instruction& instruction);
+
+}  // namespace aco
