@@ -1,43 +1,35 @@
 #include "compiler/codec/placement.h"
 
-#include <algorithm>
-
+#include "compiler/analysis/loops.h"
 #include "compiler/codec/size.h"
 
 namespace aco {
 namespace {
 
-/// The last block that branches back to `block`, if any does.
-BlockId last_latch(const Block& block) {
-  BlockId last;
-  for (BlockId pred : block.linear_preds)
-    if (pred >= block.id) last = std::max(last, pred);
-  return last;
+uint32_t dwords_of(BlockId first, BlockId last, const IdTable<BlockId, uint32_t>& lengths) {
+  uint32_t dwords = 0;
+  for (uint32_t index = first.index(); index <= last.index(); ++index)
+    dwords += lengths[BlockId(index)];
+  return dwords;
 }
 
 ArenaVector<InnermostLoop> find_innermost_loops(const Program& program, const IdTable<BlockId, uint32_t>& lengths,
                                                 Arena& scratch) {
-  ArenaVector<InnermostLoop> loops(scratch);
-  InnermostLoop open{};
-  uint32_t dwords = 0;
-  for (const Block& block : program.blocks) {
-    // A header inside the open loop shows that one not to be innermost.
-    if (const BlockId latch = last_latch(block)) {
-      open = {block.id, latch, 0};
-      dwords = 0;
-    }
-    dwords += lengths[block.id];
-    if (block.id == open.last) loops.push_back({open.header, open.last, divide_rounding_up(dwords, cache_line_dwords)});
+  ArenaVector<InnermostLoop> innermost(scratch);
+  const ArenaVector<Loop> loops = find_loops(program, scratch);
+  for (size_t i = 0; i < loops.size(); ++i) {
+    const Loop& loop = loops[i];
+    if (i + 1 < loops.size() && loop.contains(loops[i + 1].header)) continue;
+    const uint32_t dwords = dwords_of(loop.header, loop.last, lengths);
+    innermost.push_back({loop.header, loop.last, divide_rounding_up(dwords, cache_line_dwords)});
   }
-  return loops;
+  return innermost;
 }
 
 bool gains_from_alignment(const InnermostLoop& loop, uint32_t offset, const IdTable<BlockId, uint32_t>& lengths,
                           const Target& target) {
   const uint32_t into_line = offset % cache_line_dwords;
-  uint32_t end = into_line;
-  for (uint32_t index = loop.header.index(); index <= loop.last.index(); ++index)
-    end += lengths[BlockId(index)];
+  const uint32_t end = into_line + dwords_of(loop.header, loop.last, lengths);
   const bool saves_a_line = end > loop.cache_lines * cache_line_dwords;
   const bool is_cheap = cache_line_dwords - into_line < 8;
   return target.has(Feature::InstructionCacheLines) && saves_a_line &&

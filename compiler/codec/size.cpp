@@ -2,15 +2,16 @@
 
 #include <algorithm>
 
+#include "compiler/codec/image_addresses.h"
+#include "compiler/codec/valu_operands.h"
+
 namespace aco {
 namespace {
 
-constexpr size_t first_image_address = 3;
-
-constexpr bool is_16_bit(Slot slot) { return slot.type == ValueType::I16 || slot.type == ValueType::F16; }
-
 /// An undefined operand of a vector class counts too.
-constexpr bool fits_vgpr_field(Operand operand) { return !operand.is_constant() && operand.reg_class().is_vgpr(); }
+constexpr bool fits_vgpr_field(Operand operand) {
+  return operand.is_vgpr() || (operand.is_undefined() && operand.reg_class().is_vgpr());
+}
 
 template <typename Value>
 constexpr bool may_be_in(Value value, PhysReg reg) {
@@ -52,15 +53,14 @@ bool registers_need_vop3(const Instruction& instruction) {
   if (instruction.format() == Format::Vop1) return false;
   const auto operands = instruction.operands();
   const auto results = instruction.definitions();
-  if (operands.size() > 1 && !fits_vgpr_field(operands[1])) return true;
-  if (instruction.format() == Format::Vopc) {
-    const bool writes_exec_alone = results.size() == 1 && results[0].reg() == reg::exec &&
-                                   instruction.info().definitions().back().place == Place::Exec;
-    return !results.empty() && !may_be_in(results[0], reg::vcc) && !writes_exec_alone;
-  }
+  const auto slots = instruction.info().operands();
+  if (operands.size() > 1 && slots.size() > 1 && !fits_vgpr_field(operands[1]) && slots[1].place != Place::Scalar)
+    return true;
+  if (instruction.format() == Format::Vopc)
+    return !results.empty() && !may_be_in(results[0], reg::vcc) && !writes_exec_alone(instruction);
   if (results.size() > 1 && !may_be_in(results[1], reg::vcc)) return true;
-  return operands.size() > 2 && !fits_vgpr_field(operands[2]) &&
-         (operands[2].is_constant() || !may_be_in(operands[2], reg::vcc));
+  const bool has_mask = operands.size() > 2 && slots.size() > 2 && slots[2].type == ValueType::LaneMask;
+  return has_mask && (operands[2].is_constant() || !may_be_in(operands[2], reg::vcc));
 }
 
 /// The constant of v_fmaak and its kin follows the instruction even if an inline constant has its value.
@@ -78,29 +78,22 @@ unsigned smem_dwords(const Instruction& instruction, Level level) {
   return level == Level::Gfx7 && operands.size() > 1 && operands[1].is_constant() && operands[1].bits() >= 1024 ? 2 : 1;
 }
 
-unsigned pseudo_dwords(Opcode opcode) {
-  switch (opcode) {
-  case Opcode::p_constaddr_getpc:
-  case Opcode::p_resumeaddr_getpc: return 1;
-  case Opcode::p_constaddr_addlo:
-  case Opcode::p_resumeaddr_addlo:
-  case Opcode::p_load_symbol: return 2;
-  default: return 0;
-  }
-}
-
 }  // namespace
 
-bool uses_vop3(const Instruction& instruction, const Target& target) {
-  const Format format = instruction.format();
-  if (format != Format::Vop1 && format != Format::Vop2 && format != Format::Vopc) return format == Format::Vop3;
+bool exceeds_short_encoding(const Instruction& instruction, const Target& target) {
   const ValuFields& valu = instruction.valu();
   if (valu.is_sdwa()) return false;
   // DPP16's word has neg and abs for two sources.
   const unsigned modified_sources = (valu.neg | valu.abs) & (valu.variant == Variant::Dpp16 ? ~0b11U : ~0U);
-  const bool needed = valu.force_vop3 || valu.clamp || valu.omod != OutputModifier::None || modified_sources != 0 ||
-                      registers_need_vop3(instruction) || halves_need_vop3(instruction, target);
-  return needed && !instruction.has(Trait::NoVop3);
+  return valu.clamp || valu.omod != OutputModifier::None || modified_sources != 0 || registers_need_vop3(instruction) ||
+         halves_need_vop3(instruction, target);
+}
+
+bool uses_vop3(const Instruction& instruction, const Target& target) {
+  const Format format = instruction.format();
+  if (format != Format::Vop1 && format != Format::Vop2 && format != Format::Vopc) return format == Format::Vop3;
+  return (instruction.valu().force_vop3 || exceeds_short_encoding(instruction, target)) &&
+         !instruction.valu().is_sdwa() && !instruction.has(Trait::NoVop3);
 }
 
 bool is_vop3_interpolation(const Instruction& instruction, const Target& target) {
@@ -129,6 +122,14 @@ size_t vopd_x_operand_count(const Instruction& instruction) {
 }
 
 std::optional<uint32_t> literal_of(const Instruction& instruction) {
+  switch (instruction.opcode()) {
+  case Opcode::p_constaddr_getpc:
+  case Opcode::p_resumeaddr_getpc: return std::nullopt;
+  case Opcode::p_constaddr_addlo:
+  case Opcode::p_resumeaddr_addlo:
+  case Opcode::p_load_symbol: return 0;
+  default: break;
+  }
   const auto operands = instruction.operands();
   for (const Operand& operand : operands)
     if (operand.is_literal()) return operand.bits();
@@ -146,15 +147,9 @@ std::optional<uint32_t> literal_of(const Instruction& instruction) {
 }
 
 unsigned nsa_dwords(const Instruction& instruction, const Target& target) {
-  const auto operands = instruction.operands();
   if (instruction.format() != Format::Mimg || target.level() >= Level::Gfx12) return 0;
-  for (size_t i = first_image_address + 1; i < operands.size(); ++i) {
-    const Operand& previous = operands[i - 1];
-    // The first address is in the instruction proper; each of the others takes a byte.
-    if (operands[i].reg() != previous.reg().plus_dwords(static_cast<int>(previous.dwords())))
-      return divide_rounding_up(operands.size() - first_image_address - 1, 4);
-  }
-  return 0;
+  const std::optional<ImageAddresses> addresses = image_addresses(instruction, target);
+  return addresses ? addresses->nsa_dwords() : 0;
 }
 
 unsigned encoded_dwords(const Instruction& instruction, const Target& target) {
@@ -165,7 +160,7 @@ unsigned encoded_dwords(const Instruction& instruction, const Target& target) {
   case Format::Pseudo:
   case Format::PseudoBranch:
   case Format::PseudoBarrier:
-  case Format::PseudoReduction: return pseudo_dwords(instruction.opcode());
+  case Format::PseudoReduction: return 0;
   case Format::Sopp:
   case Format::LdsDir: return 1;
   case Format::Sop1:

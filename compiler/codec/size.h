@@ -12,6 +12,9 @@ namespace aco {
 /// no register yet is taken to get one that the short encoding can name.
 bool uses_vop3(const Instruction& instruction, const Target& target);
 
+/// Whether a VOP1, VOP2 or VOPC instruction has operands or modifiers that only VOP3 can hold.
+bool exceeds_short_encoding(const Instruction& instruction, const Target& target);
+
 /// Whether a VINTRP instruction is one of the f16 ones, which are encoded as VOP3.
 bool is_vop3_interpolation(const Instruction& instruction, const Target& target);
 
@@ -22,7 +25,7 @@ uint8_t high_halves(const Instruction& instruction);
 /// How many of a VOPD instruction's operands belong to its first half.
 size_t vopd_x_operand_count(const Instruction& instruction);
 
-/// The word that follows an ALU instruction, if it has one.
+/// The word that follows an ALU instruction, if it has one. It is 0 where an address or a symbol is yet to fill it.
 std::optional<uint32_t> literal_of(const Instruction& instruction);
 
 /// How many dwords of an image instruction hold non-sequential addresses. None do on gfx12, where every image
