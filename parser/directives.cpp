@@ -15,12 +15,14 @@ enum class Directive : uint8_t {
   Lds,
   Scratch,
   PixelInputs,
+  SharedVgprs,
   Wgp,
   Wqm,
   FloatMode
 };
-constexpr std::string_view directive_names[] = {"version", "gfx",     "wave",         "after", "stage", "workgroup",
-                                                "lds",     "scratch", "pixel_inputs", "wgp",   "wqm",   "float_mode"};
+constexpr std::string_view directive_names[] = {"version",   "gfx", "wave",      "after",        "stage",
+                                                "workgroup", "lds", "scratch",   "pixel_inputs", "shared_vgprs_from",
+                                                "wgp",       "wqm", "float_mode"};
 
 /// A word that may hold the punctuation of `gfx10.3` and `lower-hw`.
 std::string_view read_name(Cursor& cursor, std::string_view what) {
@@ -144,6 +146,10 @@ void read_directive(Cursor& cursor, Header& header, ShaderInfo& info) {
   case Directive::Scratch: info.scratch_bytes = read_size(cursor, "the scratch size"); break;
   case Directive::PixelInputs:
     info.pixel_inputs = static_cast<uint8_t>(cursor.number(0, 64, "the number of inputs"));
+    break;
+  case Directive::SharedVgprs:
+    info.first_shared_vgpr =
+        static_cast<uint8_t>(cursor.number(4, 256 - ShaderInfo::shared_vgpr_count, "the first shared VGPR's number"));
     break;
   case Directive::Wgp: info.wgp_mode = true; break;
   case Directive::Wqm: info.needs_wqm = true; break;

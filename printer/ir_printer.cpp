@@ -185,6 +185,7 @@ void print_directives(std::string& text, const Program& program) {
   if (info.lds_bytes) text += fmt::format(".lds {}\n", info.lds_bytes);
   if (info.scratch_bytes) text += fmt::format(".scratch {}\n", info.scratch_bytes);
   if (info.pixel_inputs) text += fmt::format(".pixel_inputs {}\n", info.pixel_inputs);
+  if (info.first_shared_vgpr) text += fmt::format(".shared_vgprs_from {}\n", info.first_shared_vgpr);
   if (info.wgp_mode) text += ".wgp\n";
   if (info.needs_wqm) text += ".wqm\n";
   print_float_mode(text, info.float_mode);
