@@ -25,9 +25,6 @@ constexpr FlagField flag_fields[] = {
     {MemoryFlag::D16, Field::D16},
 };
 
-/// The hardware ignores the field of an absent VGPR. With this filler, binaries equal Mesa's to the bit.
-constexpr unsigned unused_vgpr = 0x80;
-
 /// As a flat-like instruction's scalar address, this means none: before gfx10, and for scratch with no address at all.
 constexpr unsigned no_scalar_address = 0x7f;
 

@@ -61,8 +61,11 @@ private:
   unsigned number_of(Opcode opcode) const { return info_of(opcode).numbers[static_cast<unsigned>(level())]; }
   unsigned number() const { return number_of(instruction_->opcode()); }
   unsigned code(PhysReg reg) const { return operand_code(reg, target_); }
-  /// An undefined operand may read anything: the constant 0, or v0 where only a VGPR will do.
-  unsigned code(Operand operand) const { return operand.is_undefined() ? constant_code::zero : code(operand.reg()); }
+  /// An undefined operand may read anything: v0 if it is of a vector class, else the constant 0.
+  unsigned code(Operand operand) const {
+    if (!operand.is_undefined()) return code(operand.reg());
+    return operand.reg_class().is_vgpr() ? PhysReg::first_vgpr : constant_code::zero;
+  }
   unsigned vgpr(Operand operand) { return operand.is_undefined() ? 0 : vgpr(operand.reg()); }
   unsigned vgpr(PhysReg reg) {
     if (reg.index() - PhysReg::first_vgpr >= 256) fail("it needs a VGPR in place of a scalar value");

@@ -6,6 +6,9 @@
 
 namespace aco {
 
+/// The hardware ignores the field of an absent VGPR. With this filler, binaries equal Mesa's to the bit.
+inline constexpr unsigned unused_vgpr = 0x80;
+
 struct SmemOperands {
   Operand base;
   /// What is loaded or stored, or the constant that a probe or prefetch has in its place.
