@@ -5,11 +5,20 @@ option(ACO_ASSERTIONS "Keep assertions, also in an optimised build" OFF)
 option(ACO_WERROR "Treat warnings as errors" OFF)
 
 include(cmake/Toolchain.cmake)
+include(cmake/Dependencies.cmake)
 include(cmake/Opcodes.cmake)
-find_package(fmt REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS compiler/*.cpp parser/*.cpp printer/*.cpp driver/*.cpp)
 add_library(aco STATIC ${sources} ${ACO_GENERATED_SOURCES})
 target_compile_features(aco PUBLIC cxx_std_20)
 target_include_directories(aco PUBLIC ${PROJECT_SOURCE_DIR} ${ACO_GENERATED_DIR})
-target_link_libraries(aco PUBLIC fmt::fmt)
+target_link_libraries(aco PUBLIC fmt::fmt PRIVATE aco::re2 Threads::Threads)
+
+file(GLOB aco_run_sources CONFIGURE_DEPENDS tools/aco-run/*.cpp)
+add_executable(aco-run ${aco_run_sources})
+target_compile_definitions(aco-run PRIVATE ACO_VERSION="${PROJECT_VERSION}")
+target_link_libraries(aco-run PRIVATE aco CLI11::CLI11)
+install(TARGETS aco-run)
+
+enable_testing()
+add_subdirectory(test)

@@ -1,0 +1,15 @@
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(Threads REQUIRED)
+
+# Not every distribution ships re2's CMake package.
+add_library(aco::re2 INTERFACE IMPORTED)
+find_package(re2 QUIET)
+if(re2_FOUND)
+  target_link_libraries(aco::re2 INTERFACE re2::re2)
+else()
+  find_path(ACO_RE2_INCLUDE_DIR re2/re2.h REQUIRED)
+  find_library(ACO_RE2_LIBRARY re2 REQUIRED)
+  target_include_directories(aco::re2 INTERFACE ${ACO_RE2_INCLUDE_DIR})
+  target_link_libraries(aco::re2 INTERFACE ${ACO_RE2_LIBRARY})
+endif()

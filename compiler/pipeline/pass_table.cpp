@@ -1,0 +1,115 @@
+#include "compiler/pipeline/pass_table.h"
+
+#include <algorithm>
+
+#include "compiler/codec/emit.h"
+#include "compiler/hw/clauses.h"
+#include "compiler/hw/delay_alu.h"
+#include "compiler/hw/hazards/nops.h"
+#include "compiler/hw/layout/layout.h"
+#include "compiler/hw/lower/lower.h"
+#include "compiler/hw/waitcnt/waitcnt.h"
+#include "compiler/ra/ssa_elimination.h"
+#include "compiler/support/spelling.h"
+
+namespace aco {
+namespace {
+
+using enum Form;
+using enum Feature;
+
+constexpr std::nullopt_t nir = std::nullopt;
+constexpr std::nullopt_t any_chip = std::nullopt;
+constexpr bool required = false;
+constexpr bool optional = true;
+
+// clang-format off
+constexpr Pass passes[] = {
+//   name         function           needs      leaves     only with
+    {"isel",      nullptr,           nir,       Selected,  any_chip,    required,
+     {"instruction_selection", "select_program"}, "Select instructions for NIR"},
+    {"ra",        nullptr,           Selected,  Allocated, any_chip,    required,
+     {"register_allocation"}, "Give every value a register"},
+    {"ssa-elim",  eliminate_ssa,     Allocated, OutOfSsa,  any_chip,    required,
+     {"ssa_elimination"}, "Turn phis into copies; remove empty blocks and needless exec writes"},
+    {"lower-hw",  lower_to_hardware, OutOfSsa,  Hardware,  any_chip,    required,
+     {"lower_to_hw_instr"}, "Replace pseudo-instructions with machine instructions"},
+    {"waitcnt",   insert_waits,      Hardware,  Hardware,  any_chip,    required,
+     {"insert_waitcnt", "insert_wait_states"}, "Wait for pending results and for the memory model"},
+    {"delay-alu", insert_alu_delays, Hardware,  Hardware,  DelayAlu,    optional,
+     {"insert_delay_alu"}, "Announce ALU dependences with s_delay_alu"},
+    {"nops",      cure_hazards,      Hardware,  Hardware,  any_chip,    required,
+     {"insert_NOPs"}, "Cure hardware hazards"},
+    {"clauses",   form_clauses,      Hardware,  Hardware,  HardClauses, optional,
+     {"form_hard_clauses"}, "Group memory instructions with s_clause"},
+    {"layout",    lay_out,           Hardware,  Hardware,  any_chip,    required,
+     {}, "Set prefetch modes; turn far branches into long jumps"},
+    {"emit",      emit_binary,       Hardware,  Hardware,  any_chip,    required,
+     {"emit_program"}, "Pad, encode and fill in addresses"},
+};
+// clang-format on
+
+consteval const Pass& pass_named(std::string_view name) { return *std::ranges::find(passes, name, &Pass::name); }
+
+consteval bool runs_before(std::string_view earlier, std::string_view later) {
+  return &pass_named(earlier) < &pass_named(later);
+}
+
+consteval bool forms_connect() {
+  const auto differ = [](const Pass& pass, const Pass& next) { return next.needs != pass.leaves; };
+  return std::ranges::adjacent_find(passes, differ) == std::end(passes);
+}
+
+static_assert(forms_connect(), "each pass needs the form that the one before it leaves");
+static_assert(runs_before("waitcnt", "nops"), "waits cure some hazards");
+static_assert(runs_before("nops", "clauses"), "nothing may be inserted into a clause");
+static_assert(runs_before("clauses", "layout"), "the reach of a branch depends on the final size of the code");
+
+}  // namespace
+
+std::span<const Pass> all_passes() { return passes; }
+
+const Pass* find_pass(std::string_view name) {
+  const auto is_wanted = [&](std::string_view known) { return !known.empty() && equal_ignoring_case(known, name); };
+  for (const Pass& pass : passes)
+    if (is_wanted(pass.name) || std::ranges::any_of(pass.aliases, is_wanted)) return &pass;
+  return nullptr;
+}
+
+std::string suggest_pass(std::string_view misspelt) {
+  NearestName nearest(misspelt);
+  for (const Pass& pass : passes) {
+    nearest.consider(pass.name);
+    for (std::string_view alias : pass.aliases)
+      if (!alias.empty()) nearest.consider(alias);
+  }
+  return nearest.suggestion();
+}
+
+std::string_view describe(Form form) {
+  switch (form) {
+  case Selected: return "IR without registers";
+  case Allocated: return "SSA with registers";
+  case OutOfSsa: return "IR without phis";
+  case Hardware: break;
+  }
+  return "machine instructions";
+}
+
+std::optional<std::string> why_cannot_run(const Pass& pass, Form form) {
+  if (!pass.run) return fmt::format("this version cannot run '{}'; it compiles IR that starts after 'ra'", pass.name);
+  if (pass.needs == form) return std::nullopt;
+  const Pass* maker = std::ranges::find_if(passes, [&](const Pass& other) { return other.leaves == pass.needs; });
+  return fmt::format("'{}' needs {}, which '{}' makes, but would get {}", pass.name, describe(maker->leaves),
+                     maker->name, describe(form));
+}
+
+Point Point::after_isel() { return after(pass_named("isel")); }
+Point Point::after_ra() { return after(pass_named("ra")); }
+Point Point::before_emit() { return before(pass_named("emit")); }
+
+std::string Point::describe() const {
+  return *this == first() ? fmt::format("before '{}'", next_->name) : fmt::format("after '{}'", previous().name);
+}
+
+}  // namespace aco

@@ -1,0 +1,75 @@
+// The passes in their order, and the points between them at which a run can start and stop.
+#pragma once
+
+#include <array>
+#include <compare>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "compiler/ir/program.h"
+#include "compiler/support/pass_context.h"
+
+namespace aco {
+
+struct Pass {
+  std::string_view name;
+  /// Null for a pass that only marks a stage: a run can start after it, but cannot include it.
+  void (*run)(Program&, PassContext&) = nullptr;
+  /// Nothing for the pass that reads NIR.
+  std::optional<Form> needs;
+  Form leaves = Form::Hardware;
+  /// On a chip without this feature the pass does nothing.
+  std::optional<Feature> only_with;
+  /// The code is correct without it.
+  bool is_optional = false;
+  /// What Mesa calls it. Unused entries are empty.
+  std::array<std::string_view, 2> aliases;
+  std::string_view summary;
+
+  bool applies_to(const Chip& chip) const { return !only_with || chip.has(*only_with); }
+};
+
+std::span<const Pass> all_passes();
+
+/// Finds a pass by its name or an alias, in any case.
+const Pass* find_pass(std::string_view name);
+
+/// "; did you mean 'waitcnt'?", or nothing.
+std::string suggest_pass(std::string_view misspelt);
+
+/// "IR with registers, in SSA form"
+std::string_view describe(Form form);
+
+/// What keeps a pass from running on a program of some form, as a message; or nothing.
+std::optional<std::string> why_cannot_run(const Pass& pass, Form form);
+
+/// A place in the pipeline: before the first pass, between two, or after the last.
+class Point {
+public:
+  static Point first() { return Point(all_passes().data()); }
+  static Point last() { return after(all_passes().back()); }
+  static Point before(const Pass& pass) { return Point(&pass); }
+  static Point after(const Pass& pass) { return Point(&pass + 1); }
+  /// Where Mesa prints its dumps of ACO IR.
+  static Point after_isel();
+  static Point after_ra();
+  static Point before_emit();
+
+  /// The pass that ends here, whose form a program at this point has. The first point has none.
+  const Pass& previous() const { return *(next_ - 1); }
+  /// The passes from here to a point that is not earlier.
+  std::span<const Pass> passes_until(Point stop) const { return {next_, stop.next_}; }
+  /// "after 'ra'"
+  std::string describe() const;
+
+  auto operator<=>(const Point&) const = default;
+
+private:
+  explicit Point(const Pass* next) : next_(next) {}
+
+  const Pass* next_;
+};
+
+}  // namespace aco

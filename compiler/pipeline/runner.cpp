@@ -1,0 +1,43 @@
+#include "compiler/pipeline/runner.h"
+
+#include "compiler/verify/verify.h"
+
+namespace aco {
+
+void VerifyingObserver::after(const Pass& pass, Program& program, PassContext& context) {
+  const unsigned known_errors = context.diagnostics.error_count();
+  verify_program(program, context);
+  if (context.diagnostics.error_count() != known_errors)
+    context.diagnostics.note({}, "the program was valid until '{0}' ran; --print-after={0} shows its result",
+                             pass.name);
+}
+
+bool run_passes(Program& program, std::span<const Pass* const> passes, PassContext& context,
+                std::span<PassObserver* const> observers) {
+  const unsigned known_errors = context.diagnostics.error_count();
+  const auto failed = [&] { return context.diagnostics.error_count() != known_errors; };
+
+  for (const Pass* pass : passes) {
+    if (std::optional<std::string> obstacle = why_cannot_run(*pass, program.form)) {
+      context.diagnostics.error({}, "{}", *obstacle);
+      return false;
+    }
+    for (PassObserver* observer : observers)
+      observer->before(*pass, program);
+
+    if (pass->applies_to(program.target.chip())) pass->run(program, context);
+    context.scratch.reset();
+    if (failed()) return false;
+    program.form = pass->leaves;
+    program.last_pass = pass->name;
+
+    for (size_t i = observers.size(); i-- > 0;) {
+      observers[i]->after(*pass, program, context);
+      context.scratch.reset();
+    }
+    if (failed()) return false;
+  }
+  return true;
+}
+
+}  // namespace aco

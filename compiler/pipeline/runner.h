@@ -1,0 +1,30 @@
+// The one loop that runs passes. Verifying, printing and timing are observers of it.
+#pragma once
+
+#include <span>
+
+#include "compiler/pipeline/pass_table.h"
+
+namespace aco {
+
+class PassObserver {
+public:
+  virtual ~PassObserver() = default;
+
+  virtual void before(const Pass& /*pass*/, const Program& /*program*/) {}
+  /// Called if the pass succeeded. An error that is reported here stops the run.
+  virtual void after(const Pass& /*pass*/, Program& /*program*/, PassContext& /*context*/) {}
+};
+
+/// Verifies the program after every pass, and names the pass that broke it.
+class VerifyingObserver final : public PassObserver {
+public:
+  void after(const Pass& pass, Program& program, PassContext& context) override;
+};
+
+/// Runs passes on a verified program until one reports an error, and returns whether none did. Observers nest: the
+/// first in the list is the first before a pass, and the last after it.
+bool run_passes(Program& program, std::span<const Pass* const> passes, PassContext& context,
+                std::span<PassObserver* const> observers = {});
+
+}  // namespace aco

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compiler/pipeline/pass_table.h"
+
+namespace aco {
+
+using PassList = std::vector<const Pass*>;
+
+/// Which passes to run.
+struct PassSelection {
+  /// By default, where the input stands.
+  std::optional<Point> start;
+  Point stop = Point::last();
+  /// If not empty, these run in this order in place of the range.
+  PassList only;
+  PassList disabled;
+  bool skips_optional = false;
+
+  /// Exactly these passes, from the stage of the first. There must be one at least.
+  void select_only(PassList passes);
+
+  bool is_enabled(const Pass& pass) const;
+  /// The enabled passes between two points of the pipeline.
+  PassList between(Point from, Point to) const;
+  /// What runs on a program that has reached the start.
+  PassList passes_from(Point from) const;
+  /// Whether the run ends with a binary.
+  bool reaches_emit() const;
+  /// Why no input could satisfy the selection, as a message; or nothing.
+  std::optional<std::string> contradiction() const;
+};
+
+}  // namespace aco

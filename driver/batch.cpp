@@ -1,0 +1,172 @@
+#include "driver/batch.h"
+
+#include <filesystem>
+#include <utility>
+
+#include "driver/destination.h"
+#include "driver/files.h"
+#include "driver/parallel.h"
+#include "driver/reporter.h"
+
+namespace aco {
+namespace {
+
+constexpr std::string_view standard_input_name = "<stdin>";
+
+std::vector<Source> read_sources(std::span<const std::string> files, Console& console) {
+  std::vector<Source> sources;
+  for (const std::string& file : files) {
+    Source source{file == "-" ? std::string(standard_input_name) : file};
+    if (const std::error_code error = read_file(file, source.text))
+      console.fail(ExitStatus::BadInput, "cannot read '{}': {}", source.name, error.message());
+    else
+      sources.push_back(std::move(source));
+  }
+  return sources;
+}
+
+Inventory take_inventory(std::span<const Source> sources, const Batch& batch, Console& console) {
+  Inventory inventory(sources, batch.splits_files);
+  const size_t dropped =
+      std::erase_if(inventory.shaders, [&](const Shader& shader) { return !batch.filter.accepts(shader); });
+  if (dropped && inventory.shaders.empty()) {
+    console.fail(ExitStatus::BadInput, "--shader matches no shader; the input has {}, which --list-shaders shows",
+                 dropped);
+  }
+  return inventory;
+}
+
+/// What a worker hands back. The program itself is freed by then.
+struct Outcome {
+  Diagnostics diagnostics;
+  bool lacks_gpu = false;
+  /// Null if the job failed.
+  const Chip* chip = nullptr;
+  std::string content;
+  std::string printouts;
+  TimingObserver times;
+};
+
+class BatchRun {
+public:
+  BatchRun(const Batch& batch, const Inventory& inventory, Console& console)
+      : batch_(batch),
+        format_(*batch.format),
+        inventory_(inventory),
+        console_(console),
+        jobs_(plan_jobs(inventory.shaders, batch.gpus, batch.options)),
+        reporter_(inventory.parts, batch.checks_expectations, console),
+        destination_(batch.output_path, format_, console) {}
+
+  void run() {
+    if (!destination_.prepare(jobs_.size())) return;
+    bool is_complete = true;
+    map_in_order<Compiler>(
+        jobs_.size(), batch_.threads, [&](Compiler& compiler, size_t i) { return work(compiler, jobs_[i]); },
+        [&](size_t i, const Outcome& outcome) { return is_complete = deliver(*jobs_[i].shader, outcome); });
+    if (!is_complete) return;
+    reporter_.finish();
+    destination_.finish();
+    if (batch_.times_passes) Console::show(times_.report());
+  }
+
+private:
+  Outcome work(Compiler& compiler, const Job& job) const {
+    Outcome outcome;
+    PrintingObserver printer(batch_.printing, jobs_.size() > 1 ? label_of(*job.shader) : "", outcome.printouts);
+    std::vector<PassObserver*> observers;
+    if (!batch_.printing.is_empty()) observers.push_back(&printer);
+    if (batch_.times_passes) observers.push_back(&outcome.times);
+
+    Options options = batch_.options;
+    options.chip = job.chip;
+    Result result = compiler.compile(job.shader->text, options, observers);
+    if (result.program) {
+      outcome.chip = &result.program->target.chip();
+      format_.append(outcome.content, result, compiler.scratch());
+    }
+    outcome.diagnostics = std::move(result.diagnostics);
+    outcome.lacks_gpu = result.lacks_gpu;
+    return outcome;
+  }
+
+  /// Returns whether it is worth going on.
+  bool deliver(const Shader& shader, const Outcome& outcome) {
+    Console::show(outcome.printouts);
+    times_.add(outcome.times);
+    if (outcome.lacks_gpu) {
+      console_.fail(ExitStatus::BadUsage, "no GPU for '{}': give --gfx, as in --gfx=gfx10.3, or a '.gfx' line",
+                    inventory_.source_of(shader).name);
+      return false;
+    }
+    reporter_.report(shader, outcome.diagnostics);
+    if (!outcome.chip) return true;
+    if (destination_.is_folder()) return destination_.write(outcome.content, file_stem_of(shader, *outcome.chip));
+
+    const std::string framed = frame(shader, outcome);
+    has_written_ = true;
+    return destination_.write(framed);
+  }
+
+  /// A result with what sets it apart from the others in the same stream.
+  std::string frame(const Shader& shader, const Outcome& outcome) const {
+    if (format_.kind == OutputKind::Row) return frame_row(shader, outcome);
+    if (format_.kind != OutputKind::Text || jobs_.size() == 1) return outcome.content;
+    const std::string_view separator = has_written_ && batch_.splits_files ? "; -----\n" : "";
+    return fmt::format("{}; gfx={} {}\n{}", separator, short_name_of(*outcome.chip), label_of(shader), outcome.content);
+  }
+
+  std::string frame_row(const Shader& shader, const Outcome& outcome) const {
+    const bool file_is_ambiguous = jobs_.size() > batch_.files.size();
+    std::string text;
+    if (!has_written_) text = fmt::format("file\t{}{}\n", format_.columns(), file_is_ambiguous ? "\tgfx\tshader" : "");
+    text += fmt::format("{}\t{}", printable(inventory_.source_of(shader).name), outcome.content);
+    if (file_is_ambiguous) text += fmt::format("\t{}\t{}", short_name_of(*outcome.chip), shader.number);
+    return text + '\n';
+  }
+
+  std::string label_of(const Shader& shader) const {
+    std::string label = fmt::format("shader={}", shader.number);
+    if (batch_.files.size() > 1) label += " file=" + printable(inventory_.source_of(shader).name);
+    return label;
+  }
+
+  std::string file_stem_of(const Shader& shader, const Chip& chip) const {
+    const std::string& name = inventory_.source_of(shader).name;
+    const std::string stem = name == standard_input_name ? "stdin" : std::filesystem::path(name).stem().string();
+    return fmt::format("{}.{}.{}", stem, shader.number, short_name_of(chip));
+  }
+
+  const Batch& batch_;
+  const OutputFormat& format_;
+  const Inventory& inventory_;
+  Console& console_;
+  const std::vector<Job> jobs_;
+  Reporter reporter_;
+  Destination destination_;
+  TimingObserver times_;
+  bool has_written_ = false;
+};
+
+}  // namespace
+
+void run_batch(const Batch& batch, Console& console) {
+  const std::vector<Source> sources = read_sources(batch.files, console);
+  const Inventory inventory = take_inventory(sources, batch, console);
+  BatchRun(batch, inventory, console).run();
+}
+
+void list_shaders(const Batch& batch, Console& console) {
+  const std::vector<Source> sources = read_sources(batch.files, console);
+  const Inventory inventory = take_inventory(sources, batch, console);
+  Reporter(inventory.parts, false, console).finish();
+  std::string text;
+  for (const Shader& shader : inventory.shaders) {
+    text += shader.list_entry();
+    if (batch.files.size() > 1) text += " file=" + printable(inventory.source_of(shader).name);
+    text += '\n';
+  }
+  console.output(text);
+}
+
+}  // namespace aco

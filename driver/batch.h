@@ -1,0 +1,37 @@
+// A whole run of a tool: many files, shaders and GPUs, with results and messages in a fixed order.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "driver/console.h"
+#include "driver/jobs.h"
+#include "driver/observers.h"
+#include "driver/output.h"
+
+namespace aco {
+
+struct Batch {
+  /// "-" is standard input.
+  std::vector<std::string> files;
+  bool splits_files = false;
+  ShaderFilter filter;
+  GpuChoice gpus;
+  Options options;
+  unsigned threads = 1;
+
+  const OutputFormat* format = nullptr;
+  std::string output_path = "-";
+  PrintRequest printing;
+  bool times_passes = false;
+  /// Diagnostics are compared with the input's `expected-error` comments, and only differences are errors.
+  bool checks_expectations = false;
+};
+
+/// Compiles every shader that it can. The console's status tells whether that was all of them.
+void run_batch(const Batch& batch, Console& console);
+
+/// Prints a line for each shader that `run_batch` would compile.
+void list_shaders(const Batch& batch, Console& console);
+
+}  // namespace aco

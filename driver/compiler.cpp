@@ -1,0 +1,146 @@
+#include "driver/compiler.h"
+
+#include <algorithm>
+#include <chrono>
+#include <utility>
+#include <vector>
+
+#include "compiler/verify/verify.h"
+#include "driver/entry.h"
+
+namespace aco {
+namespace {
+
+constexpr unsigned default_wave_size = 64;
+
+unsigned choose_wave_size(const Header& header, const Options& options) {
+  return options.wave_size.value_or(header.wave_size.value_or(default_wave_size));
+}
+
+/// The steps of compiling one shader. Each reports its own errors.
+class Compilation {
+public:
+  Compilation(const ShaderText& shader, const Options& options, Arena& scratch, Result& result)
+      : shader_(shader), options_(options), result_(result), context_{result.diagnostics, scratch} {}
+
+  std::optional<Program> run(std::span<PassObserver* const> observers) {
+    const std::optional<Entry> entry = find_entry(shader_, options_.passes.start, diagnostics());
+    if (!entry) {
+      if (!options_.chip && !shader_.find(DumpKind::Bare)) report_missing_gpu();
+      return std::nullopt;
+    }
+    const std::optional<Target> target = choose_target(*entry);
+    if (!target || !plan(*entry)) return std::nullopt;
+
+    const Pass& last_pass = entry->point.previous();
+    std::optional<Program> program = parse_program(shader_, *entry->dump, *target, last_pass.leaves, diagnostics());
+    if (!program) return std::nullopt;
+    program->last_pass = last_pass.name;
+
+    if (!verify_input(*program, *entry) || !run_observed(*program, lead_in_, {})) return std::nullopt;
+    if (options_.timed_runs) time_selected_passes(*program);
+    if (!run_observed(*program, selected_, observers)) return std::nullopt;
+    // A run that resumes from this program must not catch up on a disabled pass.
+    program->last_pass = options_.passes.stop.previous().name;
+    return program;
+  }
+
+private:
+  Diagnostics& diagnostics() { return result_.diagnostics; }
+
+  void report_missing_gpu() {
+    diagnostics().error({}, "neither the options nor the input name a GPU");
+    result_.lacks_gpu = true;
+  }
+
+  std::optional<Target> choose_target(const Entry& entry) {
+    const Chip* chip = options_.chip ? options_.chip : entry.header.chip;
+    if (!chip) {
+      report_missing_gpu();
+      return std::nullopt;
+    }
+    const unsigned wave_size = choose_wave_size(entry.header, options_);
+    if (wave_size != 64 && (wave_size != 32 || !chip->has(Feature::Wave32))) {
+      diagnostics().error(entry.location(), "the shader is wave{}, which {} does not have", wave_size,
+                          short_name_of(*chip));
+      return std::nullopt;
+    }
+    return Target(*chip, wave_size);
+  }
+
+  bool plan(const Entry& entry) {
+    PassSelection selection = options_.passes;
+    const Point start = selection.start.value_or(entry.point);
+    selection.start = start;
+    if (const std::optional<std::string> problem = selection.contradiction()) {
+      diagnostics().error(entry.location(), "{}", *problem);
+      return false;
+    }
+    lead_in_ = selection.between(entry.point, start);
+    selected_ = selection.passes_from(start);
+    return true;
+  }
+
+  bool verify_input(Program& program, const Entry& entry) {
+    Diagnostics findings;
+    PassContext context{findings, context_.scratch};
+    verify_program(program, context);
+    context.scratch.reset();
+
+    // Bare IR that lacks registers is no faulty dump: the start is wrong for it.
+    const bool has_wrong_form =
+        entry.dump->kind == DumpKind::Bare && program.form != Form::Selected && !entry.header.has_registers;
+    const bool tolerates = options_.tolerates_invalid_input && !options_.verify_each && !has_wrong_form &&
+                           lead_in_.empty() && selected_.empty();
+    for (Diagnostic finding : findings.messages()) {
+      if (tolerates && finding.severity == Severity::Error) finding.severity = Severity::Warning;
+      diagnostics().add(std::move(finding));
+    }
+    return !diagnostics().has_errors();
+  }
+
+  bool run_observed(Program& program, const PassList& passes, std::span<PassObserver* const> observers) {
+    VerifyingObserver verifier;
+    std::vector<PassObserver*> all(observers.begin(), observers.end());
+    if (options_.verify_each) all.insert(all.begin(), &verifier);
+    return run_passes(program, passes, context_, all);
+  }
+
+  void time_selected_passes(const Program& program) {
+    using Clock = std::chrono::steady_clock;
+    std::chrono::nanoseconds best = std::chrono::nanoseconds::max();
+    for (unsigned run = 0; run < options_.timed_runs; ++run) {
+      Program copy = program.clone();
+      Diagnostics repeated;  // The run that follows reports them.
+      PassContext context{repeated, context_.scratch};
+      const Clock::time_point start = Clock::now();
+      if (!run_passes(copy, selected_, context)) return;
+      best = std::min<std::chrono::nanoseconds>(best, Clock::now() - start);
+    }
+    result_.best_nanoseconds = best.count();
+  }
+
+  const ShaderText& shader_;
+  const Options& options_;
+  Result& result_;
+  PassContext context_;
+  /// The passes from the dump to the start, and from there on.
+  PassList lead_in_;
+  PassList selected_;
+};
+
+}  // namespace
+
+Result Compiler::compile(const ShaderText& shader, const Options& options, std::span<PassObserver* const> observers) {
+  Result result;
+  result.program = Compilation(shader, options, scratch_, result).run(observers);
+  return result;
+}
+
+unsigned wave_size_of(const ShaderText& shader, const Options& options) {
+  Diagnostics left_to_compile;
+  const std::optional<Entry> entry = find_entry(shader, options.passes.start, left_to_compile);
+  return choose_wave_size(entry ? entry->header : Header(), options);
+}
+
+}  // namespace aco

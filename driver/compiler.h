@@ -1,0 +1,52 @@
+// The library's front door: the text of one shader goes in, and a program or diagnostics come out.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "compiler/pipeline/runner.h"
+#include "compiler/pipeline/selection.h"
+#include "parser/log.h"
+
+namespace aco {
+
+struct Options {
+  /// Both override what the input says.
+  const Chip* chip = nullptr;
+  std::optional<unsigned> wave_size;
+  PassSelection passes;
+  /// The input is verified in any case. This verifies the result of every pass, too.
+  bool verify_each = false;
+  /// If no pass is to run, an input that parses but breaks the IR's rules is returned, with warnings for errors.
+  bool tolerates_invalid_input = false;
+  /// If not 0, the selected passes are also timed this often, each time on a fresh copy of the program.
+  unsigned timed_runs = 0;
+};
+
+struct Result {
+  /// Present unless there was an error.
+  std::optional<Program> program;
+  Diagnostics diagnostics;
+  /// The error is that neither the options nor the input name a GPU.
+  bool lacks_gpu = false;
+  /// The quickest of the timed runs.
+  uint64_t best_nanoseconds = 0;
+};
+
+/// Compiles shaders one after another, reusing its scratch memory. Use one for each thread.
+class Compiler {
+public:
+  /// The observers see the selected passes, but not those that only bring a log's dump up to the start.
+  Result compile(const ShaderText& shader, const Options& options, std::span<PassObserver* const> observers = {});
+
+  Arena& scratch() { return scratch_; }
+
+private:
+  Arena scratch_;
+};
+
+/// The wave size that `compile` would choose.
+unsigned wave_size_of(const ShaderText& shader, const Options& options);
+
+}  // namespace aco

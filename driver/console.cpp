@@ -1,0 +1,36 @@
+#include "driver/console.h"
+
+#include <cstdlib>
+
+#include <unistd.h>
+
+#include "driver/diagnostic_printer.h"
+#include "driver/files.h"
+
+namespace aco {
+namespace {
+
+std::string_view environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value ? value : "";
+}
+
+}  // namespace
+
+Console::Console(std::string_view tool)
+    : tool_(tool),
+      has_colour_(isatty(STDERR_FILENO) && environment("NO_COLOR").empty() && environment("TERM") != "dumb") {}
+
+void Console::show(std::string_view text) { write_all(STDERR_FILENO, text); }
+
+bool Console::output(std::string_view text) {
+  const std::error_code error = write_all(STDOUT_FILENO, text);
+  if (error) fail(ExitStatus::BadInput, "cannot write to standard output: {}", error.message());
+  return !error;
+}
+
+void Console::print_error(std::string_view message) const {
+  show(format_message(tool_, Severity::Error, message, has_colour_));
+}
+
+}  // namespace aco

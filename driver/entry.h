@@ -1,0 +1,24 @@
+// Where a shader enters the pipeline: which of its dumps is read, and as the result of which pass.
+#pragma once
+
+#include <optional>
+
+#include "compiler/pipeline/pass_table.h"
+#include "parser/parser.h"
+
+namespace aco {
+
+struct Entry {
+  const Dump* dump;
+  Header header;
+  /// Where the dump stands. In a log this may be before the requested start; the passes between must then run first.
+  Point point;
+
+  /// The start of the dump, for messages about it as a whole.
+  Location location() const;
+};
+
+/// Picks the dump that serves a start, or without one the earliest dump. Reports an error if there is none.
+std::optional<Entry> find_entry(const ShaderText& shader, std::optional<Point> start, Diagnostics& diagnostics);
+
+}  // namespace aco

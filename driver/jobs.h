@@ -1,0 +1,65 @@
+// Turns input files into a list of jobs, each of which is one shader for one GPU.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "driver/compiler.h"
+#include "driver/pattern.h"
+#include "driver/source.h"
+
+namespace aco {
+
+/// A file, or a piece of a split one.
+struct Part {
+  const Source* source;
+  Excerpt text;
+  /// Why the file holds no shader.
+  Diagnostics diagnostics;
+};
+
+struct Shader {
+  size_t part;
+  /// Counts from 0 in each file.
+  size_t number;
+  ShaderText text;
+
+  /// Its line in a list of shaders: the number, then the summary.
+  std::string list_entry() const;
+};
+
+/// Picks shaders by their number, or by a pattern in their list entry. By default it picks all.
+struct ShaderFilter {
+  std::optional<size_t> number;
+  std::optional<Pattern> pattern;
+
+  bool accepts(const Shader& shader) const;
+};
+
+/// All that is in some files, to which it points.
+struct Inventory {
+  std::vector<Part> parts;
+  std::vector<Shader> shaders;
+
+  Inventory(std::span<const Source> sources, bool split);
+  const Source& source_of(const Shader& shader) const { return *parts[shader.part].source; }
+};
+
+struct GpuChoice {
+  /// If there is none, each shader's header names its GPU.
+  std::vector<const Chip*> chips;
+  /// Also every generation that has the shader's wave size.
+  bool all_levels = false;
+};
+
+struct Job {
+  const Shader* shader;
+  const Chip* chip;
+};
+
+/// The jobs of one shader are neighbours.
+std::vector<Job> plan_jobs(std::span<const Shader> shaders, const GpuChoice& gpus, const Options& options);
+
+}  // namespace aco

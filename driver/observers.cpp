@@ -1,0 +1,86 @@
+#include "driver/observers.h"
+
+#include <algorithm>
+
+#include "driver/line_diff.h"
+#include "printer/ir_printer.h"
+
+namespace aco {
+namespace {
+
+/// The program's text with the `.after` line of another pass, which would otherwise always differ.
+std::string print_as_after(Program& program, std::string_view pass) {
+  std::string text;
+  std::swap(program.last_pass, pass);
+  print_program(text, program);
+  std::swap(program.last_pass, pass);
+  return text;
+}
+
+}  // namespace
+
+void PrintingObserver::print_title(std::string_view what, const Pass& pass, const Program& program) {
+  text_ += fmt::format("; *** {} {}", what, pass.name);
+  if (!subject_.empty()) text_ += fmt::format(": gfx={} {}", short_name_of(program.target.chip()), subject_);
+  text_ += " ***\n";
+}
+
+void PrintingObserver::before(const Pass& pass, const Program& program) {
+  if (std::ranges::count(request_.before, &pass)) {
+    print_title("IR before", pass, program);
+    print_program(text_, program);
+  }
+  if (request_.changes) {
+    previous_.clear();
+    print_program(previous_, program);
+    previous_pass_ = program.last_pass;
+  }
+}
+
+void PrintingObserver::after(const Pass& pass, Program& program, PassContext& /*context*/) {
+  if (request_.changes) {
+    const std::string diff = unified_diff(previous_, print_as_after(program, previous_pass_));
+    print_title(diff.empty() ? "No change by" : "Changes by", pass, program);
+    text_ += diff;
+  }
+  if (std::ranges::count(request_.after, &pass)) {
+    print_title("IR after", pass, program);
+    print_program(text_, program);
+  }
+}
+
+void TimingObserver::before(const Pass& /*pass*/, const Program& /*program*/) {
+  start_ = std::chrono::steady_clock::now();
+}
+
+void TimingObserver::after(const Pass& pass, Program& program, PassContext& /*context*/) {
+  if (!pass.applies_to(program.target.chip())) return;
+  Total& total = totals_[&pass - all_passes().data()];
+  total.time += std::chrono::steady_clock::now() - start_;
+  ++total.runs;
+}
+
+void TimingObserver::add(const TimingObserver& other) {
+  for (size_t i = 0; i < totals_.size(); ++i) {
+    totals_[i].runs += other.totals_[i].runs;
+    totals_[i].time += other.totals_[i].time;
+  }
+}
+
+std::string TimingObserver::report() const {
+  using Microseconds = std::chrono::duration<double, std::micro>;
+  Microseconds sum{};
+  for (const Total& total : totals_)
+    sum += total.time;
+
+  std::string text = fmt::format("{:<12}{:>8}{:>14}{:>8}\n", "pass", "runs", "microseconds", "share");
+  for (size_t i = 0; i < totals_.size(); ++i) {
+    if (!totals_[i].runs) continue;
+    const Microseconds time = totals_[i].time;
+    text += fmt::format("{:<12}{:>8}{:>14.1f}{:>7.1f}%\n", all_passes()[i].name, totals_[i].runs, time.count(),
+                        sum.count() > 0 ? 100 * time / sum : 0);
+  }
+  return text + fmt::format("{:<20}{:>14.1f}\n", "total", sum.count());
+}
+
+}  // namespace aco

@@ -1,0 +1,89 @@
+#include "driver/output.h"
+
+#include "compiler/codec/elf.h"
+#include "compiler/pipeline/statistics.h"
+#include "compiler/syntax/keywords.h"
+#include "printer/asm_printer.h"
+#include "printer/ir_printer.h"
+
+namespace aco {
+namespace {
+
+void append_ir(std::string& output, const Result& result, Arena& /*scratch*/) {
+  print_program(output, *result.program);
+}
+
+void append_asm(std::string& output, const Result& result, Arena& /*scratch*/) {
+  print_assembly(output, *result.program);
+}
+
+void append_words(std::string& output, const Result& result, Arena& /*scratch*/) {
+  for (uint32_t word : result.program->binary.words)
+    for (unsigned shift = 0; shift < 32; shift += 8)
+      output.push_back(static_cast<char>(word >> shift));
+}
+
+void append_elf(std::string& output, const Result& result, Arena& /*scratch*/) { output += write_elf(*result.program); }
+
+std::string statistics_names() {
+  std::string names = "sw\thw";
+  for (const StatisticsColumn& column : statistics_columns())
+    names += fmt::format("\t{}", column.name);
+  return names;
+}
+
+/// "VS+GS", a tab, and the hardware's stage.
+void append_stages(std::string& output, const ShaderInfo& info) {
+  std::string_view separator;
+  for (unsigned stage = 0; stage < std::size(keywords::software_stages); ++stage) {
+    if (!info.software_stages.has(static_cast<SoftwareStage>(stage))) continue;
+    output.append(separator).append(keywords::software_stages[stage]);
+    separator = "+";
+  }
+  output.append("\t").append(keywords::hardware_stages[static_cast<unsigned>(info.hardware_stage)]);
+}
+
+void append_statistics(std::string& output, const Result& result, Arena& scratch) {
+  const Program& program = *result.program;
+  const Statistics statistics = measure(program, scratch);
+  scratch.reset();
+  append_stages(output, program.info);
+  for (const StatisticsColumn& column : statistics_columns())
+    output += fmt::format("\t{}", statistics.*column.value);
+}
+
+void append_nothing(std::string& /*output*/, const Result& /*result*/, Arena& /*scratch*/) {}
+
+std::string time_name() { return "ns"; }
+
+void append_time(std::string& output, const Result& result, Arena& /*scratch*/) {
+  output += std::to_string(result.best_nanoseconds);
+}
+
+// clang-format off
+constexpr OutputFormat formats[] = {
+//   name     kind                 extension  binary
+    {"ir",    OutputKind::Text,    "aco",     false, append_ir},
+    {"asm",   OutputKind::Text,    "s",       true,  append_asm},
+    {"bin",   OutputKind::Binary,  "bin",     true,  append_words},
+    {"elf",   OutputKind::Binary,  "o",       true,  append_elf},
+    {"stats", OutputKind::Row,     "",        true,  append_statistics, statistics_names},
+    {"none",  OutputKind::Nothing, "",        false, append_nothing},
+};
+// clang-format on
+
+constexpr OutputFormat benchmark{"bench", OutputKind::Row, "", false, append_time, time_name};
+
+}  // namespace
+
+std::span<const OutputFormat> output_formats() { return formats; }
+
+const OutputFormat* find_output_format(std::string_view name) {
+  for (const OutputFormat& format : formats)
+    if (format.name == name) return &format;
+  return nullptr;
+}
+
+const OutputFormat& benchmark_format() { return benchmark; }
+
+}  // namespace aco

@@ -1,0 +1,27 @@
+// An input file, and the shaders in it.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "compiler/support/diagnostics.h"
+#include "parser/log.h"
+
+namespace aco {
+
+struct Source {
+  /// What messages call it. Its extension tells GLSL and raw code from other inputs.
+  std::string name;
+  std::string text;
+};
+
+/// The whole text as one part, or the parts between lines that read `// -----` or `; -----`.
+std::vector<Excerpt> parts_of(const Source& source, bool split);
+
+/// Whether the file is IR or a log, by its content and name. If not, an error says what it is instead.
+bool check_is_text(const Source& source, Diagnostics& diagnostics);
+
+/// The shaders of a log, or the one of bare IR. A part that has only comments holds none.
+std::vector<ShaderText> find_shaders(Excerpt part);
+
+}  // namespace aco

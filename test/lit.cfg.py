@@ -1,0 +1,42 @@
+"""The configuration of every lit suite. Run one with `lit build/test/SUITE`; see docs/writing-tests.md."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+import lit.formats  # type: ignore[import]
+
+config: Any = globals()["config"]
+lit_config: Any = globals()["lit_config"]
+
+if not hasattr(config, "aco_tools_dir"):
+    lit_config.fatal("name the test under the build folder, as in build/test/driver")
+
+tests = Path(__file__).resolve().parent
+config.name = "aco"
+config.test_format = lit.formats.ShTest()
+config.test_source_root = str(tests)
+config.suffixes = [".aco", ".log", ".test", ".py"]
+config.excludes = ["Inputs", "lit.cfg.py", "unit"]
+
+path = os.pathsep.join([config.aco_tools_dir, config.llvm_tools_dir, config.environment["PATH"]])
+config.environment["PATH"] = path
+config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+
+config.substitutions += [
+    (r"(?<![\w/.-])aco-run(?![\w/.:-])", "aco-run --verify-each"),
+    (r"%exits\b", f"sh {tests / 'Inputs' / 'exits.sh'}"),
+    ("%python", sys.executable),
+    ("%root", str(tests.parent)),
+]
+
+# The assembler is a reference only from the version on whose spellings the printer follows.
+if llvm_mc := shutil.which("llvm-mc", path=path):
+    about = subprocess.run([llvm_mc, "--version"], capture_output=True, text=True, check=False).stdout
+    version = re.search(r"version (\d+)", about)
+    if version and int(version[1]) >= 22 and "amdgcn" in about:
+        config.available_features.add("llvm-mc")

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <optional>
+
+#include "driver/batch.h"
+#include "tools/aco-run/flags.h"
+
+namespace aco {
+
+/// Looks up the names on a command line, and checks that its flags fit together. Reports each misuse.
+std::optional<Batch> configure_batch(const CommandLine& line, Console& console);
+
+}  // namespace aco

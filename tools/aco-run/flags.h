@@ -1,0 +1,51 @@
+// The command line as it was typed. Only flags.cpp sees CLI11, which is slow to compile.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "driver/console.h"
+
+namespace aco {
+
+struct CommandLine {
+  using Value = std::optional<std::string>;
+  using List = std::vector<std::string>;
+
+  List files;
+  Value shader;
+  bool split_input_file = false;
+
+  List gfx;
+  Value wave;
+
+  Value start_before;
+  Value start_after;
+  Value stop_before;
+  Value stop_after;
+  List run_pass;
+  List disable_pass;
+  Value optimization;
+
+  Value emit;
+  Value output;
+  Value jobs;
+
+  bool verify_each = false;
+  bool verify_diagnostics = false;
+  List print_before;
+  List print_after;
+  bool print_changed = false;
+  bool time_passes = false;
+  Value bench;
+
+  bool list_passes = false;
+  bool list_gpus = false;
+  bool list_shaders = false;
+};
+
+/// Returns nothing if the run is over: after `--help` or `--version`, or after an error.
+std::optional<CommandLine> parse_command_line(int argc, const char* const* argv, Console& console);
+
+}  // namespace aco
