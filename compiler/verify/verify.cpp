@@ -1,7 +1,46 @@
+// The gate between text and passes: it needs only what the parser guarantees, and changes nothing. It checks in the
+// layers of layers.h and stops after one that fails, so that one fault gives one message.
+
 #include "compiler/verify/verify.h"
 
-namespace aco {
+#include "compiler/verify/layers.h"
 
-void verify_program(Program& /*program*/, PassContext& /*context*/) {}
+namespace aco {
+namespace {
+
+using namespace verify;
+
+bool check_encoding(Reporter& reporter, const Instruction& instruction) {
+  if (instruction.is_valu()) return check_vector_alu(reporter, instruction);
+  if (instruction.is_salu()) return check_scalar_alu(reporter, instruction);
+  if (instruction.is_memory()) return check_memory(reporter, instruction);
+  if (instruction.has_attribute()) return check_attribute(reporter, instruction);
+  return instruction.format() != Format::Export || check_export(reporter, instruction);
+}
+
+void check_instructions(Reporter& reporter) {
+  for (const Block& block : reporter.program().blocks)
+    for (const Instruction* instruction : block.instructions)
+      if (check_shape(reporter, *instruction) && check_registers(reporter, *instruction))
+        check_encoding(reporter, *instruction);
+}
+
+}  // namespace
+
+void verify_program(Program& program, PassContext& context) {
+  Reporter reporter(program, context.diagnostics);
+  const bool is_ssa = program.form <= Form::Allocated;
+
+  const Origins origins = is_ssa ? check_definitions(reporter, context.scratch) : Origins();
+  if (reporter.has_failed()) return;
+  check_instructions(reporter);
+  if (reporter.has_failed()) return;
+  check_cfg(reporter, context.scratch);
+  if (reporter.has_failed() || !is_ssa) return;
+
+  const SsaFacts facts(program, origins, context.scratch);
+  check_dominance(reporter, facts);
+  if (!reporter.has_failed() && program.form == Form::Allocated) check_assignment(reporter, facts, context.scratch);
+}
 
 }  // namespace aco

@@ -1,0 +1,111 @@
+// Compares a machine instruction with its row in the opcode table.
+
+#include <algorithm>
+
+#include "compiler/verify/layers.h"
+#include "compiler/verify/signature.h"
+
+namespace aco::verify {
+namespace {
+
+constexpr size_t first_image_address = 3;
+
+bool check_available(Reporter& reporter, const Instruction& instruction, Opcode opcode) {
+  return is_available(opcode, reporter.target().chip()) ||
+         reporter.fail(instruction, "{} does not have {}", reporter.gpu(), name_of(opcode));
+}
+
+/// What `Place::Any` stands for.
+Expected usual_place(Format format, bool is_result) {
+  if (is_salu(format) || format == Format::Smem) return is_result ? expect::sgpr : expect::scalar;
+  return is_valu(format) && format != Format::Vinterp && !is_result ? expect::defined : expect::vgpr;
+}
+
+class MachineShape {
+public:
+  MachineShape(Reporter& reporter, const Instruction& instruction)
+      : reporter_(reporter), instruction_(instruction), target_(reporter.target()), has_(reporter, instruction) {}
+
+  bool check() const {
+    const OpcodeInfo& info = instruction_.info();
+    if (instruction_.format() == Format::Vopd) return check_dual();
+    std::span<const Slot> results = info.definitions();
+    if (instruction_.format() == Format::Vopc && results.size() == 2 && target_.has(Feature::CmpxWritesExecOnly))
+      results = results.last(1);
+    const bool is_image = instruction_.format() == Format::Mimg;
+    return has_.result_count(required(results), results.size()) &&
+           has_.operand_count(required(info.operands()), is_image ? has_.unlimited : info.operands().size()) &&
+           check_results(results, 0) && check_operands(info.operands(), 0) &&
+           (!is_image || has_.each_operand(expect::vgpr, first_image_address));
+  }
+
+private:
+  bool check_dual() const {
+    const Opcode second = instruction_.valu().opcode_y;
+    if (second == Opcode::none || info_of(second).format != Format::Vopd)
+      return reporter_.fail(instruction_, "{} needs a second v_dual_* instruction after '::'", instruction_.name());
+    const OpcodeInfo& x = instruction_.info();
+    const OpcodeInfo& y = info_of(second);
+    const size_t operands = x.operands().size() + y.operands().size();
+    return check_available(reporter_, instruction_, second) && has_.result_count(2, 2) &&
+           has_.operand_count(operands, operands) && check_results(x.definitions(), 0) &&
+           check_results(y.definitions(), 1) && check_operands(x.operands(), 0) &&
+           check_operands(y.operands(), x.operands().size());
+  }
+
+  static size_t required(std::span<const Slot> slots) {
+    while (!slots.empty() && slots.back().optional)
+      slots = slots.first(slots.size() - 1);
+    return slots.size();
+  }
+
+  bool check_results(std::span<const Slot> slots, size_t first) const {
+    for (size_t i = 0; i < slots.size() && first + i < instruction_.definitions().size(); ++i)
+      if (!has_.result(first + i, expected_for(slots[i], true))) return false;
+    return true;
+  }
+
+  bool check_operands(std::span<const Slot> slots, size_t first) const {
+    for (size_t i = 0; i < slots.size() && first + i < instruction_.operands().size(); ++i)
+      if (!has_.operand(first + i, expected_for(slots[i], false))) return false;
+    return true;
+  }
+
+  Expected expected_for(Slot slot, bool is_result) const {
+    Expected expected = place_of(slot, is_result).sized(divide_rounding_up(bytes_of(slot.type, target_), 4));
+    // A TFE load returns a status dword after its data.
+    if (instruction_.is_vmem() && instruction_.memory().has(MemoryFlag::Tfe) && is_result) expected.dwords = 0;
+    return slot.optional && !is_result ? expected.or_else(Kind::Undefined) : expected;
+  }
+
+  Expected place_of(Slot slot, bool is_result) const {
+    switch (slot.place) {
+    case Place::Any: return usual_place(instruction_.format(), is_result);
+    case Place::Tied: return usual_place(instruction_.format(), true);
+    case Place::Vgpr: return expect::vgpr;
+    case Place::Sgpr: return expect::sgpr;
+    case Place::Scalar: return expect::scalar;
+    case Place::Literal: return expect::constant;
+    case Place::Scc: return expect::scc;
+    case Place::Exec: return expect::in(reg::exec);
+    case Place::Vcc: return expect::in(reg::vcc);
+    case Place::M0: return expect::m0;
+    }
+    return expect::anything;
+  }
+
+  Reporter& reporter_;
+  const Instruction& instruction_;
+  const Target& target_;
+  SignatureChecker has_;
+};
+
+}  // namespace
+
+bool check_shape(Reporter& reporter, const Instruction& instruction) {
+  if (!check_available(reporter, instruction, instruction.opcode())) return false;
+  return instruction.is_pseudo() ? check_pseudo_shape(reporter, instruction)
+                                 : MachineShape(reporter, instruction).check();
+}
+
+}  // namespace aco::verify
