@@ -54,6 +54,21 @@ constexpr Timing timing_of(CostClass cost) {
   }
 }
 
+/// A wave that has given way is not back the moment that its operand is ready.
+constexpr unsigned wake_up_cycles = 1;
+constexpr unsigned trans_busy_cycles = 4;
+constexpr unsigned branch_cycles = 3;
+
+bool is_plain_sgpr(Operand operand) { return operand.is_sgpr() && operand.reg() != reg::scc; }
+
+/// The VALU forwards its own conditions and carries at once.
+bool is_lane_mask(const Instruction& instruction, const Operand& operand) {
+  const std::span<const Slot> slots = instruction.info().operands();
+  const auto index = static_cast<size_t>(&operand - instruction.operands().data());
+  if (instruction.format() == Format::Vopd) return operand.reg() == reg::vcc;
+  return index < slots.size() && slots[index].type == ValueType::LaneMask;
+}
+
 class DelayInserter {
 public:
   DelayInserter(Program& program, Arena& scratch) : rewriter_(program, scratch) {}
@@ -80,39 +95,54 @@ private:
   };
 
   void issue_alu(const Instruction& instruction) {
+    // The SALU reads no SGPR until the VALU has written all of its own, and needs no hint for that.
+    if (instruction.is_salu() && valu_sgprs_ready_ > now_ && std::ranges::any_of(instruction.operands(), is_plain_sgpr))
+      wait_until(valu_sgprs_ready_);
     await_operands(instruction);
     const Timing timing = timing_of(instruction.info().cost);
     if (timing.unit != Unit::Salu) ++issued(Unit::Valu);
-    if (timing.unit == Unit::Trans) ++issued(Unit::Trans);
+    if (timing.unit == Unit::Trans) {
+      ++issued(Unit::Trans);
+      wait_until(trans_free_);
+      trans_free_ = now_ + trans_busy_cycles;
+    }
     const Write write{now_ + timing.latency, issued(timing.unit), timing.unit};
-    for (const Definition result : instruction.definitions())
+    for (const Definition result : instruction.definitions()) {
       std::fill_n(&writes_[result.reg().index()], result.range().dwords(), write);
-    all_ready_ = std::max(all_ready_, write.ready);
+      uint32_t& last = timing.unit == Unit::Salu ? salu_ready_ : result.is_vgpr() ? vgprs_ready_ : valu_sgprs_ready_;
+      last = std::max(last, write.ready);
+    }
     advance(timing.issue);
   }
 
   void issue_other(const Instruction& instruction) {
-    // Memory instructions and exports start only when all VGPR results are written.
-    const bool drains = instruction.is(Opcode::s_waitcnt_depctr)
-                            ? depctr::va_vdst.read(instruction.salu().immediate) == 0
-                            : instruction.format() == Format::Export ||
-                                  (instruction.is_memory() && instruction.format() != Format::Smem);
-    if (drains) finish_everything();
-    if (instruction.is_branch()) open_ = nullptr;
+    if (instruction.is(Opcode::s_waitcnt_depctr)) {
+      const uint16_t fields = instruction.salu().immediate;
+      if (depctr::va_vdst.read(fields) == 0) wait_until(vgprs_ready_);
+      if (depctr::va_sdst.read(fields) == 0 || depctr::va_vcc.read(fields) == 0) wait_until(valu_sgprs_ready_);
+      if (depctr::sa_sdst.read(fields) == 0) wait_until(salu_ready_);
+    } else if (instruction.format() == Format::Smem) {
+      wait_until(std::max(salu_ready_, valu_sgprs_ready_));
+    } else if (instruction.is_memory() || instruction.format() == Format::Export) {
+      finish_everything();
+    } else if (instruction.is_branch()) {
+      open_ = nullptr;
+      return advance(branch_cycles);
+    }
     advance(instruction.is(Opcode::s_nop) ? 1 + (instruction.salu().immediate & 15) : 1);
   }
 
   void await_operands(const Instruction& instruction) {
     std::array<Write, unit_count> latest{};
     bool pending = false;
-    for (const Operand operand : instruction.operands()) {
+    for (const Operand& operand : instruction.operands()) {
       if (!operand.has_reg()) continue;
       for (const Write write : std::span(&writes_[operand.reg().index()], operand.range().dwords())) {
         Write& known = latest[static_cast<unsigned>(write.unit)];
-        if (write.ready > now_ && write.ready > known.ready) {
-          known = write;
-          pending = true;
-        }
+        if (write.ready <= now_ || write.ready <= known.ready) continue;
+        if (write.unit == Unit::Valu && is_lane_mask(instruction, operand)) continue;
+        known = write;
+        pending = true;
       }
     }
     if (!pending) return;
@@ -124,10 +154,8 @@ private:
       const unsigned distance = write.unit == Unit::Salu
                                     ? std::min(write.ready - now_, codes.reach)
                                     : static_cast<uint16_t>(issued(write.unit) - write.ordinal) + 1U;
-      // The SALU waits for the VALU's results by itself, in a way that stalls no other wave.
-      const bool is_implied = instruction.is_salu() && write.unit != Unit::Salu;
-      if (distance <= codes.reach && !is_implied) announce(codes.before_first + distance, instruction);
-      now_ = write.ready;
+      if (distance <= codes.reach) announce(codes.before_first + distance, instruction);
+      now_ = write.ready + wake_up_cycles;
     }
   }
 
@@ -147,12 +175,17 @@ private:
     ++skipped_;
   }
 
-  void finish_everything() { now_ = std::max(now_, all_ready_); }
+  void wait_until(uint32_t time) { now_ = std::max(now_, time); }
+  void finish_everything() { wait_until(std::max({vgprs_ready_, valu_sgprs_ready_, salu_ready_})); }
   uint16_t& issued(Unit unit) { return issued_[static_cast<unsigned>(unit)]; }
 
   BlockRewriter rewriter_;
   uint32_t now_ = 0;
-  uint32_t all_ready_ = 0;
+  uint32_t trans_free_ = 0;
+  // When all results so far are ready, in the groups that the hardware can wait for.
+  uint32_t vgprs_ready_ = 0;
+  uint32_t valu_sgprs_ready_ = 0;
+  uint32_t salu_ready_ = 0;
   std::array<Write, PhysReg::count> writes_;
   std::array<uint16_t, unit_count> issued_{};
   /// The last s_delay_alu, while it has room for a dependence, and how many instructions have followed it.
