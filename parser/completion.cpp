@@ -48,8 +48,10 @@ public:
     const bool has_markers = std::ranges::any_of(
         program_.blocks, [](const Block& block) { return contains(block, Opcode::p_logical_start); });
     const bool is_hand_written = std::ranges::count(has_comment_, false) != 0;
+    // Mesa does not end a ray tracing shader that always leaves early.
+    const bool may_stay_open = program_.info.software_stages.has(SoftwareStage::RayTracing);
     for (Block& block : program_.blocks)
-      if (!has_comment_[block.id] || is_last(block)) close(block);
+      if (!has_comment_[block.id] || (is_last(block) && !may_stay_open)) close(block);
     if (is_hand_written) {
       add_edges();
       infer_kinds();

@@ -190,6 +190,8 @@ private:
     if (program_.blocks.empty()) return true;
     const Block& last = program_.blocks.back();
     if (last.is(BlockKind::EndWithRegs) || !has_comment_.front()) return false;
+    // A ray tracing shader that always leaves early just stops, so only the empty line after it shows its end.
+    if (program_.info.software_stages.has(SoftwareStage::RayTracing) && !in_code_) return false;
     return std::ranges::none_of(last.instructions, [](const Instruction* instruction) {
       return instruction->has(Trait::Terminator) && instruction->format() != Format::PseudoBranch;
     });

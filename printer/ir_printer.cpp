@@ -125,7 +125,8 @@ private:
     const bool is_packed = instruction_.format() == Format::Vop3p && !is_mix;
     const bool neg = bit(valu.neg) && (!is_packed || bit(valu.abs));
     const bool abs = bit(valu.abs) && !is_packed;
-    const bool half = is_mix ? bit(valu.opsel_hi) : bit(valu.opsel) && !is_packed;
+    const bool half =
+        is_mix ? bit(valu.opsel_hi) : bit(valu.opsel) && !is_packed && !has_lane_flags_in_opsel(instruction_);
 
     if (neg) text_ += operand.is_constant() ? "neg(" : "-";
     if (abs) text_ += '|';

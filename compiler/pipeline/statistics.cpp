@@ -1,9 +1,141 @@
 #include "compiler/pipeline/statistics.h"
 
+#include <algorithm>
+#include <array>
+
+#include "compiler/analysis/clause.h"
+#include "compiler/analysis/cycles.h"
+#include "compiler/analysis/resources.h"
+#include "compiler/codec/size.h"
+
 namespace aco {
+namespace {
 
-std::span<const StatisticsColumn> statistics_columns() { return {}; }
+constexpr StatisticsColumn columns[] = {
+    {"Wave size", &Statistics::wave_size},
+    {"SGPRs", &Statistics::sgprs},
+    {"VGPRs", &Statistics::vgprs},
+    {"Spilled VGPRs", &Statistics::spilled_vgprs},
+    {"Code size", &Statistics::code_size},
+    {"LDS size", &Statistics::lds_size},
+    {"Scratch size", &Statistics::scratch_size},
+    {"Subgroups per SIMD", &Statistics::subgroups_per_simd},
+    {"Hash", &Statistics::hash},
+    {"Instructions", &Statistics::instructions},
+    {"Copies", &Statistics::copies},
+    {"Branches", &Statistics::branches},
+    {"Latency", &Statistics::latency},
+    {"Inverse Throughput", &Statistics::inverse_throughput},
+    {"VMEM Clause", &Statistics::vmem_clauses},
+    {"SMEM Clause", &Statistics::smem_clauses},
+    {"VALU", &Statistics::valu},
+    {"SALU", &Statistics::salu},
+    {"VMEM", &Statistics::vmem},
+    {"SMEM", &Statistics::smem},
+    {"VOPD", &Statistics::vopd},
+};
 
-Statistics measure(const Program& /*program*/, Arena& /*scratch*/) { return {}; }
+/// CRC-32 without its last inversion, as RADV computes it.
+uint32_t hash_of(std::span<const uint32_t> words) {
+  static constexpr auto remainders = [] {
+    constexpr uint32_t polynomial = 0xedb88320;
+    std::array<uint32_t, 256> table{};
+    for (uint32_t byte = 0; byte < table.size(); ++byte) {
+      table[byte] = byte;
+      for (int bit = 0; bit < 8; ++bit)
+        table[byte] = table[byte] >> 1 ^ (table[byte] & 1 ? polynomial : 0);
+    }
+    return table;
+  }();
+  uint32_t hash = ~0U;
+  for (const uint32_t word : words) {
+    hash ^= word;
+    for (int byte = 0; byte < 4; ++byte)
+      hash = hash >> 8 ^ remainders[hash & 0xff];
+  }
+  return hash;
+}
+
+constexpr Opcode moves[] = {Opcode::s_mov_b32, Opcode::s_mov_b64,  Opcode::s_movk_i32, Opcode::v_mov_b32,
+                            Opcode::v_mov_b16, Opcode::v_swap_b32, Opcode::v_swap_b16, Opcode::v_dual_mov_b32};
+/// These make constants that a move would need a literal for.
+constexpr Opcode constant_makers[] = {Opcode::s_brev_b32,       Opcode::s_brev_b64,  Opcode::s_bfm_b32,
+                                      Opcode::s_bfm_b64,        Opcode::v_bfrev_b32, Opcode::v_not_b32,
+                                      Opcode::s_pack_ll_b32_b16};
+
+unsigned copies_in(const Instruction& instruction) {
+  const auto is_among = [](std::span<const Opcode> list, Opcode opcode) {
+    return std::ranges::find(list, opcode) != list.end();
+  };
+  if (instruction.format() == Format::Vopd)
+    return is_among(moves, instruction.opcode()) + is_among(moves, instruction.valu().opcode_y);
+  if (instruction.is_valu() && instruction.valu().is_dpp()) return 0;
+  return is_among(moves, instruction.opcode()) || (is_among(constant_makers, instruction.opcode()) &&
+                                                   std::ranges::none_of(instruction.operands(), &Operand::is_value));
+}
+
+void count_instruction(Statistics& statistics, const Instruction& instruction) {
+  const Format format = instruction.format();
+  ++statistics.instructions;
+  statistics.copies += copies_in(instruction);
+  statistics.branches += instruction.is_branch();
+  statistics.valu += instruction.is_valu() || format == Format::Vintrp;
+  statistics.salu += instruction.is_salu() && format != Format::Sopp && instruction.info().cost != CostClass::Wait;
+  statistics.vmem += instruction.is_vmem() && can_be_in_clause(instruction);
+  statistics.smem += format == Format::Smem && can_be_in_clause(instruction);
+  statistics.vopd += format == Format::Vopd;
+  if (is_spill_store(instruction)) statistics.spilled_vgprs += instruction.operands().back().dwords();
+}
+
+/// In each unbroken run of VMEM or of SMEM, every group that gains from being together is one clause.
+void count_clauses(Statistics& statistics, const Block& block, InstructionList& leaders) {
+  // Real runs have a few groups. The bound keeps this linear for any input.
+  constexpr size_t max_leaders = 64;
+  leaders.clear();
+  for (Instruction* instruction : block.instructions) {
+    const bool is_access = can_be_in_clause(*instruction);
+    if (!leaders.empty() &&
+        (!is_access || leaders[0]->is_vmem() != instruction->is_vmem() || leaders.size() == max_leaders))
+      leaders.clear();
+    if (!is_access || std::ranges::any_of(leaders, [&](const Instruction* leader) {
+          return benefits_from_clause(*leader, *instruction);
+        }))
+      continue;
+    leaders.push_back(instruction);
+    ++(instruction->is_vmem() ? statistics.vmem_clauses : statistics.smem_clauses);
+  }
+}
+
+}  // namespace
+
+std::span<const StatisticsColumn> statistics_columns() { return columns; }
+
+Statistics measure(const Program& program, Arena& scratch) {
+  const Target& target = program.target;
+  const Resources resources = resources_of(program);
+  const unsigned waves = occupancy(target, resources);
+  const CycleEstimate cycles = estimate_cycles(program, waves, scratch);
+  constexpr unsigned lds_reporting_unit = 512;
+  Statistics statistics{
+      .wave_size = target.wave_size(),
+      .sgprs = allocated_sgprs(target, resources),
+      .vgprs = allocated_vgprs(target, resources.vgprs),
+      .code_size = program.binary.code_bytes,
+      .lds_size = round_up(resources.lds_bytes, std::min<unsigned>(target.chip().lds_granule, lds_reporting_unit)),
+      .scratch_size = allocated_scratch_bytes(target, resources.scratch_bytes),
+      // Where there are two wave sizes, RADV counts in units of 32 lanes.
+      .subgroups_per_simd = target.has(Feature::Wave32) ? waves * target.wave_size() / 32 : waves,
+      .hash = hash_of(program.binary.words),
+      .latency = cycles.latency,
+      .inverse_throughput = cycles.inverse_throughput,
+  };
+  InstructionList leaders(scratch);
+  for (const Block& block : program.blocks) {
+    for (const Instruction* instruction : block.instructions)
+      if (encoded_dwords(*instruction, target)) count_instruction(statistics, *instruction);
+    count_clauses(statistics, block, leaders);
+  }
+  return statistics;
+}
 
 }  // namespace aco

@@ -81,7 +81,7 @@ constexpr Modifier custom(Formats formats, const Notation& notation) {
     [](Instruction& i, int64_t value) { i.path = static_cast<decltype(i.path)>(value); }}
 #define BIT(path, bit) Field{ \
     [](const Instruction& i) -> int64_t { return i.path >> (bit) & 1; }, \
-    [](Instruction& i, int64_t) { i.path |= 1 << (bit); }}
+    [](Instruction& i, int64_t value) { i.path |= value << (bit); }}
 #define MEMORY(member) Field{ \
     [](const Instruction& i) -> int64_t { return i.memory().has(MemoryFlag::member); }, \
     [](Instruction& i, int64_t) { i.memory().flags.set(MemoryFlag::member); }}
@@ -165,6 +165,8 @@ constexpr Modifier modifiers[] = {
     number(extensible, "bound_ctrl", FIELD(valu().dpp16.bound_ctrl), 0, 1).only_if(is_dpp16),
     flag(extensible, "fi", FIELD(valu().dpp16.fetch_inactive)).only_if(is_dpp16),
     flag(extensible, "fi", FIELD(valu().dpp8.fetch_inactive)).only_if(is_dpp8),
+    number(Vop3, "bound_ctrl", BIT(valu().opsel, 1), 0, 1).only_if(has_lane_flags_in_opsel),
+    flag(Vop3, "fi", BIT(valu().opsel, 0)).only_if(has_lane_flags_in_opsel),
     custom({Vop1, Vop2, Vopc}, notation::sdwa_selections),
     flag({Vop1, Vop2, Vopc}, "e64", FIELD(valu().force_vop3)),
 
@@ -320,6 +322,11 @@ void report_unknown(Cursor& cursor, const Instruction& instruction) {
 }
 
 }  // namespace
+
+bool has_lane_flags_in_opsel(const Instruction& instruction) {
+  return instruction.is(Opcode::v_permlane16_b32) || instruction.is(Opcode::v_permlanex16_b32) ||
+         instruction.is(Opcode::v_permlane16_var_b32) || instruction.is(Opcode::v_permlanex16_var_b32);
+}
 
 void print_modifiers(std::string& text, const Instruction& instruction, const Target& target) {
   for (const Modifier& row : stretch_of(instruction.format())) {

@@ -8,6 +8,9 @@
 
 namespace aco {
 
+/// Whether the low bits of opsel are written `fi` and `bound_ctrl:1`, not as `hi()` around operands.
+bool has_lane_flags_in_opsel(const Instruction& instruction);
+
 /// Appends the modifiers, each after a space, in Mesa's order. Branch targets are not modifiers.
 void print_modifiers(std::string& text, const Instruction& instruction, const Target& target);
 

@@ -1,0 +1,76 @@
+#include "compiler/analysis/resources.h"
+
+#include <algorithm>
+#include <array>
+
+namespace aco {
+namespace {
+
+class ResourceCounter {
+public:
+  explicit ResourceCounter(const Program& program) : target_(program.target) {
+    resources_.scratch_bytes = program.info.scratch_bytes;
+    resources_.lds_bytes = program.info.lds_bytes;
+    resources_.pixel_inputs = program.info.pixel_inputs;
+    resources_.workgroup_size = program.info.workgroup_size();
+    resources_.wgp_mode = program.info.wgp_mode;
+  }
+
+  void count(const Instruction& instruction) {
+    for (const Operand operand : instruction.operands())
+      if (operand.has_reg()) use(operand.range());
+    for (const Definition result : instruction.definitions())
+      if (result.has_reg()) use(result.range());
+    resources_.uses_vcc |= instruction.is(Opcode::s_cbranch_vccz) || instruction.is(Opcode::s_cbranch_vccnz);
+    resources_.uses_flat_scratch |= instruction.format() == Format::Scratch;
+    if (is_spill_store(instruction)) reach_slot(instruction);
+    track_constants(instruction);
+  }
+
+  const Resources& resources() const { return resources_; }
+
+private:
+  void use(RegRange range) {
+    const unsigned end = range.first.number() + range.dwords();
+    if (range.first.is_vgpr())
+      resources_.vgprs = std::max(resources_.vgprs, end);
+    else if (end <= target_.chip().addressable_sgprs)
+      resources_.sgprs = std::max(resources_.sgprs, end);
+    else
+      resources_.uses_vcc |= range.overlaps({reg::vcc, 8});
+  }
+
+  /// A spill's address is its offset, plus for scratch instructions a constant that was moved to an SGPR.
+  void reach_slot(const Instruction& store) {
+    int64_t end = int64_t{store.memory().offset} + store.operands().back().bytes();
+    const Operand base = store.operand(1);
+    if (store.format() == Format::Scratch && base.has_reg() && !base.is_vgpr()) end += constants_[base.reg().index()];
+    constexpr int64_t largest = 1 << 24;
+    resources_.scratch_bytes = static_cast<unsigned>(std::clamp<int64_t>(end, resources_.scratch_bytes, largest));
+  }
+
+  void track_constants(const Instruction& instruction) {
+    if (instruction.is(Opcode::s_movk_i32))
+      constants_[instruction.definition().reg().number()] = static_cast<int16_t>(instruction.salu().immediate);
+    else if (instruction.is(Opcode::s_mov_b32) && instruction.operand(0).is_constant())
+      constants_[instruction.definition().reg().number()] = static_cast<int32_t>(instruction.operand(0).bits());
+    else if (instruction.is(Opcode::s_mov_b32) && instruction.operand(0).has_reg())
+      constants_[instruction.definition().reg().number()] = constants_[instruction.operand(0).reg().number()];
+  }
+
+  const Target& target_;
+  Resources resources_;
+  std::array<int32_t, PhysReg::first_vgpr> constants_{};
+};
+
+}  // namespace
+
+Resources resources_of(const Program& program) {
+  ResourceCounter counter(program);
+  for (const Block& block : program.blocks)
+    for (const Instruction* instruction : block.instructions)
+      counter.count(*instruction);
+  return counter.resources();
+}
+
+}  // namespace aco

@@ -1,0 +1,56 @@
+#include "compiler/target/occupancy.h"
+
+#include <algorithm>
+
+#include "compiler/support/arithmetic.h"
+
+namespace aco {
+namespace {
+
+/// Before gfx10, vcc, xnack_mask and flat_scratch lie above a wave's SGPRs in that order, so the highest decides.
+unsigned extra_sgprs(const Target& target, const Resources& resources) {
+  if (target.level() >= Level::Gfx10) return 0;
+  if (resources.uses_flat_scratch) return target.level() >= Level::Gfx8 ? 6 : 4;
+  if (target.has(Feature::XnackReplay)) return 4;
+  return resources.uses_vcc ? 2 : 0;
+}
+
+unsigned waves_by_registers(const Target& target, const Resources& resources) {
+  const Chip& chip = target.chip();
+  const unsigned vgprs = round_up(std::max(resources.vgprs, 1U), target.vgprs().granule) + resources.shared_vgprs / 2;
+  return std::min({unsigned{chip.waves_per_simd}, chip.sgprs.size / allocated_sgprs(target, resources),
+                   target.vgprs().size / vgprs});
+}
+
+}  // namespace
+
+unsigned allocated_sgprs(const Target& target, const Resources& resources) {
+  return round_up(std::max(resources.sgprs + extra_sgprs(target, resources), 1U), target.chip().sgprs.granule);
+}
+
+unsigned allocated_vgprs(const Target& target, unsigned vgprs) {
+  constexpr unsigned addressable = 256;
+  return std::min(round_up(std::max(vgprs, 1U), target.vgprs().granule), addressable);
+}
+
+unsigned allocated_scratch_bytes(const Target& target, unsigned bytes_per_lane) {
+  return round_up(bytes_per_lane * target.wave_size(), target.chip().scratch_granule);
+}
+
+unsigned occupancy(const Target& target, const Resources& resources) {
+  constexpr unsigned lds_per_cu = 64 << 10;
+  constexpr unsigned lds_per_pixel_input = 48;
+  constexpr unsigned barriers_per_cu = 16;
+  const Chip& chip = target.chip();
+  const unsigned cus = resources.wgp_mode ? 2 : 1;
+  const unsigned simds = cus * chip.simds_per_cu;
+  const unsigned waves_per_group = std::max(divide_rounding_up(resources.workgroup_size, target.wave_size()), 1U);
+  const unsigned lds = round_up(resources.lds_bytes + resources.pixel_inputs * lds_per_pixel_input, chip.lds_granule);
+
+  unsigned groups = waves_by_registers(target, resources) * simds / waves_per_group;
+  if (lds) groups = std::min(groups, cus * lds_per_cu / lds);
+  if (waves_per_group > 1) groups = std::min(groups, cus * barriers_per_cu);
+  return divide_rounding_up(groups * waves_per_group, simds);
+}
+
+}  // namespace aco
