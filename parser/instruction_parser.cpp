@@ -135,6 +135,7 @@ Opcode InstructionParser::read_operation(Cursor& cursor) {
   do {
     read_operand(cursor);
   } while (cursor.accept_comma() && (!has_targets || at_operand(cursor)));
+  if (at_result(cursor) && cursor.peek_word() != "null") cursor.fail("expected ',' before this operand");
   return opcode;
 }
 
@@ -149,6 +150,10 @@ Opcode InstructionParser::read_opcode(Cursor& cursor) {
   }
   if (cursor.failed()) return Opcode::none;
 
+  if (const std::optional<Opcode> opcode = find_llvm_opcode(name, program_.target.chip())) {
+    cursor.fail_at(place, "'{}' is LLVM's name; in this IR it is '{}'", name, name_of(*opcode));
+    return Opcode::none;
+  }
   NearestName nearest(name);
   for (size_t opcode = 0; opcode < opcode_count; ++opcode)
     if (static_cast<Opcode>(opcode) != Opcode::none) nearest.consider(name_of(static_cast<Opcode>(opcode)));

@@ -1,0 +1,68 @@
+#include <bitset>
+#include <random>
+
+#include <gtest/gtest.h>
+
+#include "compiler/support/arena.h"
+#include "compiler/support/bit_set.h"
+#include "compiler/support/spelling.h"
+
+namespace aco {
+namespace {
+
+TEST(Arena, KeepsAllocationsAlignedAndApart) {
+  Arena arena;
+  std::vector<std::span<uint64_t>> arrays;
+  for (uint64_t size = 0; size < 300; ++size) {
+    arena.allocate(1, 1);
+    arrays.push_back(arena.make_array<uint64_t>(size * size, size));
+  }
+  for (uint64_t size = 0; size < arrays.size(); ++size) {
+    EXPECT_EQ(reinterpret_cast<uintptr_t>(arrays[size].data()) % alignof(uint64_t), 0U);
+    EXPECT_EQ(std::ranges::count(arrays[size], size), size * size);
+  }
+}
+
+TEST(Arena, ReusesItsMemoryAfterAReset) {
+  Arena arena;
+  const void* first = arena.allocate(100, 8);
+  arena.reset();
+  EXPECT_EQ(arena.allocate(100, 8), first);
+}
+
+TEST(BitSet, RangesAgreeWithSingleBits) {
+  constexpr unsigned size = 200;
+  std::mt19937 random(1);
+  BitSet<size> set;
+  std::bitset<size> model;
+  for (int step = 0; step < 2000; ++step) {
+    const unsigned first = random() % size;
+    const unsigned count = random() % (size - first + 1);
+    const bool value = random() % 2 != 0;
+    bool any = false;
+    for (unsigned bit = first; bit < first + count; ++bit) {
+      any |= model[bit];
+      model[bit] = value;
+    }
+    ASSERT_EQ(set.test_any(first, count), any);
+    value ? set.set(first, count) : set.reset(first, count);
+    std::bitset<size> members;
+    set.for_each([&](unsigned bit) { members.set(bit); });
+    ASSERT_EQ(members, model);
+  }
+}
+
+TEST(NearestName, SuggestsOnlyWhatIsClose) {
+  const auto suggest = [](std::string_view word) {
+    NearestName nearest(word);
+    for (const std::string_view name : {"clamp", "offen", "offset"})
+      nearest.consider(name);
+    return nearest.suggestion();
+  };
+  EXPECT_EQ(suggest("clmap"), "; did you mean 'clamp'?");
+  EXPECT_EQ(suggest("OFSET"), "; did you mean 'offset'?");
+  EXPECT_EQ(suggest("banana"), "");
+}
+
+}  // namespace
+}  // namespace aco
