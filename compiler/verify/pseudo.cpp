@@ -228,8 +228,6 @@ private:
     if (!std::has_single_bit(fields.cluster_size) || fields.cluster_size > wave_size)
       return fail("cluster_size must be a power of two up to {}, not {}", wave_size, fields.cluster_size);
     const bool is_scan = !instruction_.is(Opcode::p_reduce);
-    if (is_scan && fields.cluster_size != wave_size)
-      return fail("a scan covers the whole wave, so cluster_size must be {}", wave_size);
 
     const unsigned dwords = divide_rounding_up(fields.bits, 32);
     if (!has_.operands({vgpr.sized(dwords), workspace().sized(dwords), linear_vgpr.or_else(Kind::Undefined)}))
