@@ -7,8 +7,6 @@ namespace {
 
 using Shape = LaneOperation::Shape;
 
-constexpr size_t first_optional_result = 2;
-
 Instruction& with_dpp(Instruction& instruction, std::optional<Dpp16Fields> dpp) {
   if (dpp) instruction.valu().set_dpp16(*dpp);
   return instruction;
@@ -24,25 +22,23 @@ bool is_aligned_part(Definition result) { return result.bytes() <= 2 && result.r
 
 }  // namespace
 
-Accumulator::Accumulator(LaneBuilder& lanes, Signature& signature, const Instruction& instruction,
+Accumulator::Accumulator(LaneBuilder& lanes, Provisions& provisions, const Instruction& instruction,
                          LaneOperation operation)
     : lanes_(lanes),
-      signature_(signature),
+      provisions_(provisions),
       instruction_(instruction),
       operation_(operation),
       bytes_(instruction.reduction().bits / 8),
       dwords_(divide_rounding_up(bytes_, 4)),
-      saved_exec_(signature.lane_mask_result(1, "a place to save exec")),
-      value_(signature.linear_vgprs(1, dwords_, "a temporary")) {}
+      saved_exec_(instruction.definition(1).reg()),
+      value_(provisions.linear_vgprs(1, dwords_, "the running value")) {}
 
 PhysReg Accumulator::spare() {
-  if (!spare_) spare_ = signature_.linear_vgprs(2, dwords_, "a second temporary");
+  if (!spare_) spare_ = provisions_.linear_vgprs(2, dwords_, "a second value");
   return spare_;
 }
 
-PhysReg Accumulator::scalar_temporary() {
-  return signature_.sgpr_result(first_optional_result, dwords_, "a scalar temporary");
-}
+PhysReg Accumulator::scalar_temporary() { return provisions_.sgpr_result(2, dwords_, "a value that crosses the wave"); }
 
 void Accumulator::take_spare() {
   spare();
@@ -50,9 +46,8 @@ void Accumulator::take_spare() {
 }
 
 void Accumulator::load() {
-  const PhysReg source = signature_.vgpr_operand(0, bytes_, "its source");
+  const PhysReg source = provisions_.vgpr_operand(0, bytes_, "its source");
   const unsigned shift = 8 * source.byte();
-  signature_.require_scc();
   lanes_.save_exec_and_enable_all(saved_exec_);
 
   for (unsigned i = 0; i < dwords_; ++i) {
@@ -95,7 +90,7 @@ Instruction& Accumulator::combine(PhysReg to, PhysReg other, std::optional<Dpp16
 Instruction& Accumulator::emit(Opcode opcode, PhysReg to, Operand first, Operand second) {
   const Definition result = result_at(to, second.dwords());
   if (info_of(opcode).definitions().size() == 1) return lanes_.emit(opcode, {result}, {first, second});
-  signature_.require_vcc(first_optional_result);
+  provisions_.require_vcc();
   return lanes_.emit(opcode, {result, lanes_.mask_result(reg::vcc)}, {first, second});
 }
 
@@ -115,7 +110,7 @@ Instruction& Accumulator::add_wide(PhysReg to, PhysReg other, std::optional<Dpp1
 }
 
 Instruction& Accumulator::select_wide(PhysReg to, PhysReg other) {
-  signature_.require_vcc(first_optional_result);
+  provisions_.require_vcc();
   lanes_.emit(operation_.opcode, {lanes_.mask_result(reg::vcc)}, {operand_at(other, 2), operand_at(value_, 2)});
   const Operand keeps_value = lanes_.mask_operand(reg::vcc);
   lanes_.select(to, beside_vcc(other, 0), operand_at(value_), keeps_value);

@@ -4,7 +4,7 @@
 
 #include "compiler/hw/lower/lanes/lane_builder.h"
 #include "compiler/hw/lower/lanes/operation.h"
-#include "compiler/hw/lower/lanes/signature.h"
+#include "compiler/hw/lower/lanes/provisions.h"
 
 namespace aco {
 
@@ -16,7 +16,7 @@ namespace aco {
 /// The optional ones are claimed only when an instruction needs them.
 class Accumulator {
 public:
-  Accumulator(LaneBuilder& lanes, Signature& signature, const Instruction& instruction, LaneOperation operation);
+  Accumulator(LaneBuilder& lanes, Provisions& provisions, const Instruction& instruction, LaneOperation operation);
 
   const LaneOperation& operation() const { return operation_; }
   unsigned dwords() const { return dwords_; }
@@ -49,7 +49,7 @@ private:
   void store_part(Definition result);
 
   LaneBuilder& lanes_;
-  Signature& signature_;
+  Provisions& provisions_;
   const Instruction& instruction_;
   LaneOperation operation_;
   unsigned bytes_;

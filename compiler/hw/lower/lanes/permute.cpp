@@ -7,17 +7,15 @@ namespace {
 
 /// What all three permutes have. They move the data's whole register, and then shift a sub-dword value into place.
 struct Permute {
-  Permute(Signature& signature, const Instruction& instruction, size_t first_operand)
-      : result(signature.vgpr_result(0, 1, "its value")),
-        saved_exec(signature.lane_mask_result(1, "a place to save exec")),
-        index(signature.vgpr_operand(first_operand, 4, "the lane to read")),
-        data(signature.vgpr_operand(first_operand + 1, 1, "its data")) {
-    if (signature.failed()) return;
-    signature.require(instruction.definition().bytes() == 4, "one whole VGPR as its result");
-    signature.require(instruction.operand(first_operand + 1).range().dwords() == 1, "data that lies in one VGPR");
+  Permute(Provisions& provisions, const Instruction& instruction, size_t first_operand)
+      : result(provisions.vgpr_result(0, 1, "its value")),
+        saved_exec(instruction.definition(1).reg()),
+        index(provisions.vgpr_operand(first_operand, 4, "the lane to read")),
+        data(provisions.vgpr_operand(first_operand + 1, 1, "its data")) {
+    provisions.require(instruction.definition().bytes() == 4, "a whole VGPR as its result");
     for (size_t operand = first_operand; operand < instruction.operands().size(); ++operand) {
-      signature.require_apart(0, operand);
-      signature.require_apart(1, operand);
+      provisions.require_apart(0, operand);
+      provisions.require_apart(1, operand);
     }
   }
 
@@ -50,9 +48,8 @@ unsigned first_vgpr_after_allocation(const Program& program) {
 
 /// Lane 0's value goes to every lane, then lane 1's to those that want lane 1 or a later one, and so on. Exec only
 /// shrinks, so it needs no restoring between the steps.
-void lower_permute_by_readlane(LaneBuilder& lanes, Signature& signature, const Instruction& instruction) {
-  const Permute permute(signature, instruction, 0);
-  signature.require_vcc(2);
+void lower_permute_by_readlane(LaneBuilder& lanes, Provisions& provisions, const Instruction& instruction) {
+  const Permute permute(provisions, instruction, 0);
 
   lanes.save_exec(permute.saved_exec);
   for (unsigned lane = 0; lane < lanes.target().wave_size(); ++lane) {
@@ -72,19 +69,15 @@ void lower_permute_by_readlane(LaneBuilder& lanes, Signature& signature, const I
 
 /// Lanes n and n + 32 of a shared VGPR are the same storage. Each half leaves its data in one, where the other half
 /// permutes it.
-void lower_permute_by_shared_vgprs(LaneBuilder& lanes, Signature& signature, const Instruction& instruction,
+void lower_permute_by_shared_vgprs(LaneBuilder& lanes, Provisions& provisions, const Instruction& instruction,
                                    Program& program) {
-  const Permute permute(signature, instruction, 0);
-  const Operand same_half = signature.lane_mask_operand(2, "the lanes that read their own half");
-  signature.require_scc();
-  signature.require(lanes.target().has(Feature::SharedVgprs) && lanes.target().is_wave64(),
-                    "shared VGPRs, which only wave64 on gfx10 and gfx10.3 has");
-  if (signature.failed()) return;
+  const Permute permute(provisions, instruction, 0);
+  const Operand same_half = instruction.operand(2);
 
   const unsigned first =
       program.info.first_shared_vgpr ? program.info.first_shared_vgpr : first_vgpr_after_allocation(program);
-  if (!signature.require(first + ShaderInfo::shared_vgpr_count <= PhysReg::count - PhysReg::first_vgpr,
-                         "8 shared VGPRs, but the shader's own leave no room for them"))
+  if (!provisions.require(first + ShaderInfo::shared_vgpr_count <= PhysReg::count - PhysReg::first_vgpr,
+                          "8 shared VGPRs, but the shader's own leave no room for them"))
     return;
   program.info.first_shared_vgpr = static_cast<uint8_t>(first);
   const PhysReg lower_data = PhysReg::vgpr(first);
@@ -108,13 +101,10 @@ void lower_permute_by_shared_vgprs(LaneBuilder& lanes, Signature& signature, con
 
 /// Permutes both the data and a copy with its halves swapped. A lane that reads the copy reads through its own half's
 /// counterpart of the lane that it names, which may be inactive.
-void lower_permute_by_permlane(LaneBuilder& lanes, Signature& signature, const Instruction& instruction) {
-  const PhysReg swapped = signature.linear_vgprs(0, 1, "a temporary");
-  const Permute permute(signature, instruction, 1);
-  const Operand same_half = signature.lane_mask_operand(3, "the lanes that read their own half");
-  signature.require_scc();
-  signature.require(is_available(Opcode::v_permlane64_b32, lanes.target().chip()) && lanes.target().is_wave64(),
-                    "v_permlane64_b32, which only wave64 on gfx11 and later has");
+void lower_permute_by_permlane(LaneBuilder& lanes, Provisions& provisions, const Instruction& instruction) {
+  const PhysReg swapped = provisions.linear_vgprs(0, 1, "the other half's data");
+  const Permute permute(provisions, instruction, 1);
+  const Operand same_half = instruction.operand(3);
 
   lanes.permute(permute.result, permute.index, permute.data.whole());
   lanes.save_exec_and_enable_all(permute.saved_exec);

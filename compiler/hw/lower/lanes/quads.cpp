@@ -16,12 +16,14 @@ Dpp16Fields from_any_lane(uint16_t control) {
 }
 
 /// P0 + i * P10 + j * P20, whose three parameters lie in the first three lanes of each quad.
-void interpolate(LaneBuilder& lanes, Signature& signature, Definition result, PhysReg parameters) {
+void interpolate(LaneBuilder& lanes, Provisions& provisions, const Instruction& instruction, PhysReg parameters) {
+  const Definition result(instruction.definition().reg(), instruction.definition().reg_class());
   const bool is_f16 = result.bytes() == 2;
-  const bool high = signature.constant_operand(3, is_f16 ? 1 : 0, "the half of the attribute to read") != 0;
-  const Operand i = operand_at(signature.vgpr_operand(4, 4, "the first coordinate"));
-  const Operand j = operand_at(signature.vgpr_operand(5, 4, "the second coordinate"));
-  signature.require_apart(0, 5);
+  const bool high = instruction.operand(3).bits() != 0;
+  provisions.require(is_f16 || (result.bytes() == 4 && !high), "a 16-bit result, or a 32-bit one and 0 as operand 4");
+  const Operand i = operand_at(provisions.vgpr_operand(4, 4, "the first coordinate"));
+  const Operand j = operand_at(provisions.vgpr_operand(5, 4, "the second coordinate"));
+  provisions.require_apart(0, 5);
 
   const Operand source = operand_at(parameters);
   const PhysReg partial = result.reg();
@@ -35,18 +37,16 @@ void interpolate(LaneBuilder& lanes, Signature& signature, Definition result, Ph
 
 /// Of each pair of lanes, the first export carries both colours of the even one, and the second those of the odd one.
 /// A lane carries its neighbour's colour even if it has no pixel, so the exchange runs in whole quads.
-void gather_pixels(LaneBuilder& lanes, Signature& signature, const Instruction& instruction, unsigned channels,
+void gather_pixels(LaneBuilder& lanes, Provisions& provisions, const Instruction& instruction, unsigned channels,
                    PhysReg even_pixel, PhysReg odd_pixel) {
-  const PhysReg odd_lanes = signature.lane_mask_result(3, "a lane mask");
-  signature.require_vcc(4);
-  signature.require_scc();
+  const PhysReg odd_lanes = instruction.definition(3).reg();
   // Where one colour is undefined, the other serves for both.
   const auto source = [&](size_t index) {
     if (instruction.operand(index).is_undefined()) index ^= channel_count;
-    return operand_at(signature.vgpr_operand(index, 4, "a channel"));
+    return operand_at(provisions.vgpr_operand(index, 4, "a channel"));
   };
 
-  lanes.save_exec(signature.lane_mask_result(2, "a place to save exec"));
+  lanes.save_exec(instruction.definition(2).reg());
   lanes.emit(for_lane_mask(lanes.target(), Opcode::s_wqm_b64, Opcode::s_wqm_b32),
              {lanes.mask_result(reg::exec), result_at(reg::scc)}, {lanes.mask_operand(reg::exec)});
   lanes.set_mask(reg::vcc, even_lanes);
@@ -81,44 +81,34 @@ void export_channels(LaneBuilder& lanes, unsigned target, unsigned channels, Phy
 }  // namespace
 
 /// lds_param_load writes every lane of a quad that has an active one, so in divergent code it needs a linear VGPR.
-void lower_interpolation(LaneBuilder& lanes, Signature& signature, const Instruction& instruction) {
-  const size_t operands = instruction.operands().size();
-  const bool reads_vertex = operands == 5;
-  signature.require(is_available(Opcode::lds_param_load, lanes.target().chip()), "gfx11 or later");
-  if (!signature.require(reads_vertex || operands == 7, "5 operands to read a vertex, or 7 to interpolate")) return;
-  signature.require(instruction.operands().back().reg() == reg::m0, "m0 as its last operand");
-  const PhysReg result = signature.vgpr_result(0, 1, "its value");
-  const PhysReg parameters = signature.linear_vgprs(0, 1, "a temporary");
-  if (signature.failed()) return;
-  const RegClass result_class = instruction.definition().reg_class();
-  signature.require(result_class.bytes() == 4 || (result_class.bytes() == 2 && !reads_vertex),
-                    "a 32-bit result, or to interpolate a 16-bit one");
+void lower_interpolation(LaneBuilder& lanes, Provisions& provisions, const Instruction& instruction) {
+  const bool reads_vertex = instruction.operands().size() == 5;
+  const PhysReg result = provisions.vgpr_result(0, 1, "its value");
+  const PhysReg parameters = provisions.linear_vgprs(0, 1, "the parameters");
+  provisions.require(!reads_vertex || instruction.definition().bytes() == 4, "a 32-bit result to read a vertex");
 
   AttributeFields& fields =
       lanes.emit(Opcode::lds_param_load, {result_at(parameters)}, {operand_at(reg::m0)}).attribute();
-  fields.attribute = static_cast<uint8_t>(signature.constant_operand(1, 32, "an attribute"));
-  fields.channel = static_cast<uint8_t>(signature.constant_operand(2, channel_count - 1, "a channel"));
+  fields.attribute = static_cast<uint8_t>(instruction.operand(1).bits());
+  fields.channel = static_cast<uint8_t>(instruction.operand(2).bits());
   if (reads_vertex)
-    lanes.move(result, parameters, from_any_lane(signature.constant_operand(3, 0xff, "a quad_perm")));
+    lanes.move(result, parameters, from_any_lane(instruction.operand(3).bits()));
   else
-    interpolate(lanes, signature, {result, result_class}, parameters);
+    interpolate(lanes, provisions, instruction, parameters);
 }
 
-void lower_dual_source_export(LaneBuilder& lanes, Signature& signature, const Instruction& instruction) {
-  signature.require(lanes.target().has(Feature::DualSourceExportTargets), "gfx11 or later");
-  if (!signature.require(instruction.operands().size() == 2 * channel_count, "8 operands, four for each colour"))
-    return;
+void lower_dual_source_export(LaneBuilder& lanes, Provisions& provisions, const Instruction& instruction) {
   unsigned channels = 0;
   for (size_t i = 0; i < instruction.operands().size(); ++i) {
     if (!instruction.operand(i).is_undefined()) channels |= 1U << i % channel_count;
-    signature.require_apart(0, i);
-    signature.require_apart(1, i);
+    provisions.require_apart(0, i);
+    provisions.require_apart(1, i);
   }
   PhysReg pixels[2];
   if (channels != 0) {
-    pixels[0] = signature.vgpr_result(0, std::popcount(channels), "room for the first export");
-    pixels[1] = signature.vgpr_result(1, std::popcount(channels), "room for the second export");
-    gather_pixels(lanes, signature, instruction, channels, pixels[0], pixels[1]);
+    pixels[0] = provisions.vgpr_result(0, std::popcount(channels), "the first export");
+    pixels[1] = provisions.vgpr_result(1, std::popcount(channels), "the second export");
+    gather_pixels(lanes, provisions, instruction, channels, pixels[0], pixels[1]);
   }
   for (unsigned i = 0; i < 2; ++i)
     export_channels(lanes, export_target::dual_source0 + i, channels, pixels[i]);

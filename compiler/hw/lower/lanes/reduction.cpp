@@ -32,13 +32,12 @@ constexpr uint64_t odd_groups(unsigned size) { return repeated(low_bits(size) <<
 
 class Reduction {
 public:
-  Reduction(LaneBuilder& lanes, Signature& signature, const Instruction& instruction, LaneOperation operation,
-            unsigned cluster)
+  Reduction(LaneBuilder& lanes, Provisions& provisions, const Instruction& instruction, LaneOperation operation)
       : lanes_(lanes),
         target_(lanes.target()),
         result_(instruction.definition()),
-        sum_(lanes, signature, instruction, operation),
-        cluster_(cluster) {
+        sum_(lanes, provisions, instruction, operation),
+        cluster_(instruction.reduction().cluster_size) {
     sum_.load();
   }
 
@@ -308,37 +307,21 @@ private:
   unsigned cluster_;
 };
 
-bool check_result(Signature& signature, const Instruction& instruction, bool is_uniform) {
-  if (!signature.require(!instruction.definitions().empty(), "a result")) return false;
-  const Definition result = instruction.definition();
-  const unsigned bytes = instruction.reduction().bits / 8;
-  const unsigned dwords = divide_rounding_up(bytes, 4);
-  if (result.is_sgpr()) {
-    signature.require(is_uniform, "its result in VGPRs, since lanes get different values");
-    signature.sgpr_result(0, dwords, "its value");
-  }
-  signature.require(result.bytes() >= bytes && result.range().dwords() == dwords, "a result of its operation's size");
-  return !signature.failed();
-}
-
 }  // namespace
 
-void lower_reduction(LaneBuilder& lanes, Signature& signature, const Instruction& instruction) {
+void lower_reduction(LaneBuilder& lanes, Provisions& provisions, const Instruction& instruction) {
   const ReductionFields fields = instruction.reduction();
-  const unsigned wave_size = lanes.target().wave_size();
-  const unsigned cluster = fields.cluster_size == 0 ? wave_size : std::min<unsigned>(fields.cluster_size, wave_size);
-  const bool is_scan = !instruction.is(Opcode::p_reduce);
-  if (!signature.require(std::has_single_bit(cluster), "a cluster size that is a power of two") ||
-      !check_result(signature, instruction, !is_scan && cluster == wave_size))
-    return;
+  const Definition result = instruction.definition();
+  provisions.require(8 * result.bytes() >= fields.bits && result.range().dwords() == result.dwords(),
+                     "a result that holds its operation's bits, in as few registers as possible");
   const LaneOperation operation = choose_operation(fields, lanes.target());
-  if (!signature.require(operation.opcode != Opcode::none, "an operation that this GPU has")) return;
+  if (!provisions.require(operation.opcode != Opcode::none, "an operation that this GPU has")) return;
 
-  Reduction reduction(lanes, signature, instruction, operation, cluster);
-  if (is_scan)
-    reduction.scan(instruction.is(Opcode::p_exclusive_scan));
-  else
+  Reduction reduction(lanes, provisions, instruction, operation);
+  if (instruction.is(Opcode::p_reduce))
     reduction.reduce();
+  else
+    reduction.scan(instruction.is(Opcode::p_exclusive_scan));
 }
 
 }  // namespace aco
