@@ -6,13 +6,22 @@
 namespace aco {
 namespace {
 
+/// Logs do not say how large a geometry workgroup is. Those that use LDS are made as large as they can be.
+unsigned likely_workgroup_size(const ShaderInfo& info) {
+  constexpr unsigned largest_graphics_workgroup = 256;
+  const bool is_unknown = !info.workgroup_size() && info.lds_bytes && info.hardware_stage != HardwareStage::Compute;
+  return is_unknown ? largest_graphics_workgroup : info.workgroup_size();
+}
+
 class ResourceCounter {
 public:
-  explicit ResourceCounter(const Program& program) : target_(program.target) {
+  explicit ResourceCounter(const Program& program)
+      : target_(program.target), first_shared_vgpr_(program.info.first_shared_vgpr) {
     resources_.scratch_bytes = program.info.scratch_bytes;
     resources_.lds_bytes = program.info.lds_bytes;
     resources_.pixel_inputs = program.info.pixel_inputs;
-    resources_.workgroup_size = program.info.workgroup_size();
+    resources_.workgroup_size = likely_workgroup_size(program.info);
+    resources_.shared_vgprs = first_shared_vgpr_ ? ShaderInfo::shared_vgpr_count : 0;
     resources_.wgp_mode = program.info.wgp_mode;
   }
 
@@ -33,7 +42,7 @@ private:
   void use(RegRange range) {
     const unsigned end = range.first.number() + range.dwords();
     if (range.first.is_vgpr())
-      resources_.vgprs = std::max(resources_.vgprs, end);
+      resources_.vgprs = std::max(resources_.vgprs, first_shared_vgpr_ ? first_shared_vgpr_ : end);
     else if (end <= target_.chip().addressable_sgprs)
       resources_.sgprs = std::max(resources_.sgprs, end);
     else
@@ -59,6 +68,7 @@ private:
   }
 
   const Target& target_;
+  unsigned first_shared_vgpr_;
   Resources resources_;
   std::array<int32_t, PhysReg::first_vgpr> constants_{};
 };

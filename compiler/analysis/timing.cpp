@@ -55,7 +55,7 @@ bool is_likely_cached(const Instruction& load) {
   return operands.empty() || operands[0].bytes() == 8 || std::ranges::none_of(operands.subspan(1), &Operand::is_value);
 }
 
-/// 0 for an instruction that no wait counter tracks.
+/// From the end of its issue. 0 for an instruction that no wait counter tracks.
 uint16_t memory_latency(const Instruction& instruction) {
   if (instruction.is_vmem()) return 320;
   switch (instruction.format()) {
@@ -105,7 +105,7 @@ Timing timing_of(const Instruction& instruction, const Target& target) {
   const ClassTiming& row = class_timings[static_cast<size_t>(instruction.info().cost)];
   Timing timing =
       target.has(Feature::Wave32) ? pipelined_timing(row, instruction, target) : four_cycle_timing(row, target);
-  if (const uint16_t latency = memory_latency(instruction)) timing.latency = latency;
+  if (const uint16_t latency = memory_latency(instruction)) timing.latency = timing.issue + latency;
   return timing;
 }
 

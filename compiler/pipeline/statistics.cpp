@@ -76,7 +76,8 @@ unsigned copies_in(const Instruction& instruction) {
 
 void count_instruction(Statistics& statistics, const Instruction& instruction) {
   const Format format = instruction.format();
-  ++statistics.instructions;
+  // RADV counts before it sets prefetch modes.
+  statistics.instructions += !instruction.is(Opcode::s_inst_prefetch);
   statistics.copies += copies_in(instruction);
   statistics.branches += instruction.is_branch();
   statistics.valu += instruction.is_valu() || format == Format::Vintrp;
