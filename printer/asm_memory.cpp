@@ -260,7 +260,7 @@ void print_export(AsmLine& line, const Instruction& instruction) {
   line.flag("done", exported.done);
   line.flag("compr", exported.compressed);
   line.flag("vm", exported.valid_mask && line.level() < Level::Gfx11);
-  line.flag("row_en", exported.row_enable);
+  line.flag("row_en", exports_row(instruction));
 }
 
 void print_memory_access(AsmLine& line, const Instruction& instruction) {

@@ -85,7 +85,7 @@ private:
     if (valu_.is_dpp()) return is_vop3_ || format_ == Format::Vop3p ? "_e64_dpp" : "_dpp";
     if (format_ == Format::Vop3) {
       const unsigned number = instruction_.info().numbers[static_cast<unsigned>(line_.level())];
-      const bool is_long_form_of_vop2 = line_.level() <= Level::Gfx7 && number >= 0x100 && number < 0x140;
+      const bool is_long_form_of_vop2 = number >= 0x100 && number < 0x140;
       return is_long_form_of_vop2 ? "_e64" : "";
     }
     if (is_vop3_) return "_e64";

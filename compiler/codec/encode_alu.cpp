@@ -223,7 +223,7 @@ void Encoder::encode_vop3p(unsigned first_source) {
   word.put(Field::Abs, valu.abs);
   word.put(Field::Opsel, valu.opsel);
   word.put(Field::OpselHi, valu.opsel_hi & 0b11);
-  word.put(Field::OpselHi2, valu.opsel_hi >> 2);
+  if (named_source_count(*instruction_) > 2) word.put(Field::OpselHi2, valu.opsel_hi >> 2);
   word.put(Field::Omod, static_cast<unsigned>(valu.omod));
   word.put(Field::Clamp, valu.clamp);
   word.append();

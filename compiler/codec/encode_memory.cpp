@@ -73,7 +73,7 @@ void Encoder::encode_export() {
   word.put(Field::Compressed, exported.compressed);
   word.put(Field::Done, exported.done);
   word.put_if_present(Field::ValidMask, exported.valid_mask);  // From gfx11 on, exec is always the valid mask.
-  word.put(Field::RowEnable, exported.row_enable);
+  word.put(Field::RowEnable, exports_row(*instruction_));
   word.put(Field::Source0, channel(0));
   word.put(Field::Source1, channel(1));
   word.put(Field::Source2, channel(2));

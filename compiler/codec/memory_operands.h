@@ -91,4 +91,9 @@ inline Operand vmem_data(const Instruction& instruction) {
   return index < operands.size() && operands[index].reg() != reg::m0 ? operands[index] : Operand();
 }
 
+/// Mesa's text shows `row_en` only by m0, which holds the row, as a fifth operand.
+inline bool exports_row(const Instruction& instruction) {
+  return instruction.exported().row_enable || instruction.operands().size() > 4;
+}
+
 }  // namespace aco

@@ -1,5 +1,7 @@
 #include "compiler/codec/placement.h"
 
+#include <algorithm>
+
 #include "compiler/analysis/loops.h"
 #include "compiler/codec/size.h"
 
@@ -13,6 +15,21 @@ uint32_t dwords_of(BlockId first, BlockId last, const IdTable<BlockId, uint32_t>
   return dwords;
 }
 
+/// The code of a `break` can follow the last branch back, and is part of the loop too. It ends at the loop's exit
+/// block. Where that was empty and is gone, only an outermost loop can be sure that a `break` is its own.
+BlockId last_block_of(const Loop& loop, const Program& program) {
+  BlockId last = loop.last;
+  for (uint32_t index = loop.last.index() + 1; index < program.blocks.size(); ++index) {
+    const Block& block = program.blocks[BlockId(index)];
+    const bool starts_loop = std::ranges::any_of(block.linear_preds, [&](BlockId pred) { return pred >= block.id; });
+    if (block.is(BlockKind::LoopExit)) return BlockId(index - 1);
+    const bool ends_loop = !block.linear_succs.empty() && block.linear_succs.front() <= block.id;
+    if (starts_loop || ends_loop || block.is(BlockKind::TopLevel)) break;
+    if (loop.depth == 1 && block.is(BlockKind::Break)) last = block.id;
+  }
+  return last;
+}
+
 ArenaVector<InnermostLoop> find_innermost_loops(const Program& program, const IdTable<BlockId, uint32_t>& lengths,
                                                 Arena& scratch) {
   ArenaVector<InnermostLoop> innermost(scratch);
@@ -20,8 +37,9 @@ ArenaVector<InnermostLoop> find_innermost_loops(const Program& program, const Id
   for (size_t i = 0; i < loops.size(); ++i) {
     const Loop& loop = loops[i];
     if (i + 1 < loops.size() && loop.contains(loops[i + 1].header)) continue;
-    const uint32_t dwords = dwords_of(loop.header, loop.last, lengths);
-    innermost.push_back({loop.header, loop.last, divide_rounding_up(dwords, cache_line_dwords)});
+    const BlockId last = last_block_of(loop, program);
+    const uint32_t dwords = dwords_of(loop.header, last, lengths);
+    innermost.push_back({loop.header, last, divide_rounding_up(dwords, cache_line_dwords)});
   }
   return innermost;
 }
@@ -32,7 +50,7 @@ bool gains_from_alignment(const InnermostLoop& loop, uint32_t offset, const IdTa
   const uint32_t end = into_line + dwords_of(loop.header, loop.last, lengths);
   const bool saves_a_line = end > loop.cache_lines * cache_line_dwords;
   const bool is_cheap = cache_line_dwords - into_line < 8;
-  return target.has(Feature::InstructionCacheLines) && saves_a_line &&
+  return saves_a_line &&
          (loop.cache_lines == 1 || changes_prefetch_mode(loop, target) || is_cheap);
 }
 
