@@ -1,9 +1,8 @@
 // The memory formats and exports.
 
-#include <bit>
-
 #include "compiler/codec/image_addresses.h"
 #include "compiler/codec/memory_operands.h"
+#include "compiler/ir/constraints.h"
 #include "printer/asm_line.h"
 
 namespace aco {
@@ -161,16 +160,6 @@ void print_flat_access(AsmLine& line, const Instruction& instruction) {
 }
 
 // ---- Images ----
-
-/// LLVM insists on as many VGPRs as the hardware accesses.
-unsigned image_data_dwords(const Instruction& instruction, const Target& target) {
-  const MemoryFields& memory = instruction.memory();
-  if (instruction.has(Trait::Bvh)) return 4;
-  const bool gathers = instruction.name().starts_with("image_gather4") || instruction.is(Opcode::image_msaa_load);
-  const unsigned channels = gathers ? 4 : std::max(1, std::popcount(memory.dmask));
-  const bool is_packed = memory.has(D16) && !target.has(Feature::UnpackedD16);
-  return (is_packed ? divide_rounding_up(channels, 2) : channels) + (memory.has(Tfe) || memory.has(Lwe));
-}
 
 void print_image_addresses(AsmLine& line, const Instruction& instruction) {
   const ImageAddresses addresses = image_addresses(instruction, line.target()).value_or(ImageAddresses());

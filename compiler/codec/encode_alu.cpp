@@ -56,7 +56,9 @@ void Encoder::encode_salu() {
   if (is_address_step(instruction.opcode())) return encode_address_step();
   const auto operands = instruction.operands();
   const auto source = [&](size_t index) { return index < operands.size() ? code(operands[index]) : 0; };
-  const bool has_result = !instruction.definitions().empty() && instruction.definition().reg() != reg::scc;
+  // scc and m0 have no field where the opcode implies them.
+  const bool has_result =
+      !instruction.definitions().empty() && instruction.info().definitions()[0].place == Place::Sgpr;
   const unsigned result = has_result ? code(instruction.definition().reg()) : 0;
   const auto immediate = [&] { return instruction.is_branch() ? 0U : instruction.salu().immediate; };
 

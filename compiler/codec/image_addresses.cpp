@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "compiler/ir/constraints.h"
+
 namespace aco {
 namespace {
 
@@ -17,6 +19,7 @@ unsigned capacity(unsigned field, const Instruction& instruction, Level level) {
   if (level < Level::Gfx11) return 1;
   const unsigned last = level >= Level::Gfx12 && is_vsample(instruction) ? 3 : 4;
   if (field == last) return RegClass::max_size;
+  if (tests_node_pair(instruction.opcode())) return field > 1 ? 3 : 2;
   if (!instruction.has(Trait::Bvh) || field == 1) return 1;
   return field > 1 ? 3 : instruction.is(Opcode::image_bvh64_intersect_ray) ? 2 : 1;
 }

@@ -1,6 +1,7 @@
 #include "compiler/ir/constraints.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace aco {
 namespace {
@@ -142,6 +143,18 @@ unsigned separate_address_limit(Opcode opcode, const Target& target) {
   // gfx12's encoding with a sampler field has one address field less.
   const bool has_sampler_field = info_of(opcode).has(Trait::Sample) || opcode == Opcode::image_msaa_load;
   return target.level() >= Level::Gfx12 && has_sampler_field ? 4 : 5;
+}
+
+unsigned image_data_dwords(const Instruction& instruction, const Target& target) {
+  if (instruction.has(Trait::Bvh)) return tests_node_pair(instruction.opcode()) ? 10 : 4;
+  const MemoryFields& memory = instruction.memory();
+  // These return one channel of four texels, or of four samples.
+  const bool gathers = instruction.name().starts_with("image_gather4") ||
+                       (instruction.is(Opcode::image_msaa_load) && target.level() >= Level::Gfx11);
+  const unsigned channels = gathers ? 4 : std::max(std::popcount(memory.dmask), 1);
+  const bool is_packed = memory.has(MemoryFlag::D16) && !target.has(Feature::UnpackedD16);
+  const bool has_status = instruction.has(Trait::Load) && memory.flags.has_any({MemoryFlag::Tfe, MemoryFlag::Lwe});
+  return (is_packed ? divide_rounding_up(channels, 2) : channels) + has_status;
 }
 
 std::optional<size_t> tied_operand(const Instruction& instruction) {

@@ -35,6 +35,14 @@ OffsetRange offset_range(Format format, const Target& target);
 /// How many of an image instruction's addresses may lie apart from each other; 1 where there is no NSA encoding.
 unsigned separate_address_limit(Opcode opcode, const Target& target);
 
+/// gfx12's ray intersections with eight boxes at a time, which have wider addresses and results.
+constexpr bool tests_node_pair(Opcode opcode) {
+  return opcode == Opcode::image_bvh_dual_intersect_ray || opcode == Opcode::image_bvh8_intersect_ray;
+}
+
+/// How many VGPRs an image instruction moves, with the status that tfe or lwe adds to a load.
+unsigned image_data_dwords(const Instruction& instruction, const Target& target);
+
 // ---- Registers ----
 
 /// An SGPR tuple starts at a multiple of this many registers. VGPRs are unaligned.

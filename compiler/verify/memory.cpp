@@ -1,7 +1,6 @@
 // What the encodings of memory instructions can hold: flags, offsets, addresses and data.
 
 #include <algorithm>
-#include <bit>
 
 #include "compiler/codec/image_addresses.h"
 #include "compiler/codec/memory_operands.h"
@@ -196,16 +195,11 @@ private:
   }
 
   bool check_image_data() const {
-    if (instruction_.has(Trait::Bvh)) return has_.result(0, expect::vgpr.sized(4));
-    // A gather returns one channel of four texels.
-    const bool gathers = instruction_.name().starts_with("image_gather4") || instruction_.is(Opcode::image_msaa_load);
-    const unsigned channels = gathers ? 4 : std::max(std::popcount(memory_.dmask), 1);
-    const bool is_packed = memory_.has(MemoryFlag::D16) && !target_.has(Feature::UnpackedD16);
-    const unsigned dwords = is_packed ? divide_rounding_up(channels, 2) : channels;
+    const unsigned needed = image_data_dwords(instruction_, target_);
+    if (instruction_.has(Trait::Bvh)) return has_.result(0, expect::vgpr.sized(needed));
 
     const bool loads = has_result() && !instruction_.has(Trait::Atomic);
     const Operand data = loads ? Operand(instruction_.definition()) : operands_[2];
-    const unsigned needed = dwords + (loads ? status_dwords() : 0);
     if (data.is_value() && data.dwords() < needed)
       return reporter_.fail(instruction_, data, "with this dmask, {} moves {}, but {} has only {}", instruction_.name(),
                             counted(needed, "dword"), reporter_.name(data), data.dwords());
