@@ -74,6 +74,9 @@ private:
 
   template <typename Visitor>
   static constexpr void for_each_word(unsigned first, unsigned count, Visitor visit) {
+    // Nearly every range lies in one word.
+    if (count - 1 < 64 - first % 64) [[likely]]
+      return visit(first / 64, ~uint64_t{0} >> (64 - count) << (first % 64));
     while (count) {
       const unsigned taken = std::min(count, 64 - first % 64);
       visit(first / 64, ~uint64_t{0} >> (64 - taken) << (first % 64));
