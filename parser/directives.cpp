@@ -18,11 +18,12 @@ enum class Directive : uint8_t {
   SharedVgprs,
   Wgp,
   Wqm,
+  LaterPart,
   FloatMode
 };
-constexpr std::string_view directive_names[] = {"version",   "gfx", "wave",      "after",        "stage",
-                                                "workgroup", "lds", "scratch",   "pixel_inputs", "shared_vgprs_from",
-                                                "wgp",       "wqm", "float_mode"};
+constexpr std::string_view directive_names[] = {"version",   "gfx", "wave",       "after",        "stage",
+                                                "workgroup", "lds", "scratch",    "pixel_inputs", "shared_vgprs_from",
+                                                "wgp",       "wqm", "later_part", "float_mode"};
 
 /// A word that may hold the punctuation of `gfx10.3` and `lower-hw`.
 std::string_view read_name(Cursor& cursor, std::string_view what) {
@@ -153,6 +154,7 @@ void read_directive(Cursor& cursor, Header& header, ShaderInfo& info) {
     break;
   case Directive::Wgp: info.wgp_mode = true; break;
   case Directive::Wqm: info.needs_wqm = true; break;
+  case Directive::LaterPart: info.is_later_part = true; break;
   case Directive::FloatMode: read_float_mode(cursor, info.float_mode); break;
   }
   cursor.expect_end();

@@ -189,6 +189,7 @@ void print_directives(std::string& text, const Program& program) {
   if (info.first_shared_vgpr) text += fmt::format(".shared_vgprs_from {}\n", info.first_shared_vgpr);
   if (info.wgp_mode) text += ".wgp\n";
   if (info.needs_wqm) text += ".wqm\n";
+  if (info.is_later_part) text += ".later_part\n";
   print_float_mode(text, info.float_mode);
 }
 

@@ -22,6 +22,11 @@ enum class SoftwareStage : uint8_t {
 
 enum class HardwareStage : uint8_t { Local, Hull, Export, LegacyGeometry, Vertex, NextGenGeometry, Pixel, Compute };
 
+/// Whether the stage ends in exports, where the others write memory.
+constexpr bool is_exporting(HardwareStage stage) {
+  return stage == HardwareStage::Vertex || stage == HardwareStage::NextGenGeometry || stage == HardwareStage::Pixel;
+}
+
 /// By the MODE register's codes.
 enum class Rounding : uint8_t { NearestEven, Up, Down, TowardZero };
 enum class Denormals : uint8_t { Flush, KeepInputs, KeepResults, Keep };
@@ -62,7 +67,11 @@ struct ShaderInfo {
   bool wgp_mode = false;
   /// Helper lanes must run.
   bool needs_wqm = false;
+  /// Separately compiled code, such as a prolog, runs first in the same wave.
+  bool is_later_part = false;
 
+  /// Ray-tracing shaders are always entered from other code.
+  constexpr bool follows_part() const { return is_later_part || software_stages.has(SoftwareStage::RayTracing); }
   /// 0 if unknown.
   constexpr unsigned workgroup_size() const { return unsigned{workgroup[0]} * workgroup[1] * workgroup[2]; }
 };
