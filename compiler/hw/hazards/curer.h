@@ -1,0 +1,128 @@
+// Applies a family's rules along every path.
+#pragma once
+
+#include "compiler/analysis/path_walk.h"
+#include "compiler/hw/hazards/cure_writer.h"
+#include "compiler/ir/messages.h"
+
+namespace aco::hazards {
+
+/// What a family's rules are made from.
+struct Setting {
+  const Target& target;
+  const CodeMap& map;
+  Arena& scratch;
+  /// Other code ran before in the same wave.
+  bool follows_part;
+};
+
+/// The visitor of a `PathWalk` whose state is a family's rules: the causes that are still open, with
+///
+///     Rules(const Setting&)
+///     void check(instruction, Cure&)         what must come before the instruction
+///     void check_exit(Cure&, unsigned given) what must come before unknown code, which is `given` wait states away
+///     void execute(instruction)
+///     void await(uint16_t depctr)            the effect of a wait that takes no instruction of its own
+///     bool join(const Rules&)
+///
+/// Cures are executed like any other instruction, so a second run sees what the first saw, and adds nothing.
+template <typename Rules>
+class Curer {
+public:
+  Curer(Program& program, const CodeMap& map, Arena& scratch)
+      : program_(program),
+        map_(map),
+        scratch_(scratch),
+        rules_(setting(program.info.follows_part())),
+        writer_(program, scratch) {}
+
+  Rules& state() { return rules_; }
+  void apply() { writer_.apply(); }
+
+  void enter(const Block& block) {
+    if (block.id.index() != 0) rules_ = Rules(setting(block.is(BlockKind::Resume)));
+  }
+  void begin(const Block& block) { writer_.begin(block); }
+
+  void visit(const Instruction& instruction, uint32_t position) {
+    if (instruction.is_pseudo()) return;
+    Cure cure;
+    rules_.check(instruction, cure);
+    if (cure.is_needed() || leaves_part(instruction) || instruction.is(Opcode::s_sendmsg)) [[unlikely]]
+      return visit_carefully(instruction, position);
+    rules_.execute(instruction);
+  }
+
+  void end(const Block& block) {
+    if (!falls_out_of_part(program_, block)) return;
+    writer_.move_to(static_cast<uint32_t>(block.instructions.size()));
+    for (bool is_open = true; is_open;) {
+      Cure cure;
+      rules_.check_exit(cure, 0);
+      is_open = take_step(cure);
+    }
+  }
+
+private:
+  Setting setting(bool follows_part) const { return {program_.target, map_, scratch_, follows_part}; }
+
+  [[gnu::noinline]] void visit_carefully(const Instruction& instruction, uint32_t position) {
+    writer_.move_to(position);
+    const Instruction& cured = protect(instruction);
+    if (frees_vgprs(cured, program_.target)) writer_.put_nop_directly_before();
+    execute(cured);
+    if (cured.is(Opcode::s_swappc_b64)) rules_ = Rules(setting(true));
+  }
+
+  /// Cures until the instruction is safe, and returns it or its replacement.
+  const Instruction& protect(const Instruction& original) {
+    for (const Instruction* instruction = &original;;) {
+      Cure cure;
+      check(*instruction, cure);
+      if (leaves_part(*instruction)) rules_.check_exit(cure, 1);
+      if (const Instruction* waiting = writer_.wait_in_place(*instruction, cure))
+        instruction = waiting;
+      else if (!take_step(cure))
+        return *instruction;
+    }
+  }
+
+  /// Fillers go first, since they are wait states and may end other hazards too.
+  bool take_step(const Cure& cure) {
+    if (cure.filler != Filler::None) {
+      Instruction& filler = writer_.make_filler(cure);
+      protect(filler);
+      execute(writer_.insert(filler));
+    } else if (cure.depctr != depctr::no_wait) {
+      if (writer_.strengthen_depctr(cure.depctr))
+        rules_.await(cure.depctr);
+      else
+        execute(writer_.insert(writer_.make(Opcode::s_waitcnt_depctr, cure.depctr)));
+    } else if (cure.wait_states != 0) {
+      Instruction& nop = writer_.make(Opcode::s_nop, cure.wait_states - 1);
+      if (!writer_.lengthen_nop(cure.wait_states)) writer_.insert(nop);
+      execute(nop);
+    }
+    return cure.is_needed();
+  }
+
+  // The slow path's copies, which leave the compiler free to inline the rules into the fast one.
+  [[gnu::noinline]] void check(const Instruction& instruction, Cure& cure) const { rules_.check(instruction, cure); }
+  [[gnu::noinline]] void execute(const Instruction& instruction) { rules_.execute(instruction); }
+
+  Program& program_;
+  const CodeMap& map_;
+  Arena& scratch_;
+  Rules rules_;
+  CureWriter writer_;
+};
+
+template <typename Rules>
+void cure_with(Program& program, Arena& scratch) {
+  const CodeMap map(program, scratch);
+  Curer<Rules> curer(program, map, scratch);
+  PathWalk(program, map, scratch, curer).run();
+  curer.apply();
+}
+
+}  // namespace aco::hazards

@@ -1,0 +1,18 @@
+// Each family of chips has hazards of its own, and a function that cures them.
+#pragma once
+
+#include "compiler/ir/program.h"
+
+namespace aco::hazards {
+
+/// gfx6 to gfx9.
+void cure_gcn(Program& program, Arena& scratch);
+/// gfx10 and gfx10.3.
+void cure_rdna1(Program& program, Arena& scratch);
+/// gfx11 and later.
+void cure_rdna3(Program& program, Arena& scratch);
+
+/// gfx11.5: lowers the wave's priority around its exports.
+void set_export_priorities(Program& program, Arena& scratch);
+
+}  // namespace aco::hazards

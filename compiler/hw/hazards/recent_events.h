@@ -1,0 +1,96 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <utility>
+
+#include "compiler/support/arena.h"
+
+namespace aco::hazards {
+
+/// Events that matter for a few ticks of some clock. Each has a kind and a subject, which is most often a register.
+/// `Kind` is an enumeration that ends with `Count`.
+template <typename Kind>
+class RecentEvents {
+public:
+  explicit RecentEvents(Arena& arena) : events_(arena) {}
+
+  void tick(unsigned ticks = 1) { now_ += ticks; }
+
+  void record(Kind kind, unsigned subject, unsigned lifetime) {
+    if (events_.size() == events_.capacity()) make_room();
+    events_.push_back({now_ + lifetime, static_cast<uint16_t>(subject), kind});
+    extend(kind, now_ + lifetime);
+  }
+
+  /// A bound on the ticks that the events of this kind have left; 0 proves that there is none.
+  unsigned remaining(Kind kind) const { return left(last_end_[static_cast<size_t>(kind)]); }
+  bool is_open(Kind kind) const { return last_end_[static_cast<size_t>(kind)] > now_; }
+  unsigned longest_remaining() const { return left(std::ranges::max(last_end_)); }
+
+  /// Calls `visit(subject, remaining ticks)` for each live event of this kind.
+  template <typename Visitor>
+  void for_each(Kind kind, Visitor visit) const {
+    for (const Event& event : events_)
+      if (event.kind == kind && event.end > now_) visit(event.subject, event.end - now_);
+  }
+
+  /// Ends the events of this kind whose subjects are `first` and the `count` - 1 after it.
+  void forget(Kind kind, unsigned first = 0, unsigned count = UINT16_MAX + 1) {
+    if (!is_open(kind)) return;
+    last_end_[static_cast<size_t>(kind)] = 0;
+    for (Event& event : events_) {
+      if (event.kind != kind) continue;
+      if (event.subject - first < count) event.end = 0;
+      extend(kind, event.end);
+    }
+  }
+  void relabel(Kind from, Kind to) {
+    if (!is_open(from)) return;
+    for (Event& event : events_)
+      if (event.kind == from) event.kind = to;
+    extend(to, std::exchange(last_end_[static_cast<size_t>(from)], 0));
+  }
+  void clear() {
+    events_.clear();
+    last_end_ = {};
+  }
+
+  bool join(const RecentEvents& other) {
+    bool changed = false;
+    for (const Event& incoming : other.events_) {
+      const unsigned lifetime = other.left(incoming.end);
+      const auto covers = [&](const Event& event) {
+        return event.subject == incoming.subject && event.kind == incoming.kind && event.end >= now_ + lifetime;
+      };
+      if (lifetime == 0 || std::ranges::any_of(events_, covers)) continue;
+      record(incoming.kind, incoming.subject, lifetime);
+      changed = true;
+    }
+    return changed;
+  }
+
+private:
+  struct Event {
+    uint32_t end;
+    uint16_t subject;
+    Kind kind;
+  };
+
+  unsigned left(uint32_t end) const { return end > now_ ? end - now_ : 0; }
+  void extend(Kind kind, uint32_t end) {
+    uint32_t& last = last_end_[static_cast<size_t>(kind)];
+    last = std::max(last, end);
+  }
+  void make_room() {
+    std::erase_if(events_, [&](const Event& event) { return event.end <= now_; });
+    events_.reserve(std::max<size_t>(24, 2 * events_.size()));
+  }
+
+  ArenaVector<Event> events_;
+  std::array<uint32_t, static_cast<size_t>(Kind::Count)> last_end_{};
+  uint32_t now_ = 0;
+};
+
+}  // namespace aco::hazards
