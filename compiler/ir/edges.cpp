@@ -1,14 +1,24 @@
 #include "compiler/ir/edges.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace aco {
 
-bool falls_through(const Block& block) {
-  if (block.instructions.empty()) return true;
-  const Instruction& last = *block.instructions.back();
-  // A conditional pseudo-branch names both ways on.
-  return last.format() != Format::PseudoBranch && !last.has(Trait::Terminator);
+const Instruction* terminator_of(const Block& block) {
+  for (auto position = block.instructions.rbegin(); position != block.instructions.rend(); ++position) {
+    const Instruction& last = **position;
+    if (last.is(Opcode::p_logical_end)) continue;
+    // A conditional pseudo-branch names both ways on.
+    const bool terminates = last.format() == Format::PseudoBranch || last.has(Trait::Terminator) ||
+                            last.is(Opcode::p_end_with_regs) || last.is(Opcode::p_return);
+    return terminates ? &last : nullptr;
+  }
+  return nullptr;
+}
+
+bool is_loop_header(const Block& block) {
+  return std::ranges::any_of(block.linear_preds, [&](BlockId pred) { return pred >= block.id; });
 }
 
 Instruction* pseudo_branch_of(const Block& block) {

@@ -7,8 +7,12 @@
 
 namespace aco {
 
-/// Whether execution can run off the block's end, into whatever comes next.
-bool falls_through(const Block& block);
+/// The instruction that keeps execution from running off the block's end, or null.
+const Instruction* terminator_of(const Block& block);
+inline bool falls_through(const Block& block) { return !terminator_of(block); }
+
+/// Whether the linear CFG leads back to the block from itself or from a later one.
+bool is_loop_header(const Block& block);
 
 /// The block's last instruction if that is a p_branch or p_cbranch_*, else null.
 Instruction* pseudo_branch_of(const Block& block);

@@ -24,9 +24,9 @@ bool does_nothing(const Instruction& instruction) {
   }
 }
 
-bool is_loop_header(const Block& block) {
-  const auto leads_back = [&](BlockId pred) { return pred >= block.id; };
-  return std::ranges::any_of(block.linear_preds, leads_back) || std::ranges::any_of(block.logical_preds, leads_back);
+bool is_reached_backward(const Block& block) {
+  return is_loop_header(block) ||
+         std::ranges::any_of(block.logical_preds, [&](BlockId pred) { return pred >= block.id; });
 }
 
 }  // namespace
@@ -56,7 +56,7 @@ void JumpThreader::thread_branches(Block& block) const {
 
 bool JumpThreader::must_stay(const Block& block, BlockId successor) const {
   // Entry points are reached by their address. The branches back to a loop header have already been visited.
-  if (block.id.index() == 0 || block.is(BlockKind::Resume) || !successor || is_loop_header(block)) return true;
+  if (block.id.index() == 0 || block.is(BlockKind::Resume) || !successor || is_reached_backward(block)) return true;
   // A preheader that falls into its loop is free, and is the place for what is done once before the loop.
   if (successor == next_block_) return block.is(BlockKind::LoopPreheader);
   // The block before has no branch that could be pointed elsewhere.

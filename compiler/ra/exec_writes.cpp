@@ -78,26 +78,20 @@ bool strip_dead_writes(Instruction& instruction, TrackedSet live) {
   return instruction.definitions().empty();
 }
 
-bool has_backward_edge(const Block& block) {
-  return !block.linear_succs.empty() && block.linear_succs.front() <= block.id;
-}
-
 }  // namespace
 
 ExecWriteRemover::ExecWriteRemover(const Program& program, Arena& scratch)
     : program_(program), live_in_(scratch, program.blocks.size()) {
-  if (std::ranges::any_of(program.blocks, has_backward_edge)) solve_loops(scratch);
+  if (std::ranges::any_of(program.blocks, is_loop_header)) solve_loops(scratch);
 }
 
 /// What is live after the last instruction, apart from what the targets of branches need.
 TrackedSet ExecWriteRemover::live_off_the_end(const Block& block) const {
-  if (falls_through(block)) {
-    const BlockId next(block.id.index() + 1);
-    return next.index() < live_in_.size() && !block.is(BlockKind::EndWithRegs) ? live_in_[next] : everything;
-  }
-  // Any other way out leads to another part of the shader.
-  const Instruction& last = *block.instructions.back();
-  return last.is_branch() || last.is(Opcode::s_endpgm) ? TrackedSet() : everything;
+  // Any way out but a branch or the program's end leads to another part of the shader.
+  if (const Instruction* last = terminator_of(block))
+    return last->is_branch() || last->is(Opcode::s_endpgm) ? TrackedSet() : everything;
+  const BlockId next(block.id.index() + 1);
+  return next.index() < live_in_.size() && !block.is(BlockKind::EndWithRegs) ? live_in_[next] : everything;
 }
 
 /// Classic liveness. A block re-enters the worklist only when it gains one of the three members.

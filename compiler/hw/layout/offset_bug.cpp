@@ -10,6 +10,7 @@
 #include <algorithm>
 
 #include "compiler/ir/builder.h"
+#include "compiler/ir/edges.h"
 
 namespace aco {
 namespace {
@@ -49,10 +50,7 @@ private:
     uint32_t padded_blocks = 0;
   };
 
-  static bool may_be_padded(const Block& block) {
-    return block.is(BlockKind::Resume) ||
-           std::ranges::any_of(block.linear_preds, [&](BlockId pred) { return pred >= block.id; });
-  }
+  static bool may_be_padded(const Block& block) { return block.is(BlockKind::Resume) || is_loop_header(block); }
 
   /// `behind` has the later blocks, and the nops already added to this one.
   uint32_t nops_needed(const PlacedBranch& branch, Suffix behind) const {
@@ -73,8 +71,8 @@ private:
     builder.set_origin(*branch.instruction);
     for (uint32_t i = 0; i < count; ++i)
       builder.emit_immediate(Opcode::s_nop, 0);
-    if (branch.instruction->has(Trait::Terminator)) {
-      // Nothing may follow it in its block.
+    if (branch.instruction == terminator_of(block)) {
+      // The block must not come to look as if it fell through.
       Block& next = program_.blocks[BlockId(block.id.index() + 1)];
       next.instructions.insert(next.instructions.begin(), nops_.begin(), nops_.end());
       suffixes_[next.id].nops += count;

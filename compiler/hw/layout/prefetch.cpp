@@ -14,10 +14,6 @@ enum class PrefetchMode : uint8_t { Unchanged = 0, ThreeLineLoop = 1, TwoLineLoo
 
 bool contains(const InnermostLoop& loop, BlockId block) { return loop.header <= block && block <= loop.last; }
 
-bool is_loop_header(const Block& block) {
-  return std::ranges::any_of(block.linear_preds, [&](BlockId pred) { return pred >= block.id; });
-}
-
 class PrefetchSetter {
 public:
   PrefetchSetter(Program& program, Arena& scratch)
@@ -71,11 +67,7 @@ private:
     }
   }
 
-  void plan_exit(const InnermostLoop& loop, const Block& first) {
-    // The code of a `break` can lie behind the loop. One instruction where the breaks meet serves them all.
-    const bool is_break = first.is(BlockKind::Break) && !first.is(BlockKind::LoopExit) &&
-                          first.linear_succs.size() == 1 && first.linear_succs[0] > loop.last;
-    const Block& exit = is_break ? program_.blocks[first.linear_succs[0]] : first;
+  void plan_exit(const InnermostLoop& loop, const Block& exit) {
     if (exit.is(BlockKind::DiscardEarlyExit)) return;
     if (exit.id > loop.last && is_loop_header(exit)) {
       changes_[exit.id].before_loop = PrefetchMode::Default;  // Unless that loop, planned later, has its own.

@@ -83,8 +83,8 @@ private:
     }
     if (!branch.is(Opcode::p_cbranch_z) || condition.reg() != reg::exec) return;
     const bool skips_ahead = ways.if_not_zero == next && ways.if_zero > next;
-    if (is_never_taken(block) ||
-        (skips_ahead && is_skip_needless(block, cost_to_end_[next] - cost_to_end_[ways.if_zero])))
+    if (is_never_taken(block) || (skips_ahead && is_skip_needless(block, program_.blocks[ways.if_zero],
+                                                                  cost_to_end_[next] - cost_to_end_[ways.if_zero])))
       make_unconditional(branch, ways.if_not_zero);
   }
 

@@ -62,12 +62,13 @@ EmptyWaveCost empty_wave_cost(const Block& block, const Program& program) {
   return cost;
 }
 
-bool is_skip_needless(const Block& block, EmptyWaveCost skipped) {
+bool is_skip_needless(const Block& block, const Block& target, EmptyWaveCost skipped) {
   if (skipped.harmful != 0) return false;
   if (block.instructions.back()->branch().rarely_taken) return true;
   // The sides of a divergent `if` are built so that their scalar code changes nothing when no lane is active.
   // Of other code that is not known.
-  const bool guards_divergent_if = block.is(BlockKind::Branch) || block.is(BlockKind::Invert);
+  const bool guards_divergent_if = block.kind.has_any({BlockKind::Branch, BlockKind::Invert}) &&
+                                   target.kind.has_any({BlockKind::Invert, BlockKind::Merge});
   return skipped.accesses == 0 && skipped.cycles <= cheap_cycles && (guards_divergent_if || skipped.unmasked == 0);
 }
 

@@ -30,8 +30,8 @@ struct EmptyWaveCost {
 /// For a block of machine instructions. Once something harmful is found, the other sums are left incomplete.
 EmptyWaveCost empty_wave_cost(const Block& block, const Program& program);
 
-/// Whether the `p_cbranch_z exec` that ends the block may go, if `skipped` is what it jumps over.
-bool is_skip_needless(const Block& block, EmptyWaveCost skipped);
+/// Whether the `p_cbranch_z exec` that ends the block may go, if it jumps over `skipped` to `target`.
+bool is_skip_needless(const Block& block, const Block& target, EmptyWaveCost skipped);
 
 /// Whether the `p_cbranch_z exec` that ends the block cannot be taken.
 bool is_never_taken(const Block& block);
