@@ -112,13 +112,15 @@ private:
 
   void print_source(size_t index) {
     const Operand operand = instruction_.operand(index);
-    const Slot slot = instruction_.info().operands()[index];
+    Slot slot = instruction_.info().operands()[index];
     const bool is_inline = format_ != Format::Vop3p || instruction_.has(Trait::Mix);
     const bool neg = is_inline && bit(valu_.neg, index);
     const bool abs = is_inline && bit(valu_.abs, index);
     const bool extends = valu_.is_sdwa() && index < 2 && valu_.sdwa.sources[index].sign_extend;
     // A minus sign would become part of a constant.
     const bool spells_neg = neg && !abs && !operand.is_value();
+    // LLVM takes every source of a mix instruction for an f16.
+    if (instruction_.has(Trait::Mix)) slot.type = ValueType::F16;
     if (abs && line_.looks_inline(operand, slot.type)) line_.give_up();
     if (extends && is_float(slot.type)) line_.give_up();
     line_.next().text(spells_neg ? "neg(" : neg ? "-" : "").text(abs ? "|" : "").text(extends ? "sext(" : "");

@@ -71,7 +71,12 @@ Placement place_blocks(const Program& program, const IdTable<BlockId, uint32_t>&
     bool aligned = block.is(BlockKind::Resume);
     if (loop != placement.loops.end() && loop->header == block.id)
       aligned |= gains_from_alignment(*loop++, placement.dwords, lengths, program.target);
-    if (aligned) placement.dwords = round_up(placement.dwords, cache_line_dwords);
+    if (aligned && placement.dwords % cache_line_dwords != 0) {
+      placement.dwords = round_up(placement.dwords, cache_line_dwords);
+      // The padding goes before any empty blocks, so that a branch to one skips it.
+      for (uint32_t index = block.id.index() - 1; lengths[BlockId(index)] == 0; --index)
+        placement.offsets[BlockId(index)] = placement.dwords;
+    }
     placement.offsets[block.id] = placement.dwords;
     placement.dwords += lengths[block.id];
   }
