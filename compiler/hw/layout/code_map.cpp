@@ -6,7 +6,7 @@
 
 namespace aco {
 
-CodeMap::CodeMap(const Program& program, Arena& scratch)
+BranchMap::BranchMap(const Program& program, Arena& scratch)
     : lengths(measure_blocks(program, scratch)), placement(place_blocks(program, lengths, scratch)), branches(scratch) {
   branches.reserve(program.blocks.size());
   for (const Block& block : program.blocks) {

@@ -23,8 +23,8 @@ struct PlacedBranch {
 };
 
 /// A program's layout as `emit` would make it. Any change to the program puts it out of date.
-struct CodeMap {
-  CodeMap(const Program& program, Arena& scratch);
+struct BranchMap {
+  BranchMap(const Program& program, Arena& scratch);
 
   IdTable<BlockId, uint32_t> lengths;
   Placement placement;

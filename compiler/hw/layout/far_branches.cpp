@@ -57,7 +57,7 @@ bool new_branches_need_store_wait(const Program& program) {
 
 class BranchChainer {
 public:
-  BranchChainer(Program& program, const CodeMap& map, uint32_t spacing, Arena& scratch)
+  BranchChainer(Program& program, const BranchMap& map, uint32_t spacing, Arena& scratch)
       : program_(program),
         map_(map),
         scratch_(scratch),
@@ -201,7 +201,7 @@ private:
   }
 
   Program& program_;
-  const CodeMap& map_;
+  const BranchMap& map_;
   Arena& scratch_;
   uint32_t spacing_;
   ArenaVector<IslandSite> sites_;
@@ -213,7 +213,7 @@ private:
 
 }  // namespace
 
-const PlacedBranch* find_branch_out_of_reach(const CodeMap& map) {
+const PlacedBranch* find_branch_out_of_reach(const BranchMap& map) {
   const auto found = std::ranges::find_if(map.branches, [&](const PlacedBranch& branch) {
     const int64_t distance = branch.distance(map.placement);
     return distance > branch_reach || distance < -branch_reach - 1;
@@ -221,7 +221,7 @@ const PlacedBranch* find_branch_out_of_reach(const CodeMap& map) {
   return found == map.branches.end() ? nullptr : &*found;
 }
 
-bool chain_far_branches(Program& program, const CodeMap& map, unsigned attempt, Arena& scratch) {
+bool chain_far_branches(Program& program, const BranchMap& map, unsigned attempt, Arena& scratch) {
   for (size_t choice = attempt; choice < std::size(spacings); ++choice) {
     BranchChainer chainer(program, map, spacings[choice], scratch);
     if (!chainer.fits()) continue;

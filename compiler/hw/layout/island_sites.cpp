@@ -81,7 +81,7 @@ private:
 
 }  // namespace
 
-ArenaVector<IslandSite> choose_island_sites(const Program& program, const CodeMap& map, uint32_t spacing,
+ArenaVector<IslandSite> choose_island_sites(const Program& program, const BranchMap& map, uint32_t spacing,
                                             Arena& scratch) {
   const IdTable<BlockId, uint32_t> depths = loop_depths(program, scratch);
   SitePicker picker(spacing, scratch);

@@ -16,7 +16,7 @@ struct IslandSite {
 
 /// Places all through the code, in order, at most `spacing` dwords apart and at least three quarters of that. Each is
 /// the one in its stretch where an interruption costs least.
-ArenaVector<IslandSite> choose_island_sites(const Program& program, const CodeMap& map, uint32_t spacing,
+ArenaVector<IslandSite> choose_island_sites(const Program& program, const BranchMap& map, uint32_t spacing,
                                             Arena& scratch);
 
 }  // namespace aco

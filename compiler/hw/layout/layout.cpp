@@ -35,7 +35,7 @@ void lay_out(Program& program, PassContext& context) {
   if (!has_offset_bug && is_surely_within_reach(program)) return;
 
   for (unsigned attempt = 0;; ++attempt) {
-    CodeMap map(program, context.scratch);
+    BranchMap map(program, context.scratch);
     if (has_offset_bug) map = avoid_offset_3f(program, std::move(map), context.scratch);
     const PlacedBranch* far = find_branch_out_of_reach(map);
     if (!far) return;

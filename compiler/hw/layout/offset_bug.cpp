@@ -20,7 +20,7 @@ constexpr unsigned hopeful_sweeps = 8;
 
 class NopSweep {
 public:
-  NopSweep(Program& program, const CodeMap& map, bool distrusts_padding, Arena& scratch)
+  NopSweep(Program& program, const BranchMap& map, bool distrusts_padding, Arena& scratch)
       : program_(program),
         map_(map),
         distrusts_padding_(distrusts_padding),
@@ -82,7 +82,7 @@ private:
   }
 
   Program& program_;
-  const CodeMap& map_;
+  const BranchMap& map_;
   bool distrusts_padding_;
   /// From the first instruction of each block that has been visited.
   IdTable<BlockId, Suffix> suffixes_;
@@ -91,11 +91,11 @@ private:
 
 }  // namespace
 
-CodeMap avoid_offset_3f(Program& program, CodeMap map, Arena& scratch) {
+BranchMap avoid_offset_3f(Program& program, BranchMap map, Arena& scratch) {
   const auto is_faulty = [&](const PlacedBranch& branch) { return branch.distance(map.placement) == faulty_offset; };
   for (unsigned sweep = 0; std::ranges::any_of(map.branches, is_faulty); ++sweep) {
     NopSweep(program, map, sweep >= hopeful_sweeps, scratch).run();
-    map = CodeMap(program, scratch);
+    map = BranchMap(program, scratch);
   }
   return map;
 }

@@ -6,6 +6,6 @@ namespace aco {
 
 /// On gfx10 a branch fails if its offset is exactly 0x3f. Lengthens all such with `s_nop`, and returns the map of
 /// the result. `map` is that of the program as it comes.
-CodeMap avoid_offset_3f(Program& program, CodeMap map, Arena& scratch);
+BranchMap avoid_offset_3f(Program& program, BranchMap map, Arena& scratch);
 
 }  // namespace aco
