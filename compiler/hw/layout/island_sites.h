@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "compiler/hw/layout/code_map.h"
+#include "compiler/hw/layout/branch_map.h"
 
 namespace aco {
 

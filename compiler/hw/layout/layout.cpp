@@ -9,7 +9,7 @@
 
 #include <utility>
 
-#include "compiler/hw/layout/code_map.h"
+#include "compiler/hw/layout/branch_map.h"
 #include "compiler/hw/layout/far_branches.h"
 #include "compiler/hw/layout/offset_bug.h"
 #include "compiler/hw/layout/prefetch.h"

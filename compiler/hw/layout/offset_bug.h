@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler/hw/layout/code_map.h"
+#include "compiler/hw/layout/branch_map.h"
 
 namespace aco {
 

@@ -1,4 +1,4 @@
-#include "compiler/hw/layout/code_map.h"
+#include "compiler/hw/layout/branch_map.h"
 
 #include <algorithm>
 
