@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "compiler/hw/lower/loop_exits.h"
 #include "compiler/hw/lower/skip_cost.h"
 #include "compiler/ir/builder.h"
 #include "compiler/ir/edges.h"
@@ -123,6 +124,9 @@ private:
 
 }  // namespace
 
-void lower_branches(Program& program, PassContext& context) { BranchLowering(program, context).run(); }
+void lower_branches(Program& program, PassContext& context) {
+  BranchLowering(program, context).run();
+  sink_loop_exits(program);
+}
 
 }  // namespace aco
