@@ -21,7 +21,10 @@ Console::Console(std::string_view tool)
     : tool_(tool),
       has_colour_(isatty(STDERR_FILENO) && environment("NO_COLOR").empty() && environment("TERM") != "dumb") {}
 
-void Console::show(std::string_view text) { write_all(STDERR_FILENO, text); }
+void Console::show(std::string_view text) {
+  // There is nowhere left to report a failure.
+  [[maybe_unused]] const std::error_code error = write_all(STDERR_FILENO, text);
+}
 
 bool Console::output(std::string_view text) {
   const std::error_code error = write_all(STDOUT_FILENO, text);

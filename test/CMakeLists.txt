@@ -1,18 +1,25 @@
 # `check` builds and runs every test whose tools are installed. A plain build makes only the product.
 
+if(ACO_REQUIRE_TESTS)
+  set(skip_severity SEND_ERROR)
+else()
+  set(skip_severity STATUS)
+endif()
+
 add_custom_target(check COMMAND ${CMAKE_CTEST_COMMAND} --output-on-failure DEPENDS aco-run USES_TERMINAL)
 
 find_package(GTest QUIET)
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 if(NOT GTest_FOUND)
-  message(STATUS "Skipping the unit tests: GoogleTest is not installed")
-elseif(unit_sources)
+  message(${skip_severity} "No unit tests: GoogleTest is not installed")
+else()
   add_executable(aco-unit-tests EXCLUDE_FROM_ALL ${unit_sources})
   target_link_libraries(aco-unit-tests PRIVATE aco GTest::gtest_main)
   add_dependencies(check aco-unit-tests)
+  add_test(NAME unit COMMAND aco-unit-tests --gtest_brief=1)
 endif()
 
-# LLVM's tools, from the newest version that has them all. Distributions keep them out of the PATH.
+# LLVM's tools, from the newest version that has FileCheck. Distributions keep them out of the PATH.
 file(GLOB llvm_folders /usr/lib/llvm-*/bin /usr/lib/llvm/*/bin /usr/lib64/llvm*/bin /opt/homebrew/opt/llvm*/bin)
 list(SORT llvm_folders COMPARE NATURAL ORDER DESCENDING)
 find_program(ACO_FILECHECK FileCheck HINTS ${llvm_folders})
@@ -26,8 +33,5 @@ if(ACO_FILECHECK AND ACO_LIT)
   configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
   add_test(NAME lit COMMAND ${ACO_LIT} -sv ${CMAKE_CURRENT_BINARY_DIR})
 else()
-  message(STATUS "Skipping the lit tests: LLVM's lit and FileCheck are not installed")
-endif()
-if(TARGET aco-unit-tests)
-  add_test(NAME unit COMMAND aco-unit-tests --gtest_brief=1)
+  message(${skip_severity} "No lit tests: LLVM's lit and FileCheck are not installed")
 endif()

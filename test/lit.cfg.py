@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-import lit.formats  # type: ignore[import]
+import lit.formats
 
 config: Any = globals()["config"]
 lit_config: Any = globals()["lit_config"]

@@ -44,7 +44,7 @@ private:
   }
 
   std::optional<Pattern> to_pattern(std::string_view flag, const std::string& expression) {
-    const Pattern pattern(expression);
+    Pattern pattern(expression);
     if (pattern.error().empty()) return pattern;
     reject("{} has an invalid regular expression: {}", flag, pattern.error());
     return std::nullopt;
