@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "compiler/ir/names.h"
 #include "compiler/verify/verify.h"
 #include "driver/entry.h"
 
@@ -15,6 +16,15 @@ constexpr unsigned default_wave_size = 64;
 
 unsigned choose_wave_size(const Header& header, const Options& options) {
   return options.wave_size.value_or(header.wave_size.value_or(default_wave_size));
+}
+
+/// The first result without a register, and its instruction; or null.
+std::pair<const Instruction*, TempId> find_unallocated(const Program& program) {
+  for (const Block& block : program.blocks)
+    for (const Instruction* instruction : block.instructions)
+      for (const Definition& definition : instruction->definitions())
+        if (!definition.has_reg()) return {instruction, definition.temp()};
+  return {};
 }
 
 /// The steps of compiling one shader. Each reports its own errors.
@@ -37,7 +47,8 @@ public:
     if (!program) return std::nullopt;
     program->last_pass = last_pass.name;
 
-    if (!verify_input(*program, *entry) || !run_observed(*program, lead_in_, {})) return std::nullopt;
+    if (!check_is_allocated(*program, *entry) || !verify_input(*program, *entry)) return std::nullopt;
+    if (!run_observed(*program, lead_in_, {})) return std::nullopt;
     if (options_.timed_runs) time_selected_passes(*program);
     if (!run_observed(*program, selected_, observers)) return std::nullopt;
     // A run that resumes from this program must not catch up on a disabled pass.
@@ -79,6 +90,22 @@ private:
     lead_in_ = selection.between(entry.point, start);
     selected_ = selection.passes_from(start);
     return true;
+  }
+
+  /// The runner would refuse to run `ra` too, but cannot say what in the input called for it.
+  bool check_is_allocated(const Program& program, const Entry& entry) {
+    const PassList& passes = lead_in_.empty() ? selected_ : lead_in_;
+    if (passes.empty() || passes.front()->run) return true;
+    const std::string lack = fmt::format("this version cannot run '{}'", passes.front()->name);
+    if (entry.dump->kind != DumpKind::Bare) {
+      diagnostics().error(entry.location(), "{}; {}", lack, advice_for(shader_));
+    } else if (const auto [instruction, temp] = find_unallocated(program); instruction) {
+      const std::string name = spell(program, temp);
+      diagnostics().error(instruction->location(), "{} has no register, and {}", name, lack).at(name);
+    } else {
+      diagnostics().error(entry.location(), "{}; start after it", lack);
+    }
+    return false;
   }
 
   bool verify_input(Program& program, const Entry& entry) {

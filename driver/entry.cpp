@@ -25,13 +25,6 @@ std::optional<Point> point_of(DumpKind kind) {
   }
 }
 
-/// How to get code out of a shader whose chosen dump is of no use.
-std::string_view advice_for(const ShaderText& shader) {
-  if (shader.find(DumpKind::AfterRa)) return "use --start-after=ra to compile its 'After RA' dump";
-  if (shader.find(DumpKind::Final)) return "use --start-before=emit to encode its final IR";
-  return "it compiles the 'After RA' dump that RADV_DEBUG=shaders prints, and this shader has none";
-}
-
 /// The latest dump that is not past the start, or else the earliest.
 const Dump* nearest_dump(const ShaderText& shader, std::optional<Point> start) {
   const Dump* best = nullptr;
@@ -95,6 +88,12 @@ std::optional<Entry> enter_bare(const Dump& dump, std::optional<Point> start, Di
 }  // namespace
 
 Location Entry::location() const { return location_of(*dump); }
+
+std::string_view advice_for(const ShaderText& shader) {
+  if (shader.find(DumpKind::AfterRa)) return "use --start-after=ra to compile its 'After RA' dump";
+  if (shader.find(DumpKind::Final)) return "use --start-before=emit to encode its final IR";
+  return "it compiles the 'After RA' dump that RADV_DEBUG=shaders prints, and this shader has none";
+}
 
 std::optional<Entry> find_entry(const ShaderText& shader, std::optional<Point> start, Diagnostics& diagnostics) {
   const unsigned known_errors = diagnostics.error_count();

@@ -18,6 +18,9 @@ struct Entry {
   Location location() const;
 };
 
+/// How to get code out of a log's shader whose chosen dump this version cannot compile.
+std::string_view advice_for(const ShaderText& shader);
+
 /// Picks the dump that serves a start, or without one the earliest dump. Reports an error if there is none.
 std::optional<Entry> find_entry(const ShaderText& shader, std::optional<Point> start, Diagnostics& diagnostics);
 

@@ -40,3 +40,6 @@ if llvm_mc := shutil.which("llvm-mc", path=path):
     version = re.search(r"version (\d+)", about)
     if version and int(version[1]) >= 22 and "amdgcn" in about:
         config.available_features.add("llvm-mc")
+
+if sys.platform == "linux":
+    config.available_features.add("linux")

@@ -4,8 +4,8 @@
 
 # The check itself must be able to fail.
 # RUN: rm -rf %t && mkdir -p %t/compiler/ir %t/compiler/hw %t/compiler/pipeline %t/compiler/stray
-# RUN: echo '#include "compiler/hw/a.h"' | tee %t/compiler/ir/up.h %t/compiler/hw/b.cpp > %t/table
-# RUN: echo '#include "compiler/hw/b.h"' | cat %t/table - > %t/compiler/pipeline/pass_table.cpp
+# RUN: echo '#include "compiler/hw/a.h"' | tee %t/compiler/ir/up.h > %t/compiler/hw/b.cpp
+# RUN: printf '#include "compiler/hw/%%s.h"\n' a b > %t/compiler/pipeline/pass_table.cpp
 # RUN: touch %t/compiler/hw/a.h %t/compiler/hw/b.h %t/compiler/stray/lost.h
 # RUN: not %python %s %t | FileCheck %s
 # CHECK: compiler/ir/up.h includes compiler/hw/a.h, which is not on an earlier layer

@@ -102,7 +102,8 @@ private:
       if (!option) continue;
       const bool takes_value = option->get_items_expected_min() > 0;
       const bool is_last = i + 1 == argc || std::string_view(argv[i + 1]).starts_with("--");
-      if (takes_value && (equals == std::string_view::npos ? is_last : equals + 1 == argument.size()))
+      const bool is_blank = argument.find_first_not_of(',', equals + 1) == std::string_view::npos;
+      if (takes_value && (equals == std::string_view::npos ? is_last : is_blank))
         console.fail(ExitStatus::BadUsage, "{} needs a value", argument.substr(0, equals));
       if (!takes_value && equals != std::string_view::npos)
         console.fail(ExitStatus::BadUsage, "{} takes no value", argument.substr(0, equals));

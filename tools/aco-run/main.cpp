@@ -9,11 +9,11 @@ namespace {
 std::string list_passes() {
   std::string text;
   for (const Pass& pass : all_passes()) {
-    text += fmt::format("{:<11}{}", pass.name, pass.summary);
-    if (!pass.run) text += " [only a start: this version cannot run it]";
-    if (pass.is_optional) text += " [optional]";
+    text += fmt::format("{:<11}{}.", pass.name, pass.summary);
+    if (!pass.run) text += " A run can only start after it.";
+    if (pass.is_optional) text += " Optional.";
     for (std::string_view alias : pass.aliases)
-      if (!alias.empty()) text += fmt::format(" [alias {}]", alias);
+      if (!alias.empty()) text += fmt::format("{}{}", alias == pass.aliases.front() ? " Also: " : ", ", alias);
     text += '\n';
   }
   return text;
