@@ -176,6 +176,8 @@ bool clobbers_early(const Instruction& instruction, size_t definition, size_t op
   if (instruction.has(Trait::Wmma)) return operand < 2;
   if (instruction.has(Trait::EarlyClobber)) return true;
   if (instruction.is(Opcode::v_interp_p1_f32)) return target.has(Feature::SixteenBankLds);
+  const bool is_wide_mad = instruction.is(Opcode::v_mad_u64_u32) || instruction.is(Opcode::v_mad_i64_i32);
+  if (is_wide_mad && definition == 0) return target.has(Feature::WideMadOverlapBug);
   if (!instruction.is_valu() || !target.has(Feature::Wave32) || !target.is_wave64()) return false;
 
   // A wave64 runs as two halves, and the first writes its part of a lane mask before the second reads its sources.

@@ -122,9 +122,14 @@ private:
       if (valu_.abs && format_ == Format::Vop3 && instruction_.definitions().size() > 1) return refuse("abs");
     }
     if (valu_.omod != OutputModifier::None && !require(Trait::Omod, "an output multiplier")) return false;
-    if (valu_.clamp && !require(Trait::Clamp, "clamp")) return false;
+    if (valu_.clamp && !check_clamp()) return false;
     if (valu_.force_vop3 && (instruction_.has(Trait::NoVop3) || valu_.is_sdwa())) return refuse("the VOP3 encoding");
     return true;
+  }
+
+  bool check_clamp() const {
+    return require(Trait::Clamp, "clamp") && (is_float(slot_of(instruction_, 0).type) ||
+           is_float(instruction_.info().definitions()[0].type) || require(Feature::IntegerClamp, "clamp for integers"));
   }
 
   // ---- Sources ----
@@ -175,7 +180,7 @@ private:
 
   bool check_halves() const {
     if (format_ == Format::Vop3p) return check_packed_halves();
-    if (valu_.opsel_hi) return refuse("opsel_hi");
+    
     if (is_permlane16(instruction_.opcode()) && valu_.opsel <= 0b11) return check_no_halves();
 
     for (size_t i = 0; i < operands_.size(); ++i) {
@@ -232,7 +237,7 @@ private:
     if (!check_sdwa_generation()) return false;
     for (size_t i = 0; i < operands_.size(); ++i) {
       if (i < 2 && !check_selection(operands_[i], valu_.sdwa.sources[i])) return false;
-      if (i == 2 && operands_[i].is_sgpr() && !require_vcc(operands_[i])) return false;
+      if (i == 2 && slot_of(instruction_, i).type == ValueType::LaneMask && !require_vcc(operands_[i])) return false;
     }
     if (format_ == Format::Vopc || instruction_.definitions().empty()) return true;
     if (instruction_.definitions().size() > 1 && !require_vcc(Operand(instruction_.definition(1)))) return false;
@@ -256,9 +261,9 @@ private:
   }
 
   bool require_vcc(Operand mask) const {
-    return !mask.has_reg() || mask.reg() == reg::vcc ||
+    return (mask.is_value() && !mask.has_reg()) || mask.reg() == reg::vcc ||
            reporter_.fail(instruction_, mask, "with SDWA on {}, this lane mask must be in vcc, not {}", reporter_.gpu(),
-                          spell(mask.range()));
+                          mask.is_value() ? spell(mask.range()) : reporter_.name(mask));
   }
 
   bool check_selection(Operand value, Selection selection) const {

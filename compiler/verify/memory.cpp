@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/codec/buffer_format.h"
 #include "compiler/codec/image_addresses.h"
 #include "compiler/codec/memory_operands.h"
 #include "compiler/ir/constraints.h"
@@ -75,6 +76,10 @@ private:
   }
   bool has_result() const { return !instruction_.definitions().empty(); }
   unsigned status_dwords() const { return memory_.flags.has_any({MemoryFlag::Tfe, MemoryFlag::Lwe}) ? 1 : 0; }
+
+  unsigned d16_dwords(unsigned channels) const {
+    return target_.has(Feature::UnpackedD16) ? channels : divide_rounding_up(channels, 2);
+  }
 
   bool check_flags() const {
     const bool has_hints = memory_.temporal_hint != 0 || memory_.cache_scope != CacheScope::ComputeUnit;
@@ -160,9 +165,22 @@ private:
       return reporter_.fail(instruction_, offset, "on {}, the scalar offset of {} must be an SGPR or {}, not {}",
                             reporter_.gpu(), instruction_.name(), takes_inline ? "an inline constant" : "0",
                             reporter_.name(offset));
-    if (!has_result() || !instruction_.has(Trait::Load)) return true;
-    const unsigned data = divide_rounding_up(bytes_of(instruction_.info().definitions()[0].type, target_), 4);
-    return (data == 0 || has_.result(0, expect::vgpr.sized(data + status_dwords()))) && check_initial_value(3);
+    if (format_ == Format::Mtbuf && target_.level() >= Level::Gfx10 &&
+        !unified_format({memory_.data_format, memory_.number_format}, target_.level()))
+      return reporter_.fail(instruction_, "{} has no buffer format with this dfmt and nfmt", reporter_.gpu());
+    return check_buffer_data();
+  }
+
+  bool check_buffer_data() const {
+    const bool loads = has_result() && instruction_.has(Trait::Load);
+    if (!loads && !(instruction_.has(Trait::Store) && instruction_.has(Trait::D16))) return true;
+    const Slot slot = loads ? instruction_.info().definitions()[0] : instruction_.info().operands()[3];
+    unsigned dwords = divide_rounding_up(bytes_of(slot.type, target_), 4);
+    // The table has no size for a d16 format with several channels, which its name lists: xy, xyz or xyzw.
+    if (const std::string_view name = instruction_.name(); slot.type == ValueType::Any)
+      dwords = d16_dwords(static_cast<unsigned>(name.size() - name.rfind('x')));
+    if (!loads) return has_.operand(3, expect::vgpr.sized(dwords));
+    return has_.result(0, expect::vgpr.sized(dwords + status_dwords())) && check_initial_value(3);
   }
 
   /// A load that may fail leaves its result as it was, so that can be an operand.

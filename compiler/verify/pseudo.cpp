@@ -209,7 +209,7 @@ private:
     if (const unsigned count = 8 * container.bytes() / bits; operand(1).bits() >= count)
       return fail("index {} is out of range: {} has {} of {} bits", operand(1).bits(), reporter_.name(container),
                   counted(count, "field"), bits);
-    return operands.size() < 4 || operand(3).bits() <= 1 || fail("the last operand of p_extract must be 0 or 1");
+    return operands.size() < 4 || check_at_most(3, 1);
   }
 
   bool check_spill_lanes(unsigned dwords) const {

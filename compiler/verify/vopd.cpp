@@ -43,7 +43,7 @@ public:
       return reporter_.fail(instruction_, "VOPD takes no modifiers");
     if (instruction_.info().numbers[static_cast<unsigned>(reporter_.target().level())] >= x_opcode_count)
       return reporter_.fail(instruction_, "{} can only be the second half of a pair", instruction_.name());
-    return check_half(x_) && check_half(y_) && check_constant_bus() && check_banks() && check_order();
+    return check_half(x_) && check_half(y_) && check_banks() && check_order();
   }
 
 private:
@@ -51,19 +51,18 @@ private:
     if (half.operands.size() > 1 && !half.operands[1].is_vgpr())
       return reporter_.fail(instruction_, half.operands[1], "the second operand of {} must be a VGPR, not {}",
                             name_of(half.opcode), reporter_.name(half.operands[1]));
+    if (half.opcode == Opcode::v_dual_cndmask_b32) {
+      const Operand mask = half.operands[2];
+      if (mask.is_constant() || (mask.has_reg() && mask.reg() != reg::vcc))
+        return reporter_.fail(instruction_, mask, "the mask of v_dual_cndmask_b32 must be in vcc_lo, not {}", reporter_.name(mask));
+    }
+    if (constant_bus_reads(half.opcode, half.operands) > 1)
+      return reporter_.fail(instruction_, half.operands[0], "each half of a pair can read one SGPR or literal, but {} reads two", name_of(half.opcode));
     const auto is_whole = [&](Operand value) {
       return !value.has_reg() || value.reg().byte() == 0 ||
              reporter_.fail(instruction_, value, "VOPD cannot reach {}", spell(value.range()));
     };
     return std::ranges::all_of(half.operands, is_whole) && is_whole(Operand(half.result));
-  }
-
-  bool check_constant_bus() const {
-    const unsigned reads = constant_bus_reads(x_.opcode, instruction_.operands());
-    const unsigned limit = constant_bus_limit(x_.opcode, reporter_.target());
-    return reads <= limit ||
-           reporter_.fail(instruction_, "the pair reads {} SGPRs and literals, but its constant bus carries only {}",
-                          reads, limit);
   }
 
   bool check_banks() const {
