@@ -128,8 +128,9 @@ private:
   }
 
   bool check_clamp() const {
-    return require(Trait::Clamp, "clamp") && (is_float(slot_of(instruction_, 0).type) ||
-           is_float(instruction_.info().definitions()[0].type) || require(Feature::IntegerClamp, "clamp for integers"));
+    return require(Trait::Clamp, "clamp") &&
+           (is_float(slot_of(instruction_, 0).type) || is_float(instruction_.info().definitions()[0].type) ||
+            require(Feature::IntegerClamp, "clamp for integers"));
   }
 
   // ---- Sources ----
@@ -180,7 +181,7 @@ private:
 
   bool check_halves() const {
     if (format_ == Format::Vop3p) return check_packed_halves();
-    
+
     if (is_permlane16(instruction_.opcode()) && valu_.opsel <= 0b11) return check_no_halves();
 
     for (size_t i = 0; i < operands_.size(); ++i) {

@@ -58,7 +58,8 @@ public:
     return has_.result_count(required(results), results.size()) &&
            has_.operand_count(required(info.operands()), is_image ? has_.unlimited : info.operands().size()) &&
            check_results(results, 0) && check_operands(info.operands(), 0) &&
-           (!is_image || has_.each_operand(expect::vgpr, first_image_address)) && (!info.has(Trait::Wmma) || check_matrices());
+           (!is_image || has_.each_operand(expect::vgpr, first_image_address)) &&
+           (!info.has(Trait::Wmma) || check_matrices());
   }
 
 private:

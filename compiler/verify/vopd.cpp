@@ -54,10 +54,12 @@ private:
     if (half.opcode == Opcode::v_dual_cndmask_b32) {
       const Operand mask = half.operands[2];
       if (mask.is_constant() || (mask.has_reg() && mask.reg() != reg::vcc))
-        return reporter_.fail(instruction_, mask, "the mask of v_dual_cndmask_b32 must be in vcc_lo, not {}", reporter_.name(mask));
+        return reporter_.fail(instruction_, mask, "the mask of v_dual_cndmask_b32 must be in vcc_lo, not {}",
+                              reporter_.name(mask));
     }
     if (constant_bus_reads(half.opcode, half.operands) > 1)
-      return reporter_.fail(instruction_, half.operands[0], "each half of a pair can read one SGPR or literal, but {} reads two", name_of(half.opcode));
+      return reporter_.fail(instruction_, half.operands[0],
+                            "each half of a pair can read one SGPR or literal, but {} reads two", name_of(half.opcode));
     const auto is_whole = [&](Operand value) {
       return !value.has_reg() || value.reg().byte() == 0 ||
              reporter_.fail(instruction_, value, "VOPD cannot reach {}", spell(value.range()));
