@@ -20,6 +20,14 @@ bool never_continues(const Instruction& instruction) {
   return instruction.format() == Format::PseudoBranch || instruction.has(Trait::Terminator) || ends_part(instruction);
 }
 
+/// Mesa ends a ray-tracing shader that has no successor by discarding every lane, with no s_endpgm after that.
+bool ends_by_discarding(const Block& block) {
+  const auto last = std::find_if_not(block.instructions.rbegin(), block.instructions.rend(),
+                                     [](const Instruction* each) { return each->is(Opcode::p_logical_end); });
+  return last != block.instructions.rend() &&
+         ((*last)->is(Opcode::p_discard_if) || (*last)->is(Opcode::p_exit_early_if_not));
+}
+
 class CfgChecker {
 public:
   CfgChecker(Reporter& reporter, Arena& scratch)
@@ -140,7 +148,7 @@ private:
     }
 
     if (const BlockId next(block.id.index() + 1); continues && next == program_.blocks.next_id()) {
-      if (!block.is(BlockKind::EndWithRegs))
+      if (!block.is(BlockKind::EndWithRegs) && !ends_by_discarding(block))
         return reporter_.fail(block, "execution runs off the end of {}, the last block; is s_endpgm missing?",
                               spell(block));
     } else if (continues && !take(next)) {

@@ -84,7 +84,10 @@ bool SignatureChecker::matches(std::string_view role, size_t index, Operand valu
   if (expected.reg && value.reg() != expected.reg) return fail(describe(expected), "not");
   if (!expected.dwords || value.dwords() == expected.dwords) return true;
   // One linear VGPR tuple serves as the temporary of many instructions, and each uses as much of it as it needs.
-  if (kind == Kind::LinearVgpr && value.dwords() > expected.dwords) return true;
+  // In Mesa's final IR, only its late kill still shows such an operand for what it is.
+  const bool was_linear =
+      kind == Kind::Vgpr && value.has(OperandFlag::LateKill) && reporter_.program().form == Form::Hardware;
+  if ((kind == Kind::LinearVgpr || was_linear) && value.dwords() > expected.dwords) return true;
   return fail(counted(expected.dwords, "dword") + " wide", spell(value.reg_class()));
 }
 
