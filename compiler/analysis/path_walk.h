@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <new>
 
+#include "compiler/ir/edges.h"
 #include "compiler/ir/program.h"
 
 namespace aco {
@@ -34,10 +35,6 @@ private:
 /// Whether the instruction hands over to separately compiled code.
 inline bool leaves_part(const Instruction& instruction) {
   return instruction.is(Opcode::s_setpc_b64) || instruction.is(Opcode::s_swappc_b64);
-}
-
-inline bool falls_through(const Block& block) {
-  return block.instructions.empty() || !block.instructions.back()->has(Trait::Terminator);
 }
 
 /// Whether execution runs off the block's end into separately compiled code.

@@ -12,6 +12,7 @@
 #include <array>
 
 #include "compiler/ir/builder.h"
+#include "compiler/ir/edges.h"
 #include "compiler/ir/wait_counts.h"
 
 namespace aco {
@@ -192,10 +193,6 @@ private:
   Instruction* open_ = nullptr;
   unsigned skipped_ = 0;
 };
-
-bool falls_through(const Block& block) {
-  return block.instructions.empty() || !block.instructions.back()->has(Trait::Terminator);
-}
 
 }  // namespace
 
