@@ -5,12 +5,14 @@
 // Waits in the input stay, count, and merge with new ones.
 //
 // A forward walk over all paths carries a scoreboard of pending operations (scoreboard.h), which instructions join as
-// they issue (issue.h). Each wait is the weakest that suffices, as late as possible. Most instructions cost one bit
+// they issue (issue.h). Each wait is the weakest that suffices, as late as it can be without splitting a burst of
+// accesses. Most instructions cost one bit
 // test for each register, and less while nothing is pending.
 #include "compiler/hw/waitcnt/waitcnt.h"
 
 #include <utility>
 
+#include "compiler/analysis/clause.h"
 #include "compiler/analysis/path_walk.h"
 #include "compiler/hw/waitcnt/issue.h"
 #include "compiler/hw/waitcnt/memory_order.h"
@@ -112,6 +114,7 @@ public:
 
   void begin(const Block& block) {
     block_ = &block;
+    burst_end_ = 0;
     plan_.begin(block.id);
   }
 
@@ -151,6 +154,7 @@ private:
     }
 
     if (!state_.pending.empty()) protect_registers(instruction);
+    if (position >= burst_end_ && (instruction.is_memory() || instruction.is(Opcode::exp))) protect_burst(position);
     const bool refreshes_vccz = tracks_vccz_ && state_.vccz_stale && branches_on_vcc(instruction);
     if (refreshes_vccz && target_.has(Feature::SmemCorruptsVccz)) state_.pending.await(demand_.counts, is_smem);
     if (instruction.format() == Format::Vinterp) wait_in_interpolation(instruction, position);
@@ -178,6 +182,28 @@ private:
         return operation.overlaps(result.range()) && (order == WriteOrder::None || order != operation.write_order);
       });
     }
+  }
+
+  /// Accesses that gain from issuing back to back share one wait in front of them, as far as they are independent.
+  void protect_burst(uint32_t first) {
+    const InstructionList& instructions = block_->instructions;
+    RegSet results;
+    for (burst_end_ = first + 1; burst_end_ < instructions.size(); ++burst_end_) {
+      const Instruction& previous = *instructions[burst_end_ - 1];
+      const Instruction& next = *instructions[burst_end_];
+      if (!continues_burst(previous, next)) return;
+      for (const Definition& result : previous.definitions())
+        results.add(result.range());
+      for (const Operand& source : next.operands())
+        if (source.is_value() && results.intersects(source.range())) return;
+      if (!state_.pending.empty()) protect_registers(next);
+    }
+  }
+
+  static bool continues_burst(const Instruction& previous, const Instruction& next) {
+    if (previous.format() != next.format()) return false;
+    if (next.format() == Format::Ds) return previous.definitions().empty() == next.definitions().empty();
+    return next.is(Opcode::exp) || benefits_from_clause(previous, next);
   }
 
   void await_value(RegRange range) {
@@ -341,6 +367,8 @@ private:
   bool is_careful_;
   const Block* block_ = nullptr;
   uint32_t line_ = 0;
+  /// The accesses before this position have had their registers waited for.
+  uint32_t burst_end_ = 0;
 
   // What has gathered since the last real instruction.
   Demand demand_;
