@@ -31,8 +31,6 @@ public:
       const unsigned extra = nsa_dwords(instruction, *target_);
       if (extra != 0) states_.protect(Victim::NsaImage, cure);
       if (extra >= long_nsa_dwords) states_.protect(Victim::LongNsaImageUsesExec, cure);
-    } else if (is_buffer(instruction.format())) {
-      if ((instruction.memory().offset & 0b110) != 0) states_.protect(Victim::BufferWithOddOffset, cure);
     } else if (instruction.is(s_denorm_mode)) {
       states_.protect(Victim::SetsDenormMode, cure);
     }
@@ -48,9 +46,8 @@ public:
       if (writes_exec(instruction)) states_.cause(Cause::SaluWritesExec);
     } else if (instruction.is(v_writelane_b32_e64)) {
       states_.cause(Cause::WriteLane);
-    } else if (instruction.is_vmem()) {
-      if (float_atomics.contains(instruction.opcode())) states_.cause(Cause::FloatAtomic);
-      if (nsa_dwords(instruction, *target_) >= long_nsa_dwords) states_.cause(Cause::LongNsaImage);
+    } else if (instruction.is_vmem() && float_atomics.contains(instruction.opcode())) {
+      states_.cause(Cause::FloatAtomic);
     }
   }
 

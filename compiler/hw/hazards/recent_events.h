@@ -24,8 +24,6 @@ public:
     extend(kind, now_ + lifetime);
   }
 
-  /// A bound on the ticks that the events of this kind have left; 0 proves that there is none.
-  unsigned remaining(Kind kind) const { return left(last_end_[static_cast<size_t>(kind)]); }
   bool is_open(Kind kind) const { return last_end_[static_cast<size_t>(kind)] > now_; }
   unsigned longest_remaining() const { return left(std::ranges::max(last_end_)); }
 
@@ -36,15 +34,19 @@ public:
       if (event.kind == kind && event.end > now_) visit(event.subject, event.end - now_);
   }
 
-  /// Ends the events of this kind whose subjects are `first` and the `count` - 1 after it.
-  void forget(Kind kind, unsigned first = 0, unsigned count = UINT16_MAX + 1) {
+  /// Ends the events of this kind whose subjects match.
+  template <typename Predicate>
+  void forget(Kind kind, Predicate matches) {
     if (!is_open(kind)) return;
     last_end_[static_cast<size_t>(kind)] = 0;
     for (Event& event : events_) {
       if (event.kind != kind) continue;
-      if (event.subject - first < count) event.end = 0;
+      if (matches(event.subject)) event.end = 0;
       extend(kind, event.end);
     }
+  }
+  void forget(Kind kind) {
+    forget(kind, [](unsigned /*subject*/) { return true; });
   }
   void relabel(Kind from, Kind to) {
     if (!is_open(from)) return;

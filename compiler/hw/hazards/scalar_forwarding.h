@@ -43,8 +43,8 @@ public:
     if (watches_masks_ && exposed_.any()) cure.fill(Filler::ScalarRead, unexposed_sgpr());
   }
 
+  /// An instruction reads before it writes, so it can both expose its own result and end the exposure.
   void execute_valu(const Instruction& instruction) {
-    const BitSet<128> exposed_before = exposed_;
     if (watches_pairs_)
       expose_pairs(instruction);
     else
@@ -53,7 +53,7 @@ public:
       if (!is_tracked(result.reg())) continue;
       ScalarSet written;
       written.add(result.range());
-      valu_writes_ |= written & (exposed_ | exposed_before);
+      valu_writes_ |= written & exposed_;
     }
   }
 

@@ -37,7 +37,7 @@ public:
 
   void execute_valu(const Instruction& instruction) {
     const bool is_trans = watches_trans_ && instruction.has(Trait::Trans);
-    if (events_.is_open(Event::WriteBeforeExec)) [[unlikely]]
+    if (events_.is_open(Event::WriteBeforeExec) || events_.is_open(Event::SplitPair)) [[unlikely]]
       pair_with_earlier_writes(instruction);
     events_.tick();
     if (is_trans) {
@@ -76,12 +76,17 @@ private:
   }
 
   void pair_with_earlier_writes(const Instruction& instruction) {
+    // Only a register's newest value is ever forwarded.
+    for_each_result(instruction, [&](unsigned number) {
+      events_.forget(Event::WriteBeforeExec, [&](unsigned first) { return first == number; });
+      events_.forget(Event::SplitPair, [&](unsigned pair) { return pair >> 8 == number || (pair & 0xff) == number; });
+    });
     VectorSet earlier;
     events_.for_each(Event::WriteBeforeExec, [&](unsigned number, unsigned) { earlier.set(number); });
     for_each_result(instruction, [&](unsigned second) {
       earlier.for_each([&](unsigned first) {
         // The clock has yet to count this instruction.
-        if (first != second) events_.record(Event::SplitPair, first << 8 | second, valus_after_pair + 1);
+        events_.record(Event::SplitPair, first << 8 | second, valus_after_pair + 1);
       });
     });
   }

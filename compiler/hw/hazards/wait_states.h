@@ -20,7 +20,6 @@ enum class Cause : uint8_t {
   SetsVskip,
   SmemAccess,
   SmemWritesMemory,
-  LongNsaImage,
   WriteLane,
   FloatAtomic,
   Count,
@@ -44,7 +43,6 @@ enum class Victim : uint8_t {
   SmemAfterWrite,
   SmemWriteAfterAccess,
   IndexesWithM0,
-  BufferWithOddOffset,
   NsaImage,
   LongNsaImageUsesExec,
   SetsDenormMode,
@@ -79,7 +77,6 @@ inline constexpr DistanceRule distance_rules[] = {
     {{Level::Gfx8,  Level::Gfx9},    Cause::SmemWritesMemory,        Victim::SmemAfterWrite,           1},
     {{Level::Gfx8,  Level::Gfx9},    Cause::SmemAccess,              Victim::SmemWriteAfterAccess,     1},
     {{Level::Gfx9,  Level::Gfx9},    Cause::SaluWritesM0,            Victim::IndexesWithM0,            1},
-    {{Level::Gfx10, Level::Gfx10},   Cause::LongNsaImage,            Victim::BufferWithOddOffset,      1},
     {{Level::Gfx10, Level::Gfx10},   Cause::WriteLane,               Victim::NsaImage,                 1},
     {{Level::Gfx10, Level::Gfx10_3}, Cause::SaluWritesExec,          Victim::LongNsaImageUsesExec,     1},
     {{Level::Gfx10, Level::Gfx10_3}, Cause::FloatAtomic,             Victim::SetsDenormMode,           3},
@@ -129,7 +126,9 @@ public:
 
   bool is_open(Cause cause) const { return events_.is_open(cause); }
   void forget(Cause cause) { events_.forget(cause); }
-  void forget(Cause cause, RegRange range) { events_.forget(cause, range.first.index(), range.dwords()); }
+  void forget(Cause cause, RegRange range) {
+    events_.forget(cause, [&](unsigned subject) { return subject - range.first.index() < range.dwords(); });
+  }
 
   void protect(Victim victim, Cure& cure, unsigned subject = 0, unsigned count = 1) const {
     const Cause cause = distance_rules[static_cast<size_t>(victim)].cause;
