@@ -43,6 +43,17 @@ TrackedSet read_implicitly_by(const Instruction& instruction) {
   }
 }
 
+/// Whether it only gives new names to the parts of a vector, and so lowers to nothing.
+bool splits_in_place(const Instruction& instruction) {
+  if (!instruction.is(Opcode::p_split_vector) || !instruction.operand(0).has_reg()) return false;
+  PhysReg next = instruction.operand(0).reg();
+  for (Definition part : instruction.definitions()) {
+    if (part.reg() != next) return false;
+    next = next.plus_bytes(static_cast<int>(part.bytes()));
+  }
+  return true;
+}
+
 /// `known` is already live, and need not be looked for.
 TrackedSet read_by(const Instruction& instruction, TrackedSet known, const Target& target) {
   TrackedSet read = instruction.is_salu() ? read_implicitly_by(instruction) : TrackedSet();
@@ -50,7 +61,7 @@ TrackedSet read_by(const Instruction& instruction, TrackedSet known, const Targe
     if (operand.has_reg()) read |= operand.reg() == reg::execz ? whole_exec : tracked_in(operand.range());
   }
   const TrackedSet lanes = target.is_wave64() ? whole_exec : Tracked::ExecLow;
-  if (!known.has_all(lanes) && instruction.depends_on_exec()) read |= lanes;
+  if (!known.has_all(lanes) && instruction.depends_on_exec() && !splits_in_place(instruction)) read |= lanes;
   return read;
 }
 
