@@ -193,6 +193,7 @@ private:
     if ((valu_.opsel & 0b111) >> operands_.size()) return refuse("opsel for an operand that it lacks");
     const bool is_selected = (valu_.opsel & ValuFields::opsel_destination) != 0;
     if (instruction_.definitions().empty()) return !is_selected || refuse("opsel for an operand that it lacks");
+    if (instruction_.is(Opcode::p_v_cvt_pk_u8_f32) && !is_selected) return true;  // It reaches every byte.
     const Operand result(instruction_.definition());
     if (is_selected && result.has_reg() && result.reg_class().is_subdword() && byte_of(result) == 0)
       return fail_wrong_half(result, true);

@@ -226,6 +226,8 @@ private:
 
   bool check_image_addresses() const {
     const std::span<const Operand> addresses = operands_.subspan(first_image_address);
+    // A linear VGPR holds all the addresses. Any that follow replace its first dwords, which lower-hw sees to.
+    if (addresses[0].reg_class().is_linear_vgpr() && reporter_.program().form != Form::Hardware) return true;
     const unsigned limit = separate_address_limit(instruction_.opcode(), target_);
     bool fits = addresses.size() <= limit;
     if (std::ranges::all_of(addresses, &Operand::has_reg)) {
