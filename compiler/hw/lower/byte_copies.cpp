@@ -44,7 +44,7 @@ bool ByteCopies::finish_registers() {
     if (is_awaited) continue;
     if (!reads_what_changes)
       write_bytes(builder_, free_, vgpr, sources);
-    else if (!try_assemble(builder_, vgpr, sources))
+    else if (!try_assemble(builder_, free_, vgpr, sources))
       continue;
     for (ByteSource& source : sources)
       retire(source);

@@ -156,6 +156,21 @@ bool try_field(Builder& builder, PhysReg vgpr, const ByteSources& sources) {
   return true;
 }
 
+/// The ways that read every source before they write.
+bool try_at_once(Builder& builder, PhysReg vgpr, const ByteSources& sources) {
+  if (writes_all(sources)) {
+    const ConstantBytes constants(sources);
+    if (constants.mask == UINT32_MAX || run_length(sources, 0) == 4) {
+      emit_move(builder, write_whole(vgpr),
+                constants.mask ? Operand::literal(constants.value) : read_whole(sources[0].reg()));
+      return true;
+    }
+    if (try_field(builder, vgpr, sources) || try_funnel(builder, vgpr, sources) || try_pack(builder, vgpr, sources))
+      return true;
+  }
+  return try_permute(builder, vgpr, sources);
+}
+
 // ---- Constants ----
 
 /// Two inline integers whose product has `byte` as its low byte.
@@ -328,23 +343,20 @@ void rotate_bytes(Builder& builder, PhysReg vgpr, unsigned offset) {
   if (offset % 4) emit_funnel(builder, vgpr, vgpr, vgpr, offset % 4);
 }
 
-bool try_assemble(Builder& builder, PhysReg vgpr, const ByteSources& sources) {
-  if (writes_all(sources)) {
-    const ConstantBytes constants(sources);
-    if (constants.mask == UINT32_MAX || run_length(sources, 0) == 4) {
-      emit_move(builder, write_whole(vgpr),
-                constants.mask ? Operand::literal(constants.value) : read_whole(sources[0].reg()));
-      return true;
-    }
-    if (try_field(builder, vgpr, sources) || try_funnel(builder, vgpr, sources) || try_pack(builder, vgpr, sources))
-      return true;
-  }
-  return try_permute(builder, vgpr, sources);
+bool try_assemble(Builder& builder, FreeRegisters& free, PhysReg vgpr, ByteSources sources) {
+  if (try_at_once(builder, vgpr, sources)) return true;
+  if (builder.target().has(Feature::Alu16Bit)) return false;
+  // Rotations cannot move bytes within a register, so they come from a copy.
+  const PhysReg copy = copy_to_spare(builder, free, vgpr);
+  for (ByteSource& source : sources)
+    if (source.is_in(vgpr)) source = ByteSource(byte_of(copy, source.reg().byte()));
+  write_bytes(builder, free, vgpr, sources);
+  return true;
 }
 
 void write_bytes(Builder& builder, FreeRegisters& free, PhysReg vgpr, ByteSources sources) {
   const bool has_registers = std::ranges::any_of(sources, &ByteSource::is_register);
-  if ((writes_all(sources) || (has_registers && !is_one_part(sources))) && try_assemble(builder, vgpr, sources)) return;
+  if ((writes_all(sources) || (has_registers && !is_one_part(sources))) && try_at_once(builder, vgpr, sources)) return;
   if (writes_all(sources)) begin_with_whole_move(builder, vgpr, sources);
   for (unsigned offset = 0; offset < 4;) {
     const unsigned bytes = run_length(sources, offset);

@@ -47,7 +47,7 @@ using ByteSources = std::array<ByteSource, 4>;
 void rotate_bytes(Builder& builder, PhysReg vgpr, unsigned offset);
 
 /// Writes `vgpr` if there is a short way that reads all the sources first, so that they may be any bytes of its own.
-bool try_assemble(Builder& builder, PhysReg vgpr, const ByteSources& sources);
+bool try_assemble(Builder& builder, FreeRegisters& free, PhysReg vgpr, ByteSources sources);
 
 /// Writes `vgpr`. No source may be among the bytes that change.
 void write_bytes(Builder& builder, FreeRegisters& free, PhysReg vgpr, ByteSources sources);

@@ -31,21 +31,38 @@ void DwordCopies::emit_chains() {
   moves_.for_each([&](unsigned to) {
     if (readers_[to] == 0) ready_[ready_count_++] = static_cast<uint16_t>(to);
   });
-  for (unsigned next = 0; next < ready_count_; ++next) {
-    const unsigned to = ready_[next];
-    if (!moves_.test(to) || try_pair(to) || (to > 0 && try_pair(to - 1))) continue;
-    move(PhysReg(to), PhysReg(sources_[to]), 1);
-    retire(to);
+
+  // Half of a pair waits for the other half for as long as anything else can be done.
+  std::array<uint16_t, PhysReg::count> waiting;
+  unsigned waiting_count = 0;
+  for (unsigned next = 0; next < ready_count_ || waiting_count > 0;) {
+    const bool has_waited = next == ready_count_;
+    const unsigned to = has_waited ? waiting[--waiting_count] : ready_[next++];
+    if (!moves_.test(to)) continue;
+    const bool is_low_half = is_pair(to);
+    const bool is_high_half = to > 0 && is_pair(to - 1);
+    if ((is_low_half && try_pair(to)) || (is_high_half && try_pair(to - 1))) continue;
+    if ((is_low_half || is_high_half) && !has_waited) {
+      waiting[waiting_count++] = static_cast<uint16_t>(to);
+    } else {
+      move(PhysReg(to), PhysReg(sources_[to]), 1);
+      retire(to);
+    }
   }
 }
 
-/// Moves `to` and the register after it together, if no other copy waits to read them.
+/// Whether one instruction could do the pending copies to `to` and the register after it.
+bool DwordCopies::is_pair(unsigned to) const {
+  return to + 1 < PhysReg::count && moves_.test(to) && moves_.test(to + 1) && sources_[to + 1] == sources_[to] + 1 &&
+         can_move_pair(builder_.target(), PhysReg(to), PhysReg(sources_[to]));
+}
+
+/// Moves a pair unless another copy waits to read it.
 bool DwordCopies::try_pair(unsigned to) {
-  if (to + 1 == PhysReg::count || !moves_.test(to) || !moves_.test(to + 1)) return false;
   const unsigned from = sources_[to];
-  if (sources_[to + 1] != from + 1) return false;
   const auto is_free = [&](unsigned reg) { return readers_[reg] == (reg == from || reg == from + 1 ? 1 : 0); };
-  if (!is_free(to) || !is_free(to + 1) || !try_move_pair(builder_, PhysReg(to), PhysReg(from))) return false;
+  if (!is_free(to) || !is_free(to + 1)) return false;
+  move(PhysReg(to), PhysReg(from), 2);
   moves_.reset(to, 2);
   retire(to);
   retire(to + 1);
@@ -67,7 +84,7 @@ void DwordCopies::move(PhysReg to, PhysReg from, unsigned dwords) {
   if (dwords == 1)
     emit_move(builder_, write_whole(to), read_whole(from));
   else
-    builder_.emit(Opcode::s_mov_b64, {write_whole(to, 2)}, {read_whole(from, 2)});
+    emit_pair_move(builder_, to, from);
 }
 
 // ---- Cycles ----
@@ -93,12 +110,18 @@ void DwordCopies::break_scalar_cycle(unsigned start, const ScalarSet& results) {
   if (const PhysReg temporary = free_.find_sgprs(1, busy, Growth::Allowed))
     return rotate_through({start, 1}, temporary);
 
-  // All SGPRs and scc are taken, so a lane of a VGPR is the temporary. It cannot be read back into scc.
-  for (unsigned to = sources_[start]; to != start && start != scc; to = sources_[to])
-    if (to == scc) start = scc;
+  // All SGPRs and scc are taken, so a lane of a VGPR makes room. Only an ordinary SGPR can be read back from there:
+  // the cycle's lowest member if that is one, and otherwise a borrowed s0.
   const PhysReg refuge = free_.spare_vgpr();
-  emit_write_lane(builder_, refuge, 0, read_whole(PhysReg(start)));
-  emit_read_lane(builder_, shift({start, 1}), refuge, 0);
+  if (start < reg::m0.index()) {
+    emit_write_lane(builder_, refuge, 0, read_whole(PhysReg(sources_[start])));
+    emit_read_lane(builder_, shift({sources_[start], 1}), refuge, 0);
+    return;
+  }
+  const PhysReg borrowed = PhysReg::sgpr(0);
+  emit_write_lane(builder_, refuge, 0, read_whole(borrowed));
+  rotate_through({start, 1}, borrowed);
+  emit_read_lane(builder_, borrowed, refuge, 0);
 }
 
 /// The ways that need no more registers than the program has.
@@ -115,7 +138,7 @@ bool DwordCopies::try_break_scalar_cycle(Cycle cycle, const ScalarSet& busy) {
 bool DwordCopies::is_cycle_of_pairs(unsigned start) const {
   unsigned to = start;
   do {
-    if (!starts_pair(PhysReg(to)) || !moves_.test(to + 1) || sources_[to + 1] != sources_[to] + 1) return false;
+    if (!is_pair(to)) return false;
     to = sources_[to];
   } while (to != start);
   return true;

@@ -38,6 +38,7 @@ private:
   };
 
   void emit_chains();
+  bool is_pair(unsigned to) const;
   bool try_pair(unsigned to);
   void retire(unsigned to);
 

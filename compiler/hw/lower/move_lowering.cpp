@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/hw/lower/moves.h"
+#include "compiler/ir/constraints.h"
 #include "compiler/ir/names.h"
 
 namespace aco {
@@ -19,16 +20,13 @@ bool is_plain_dword(RegClass reg_class, PhysReg reg) {
   return (reg_class == rc::v1 || reg_class == rc::s1) && reg.byte() == 0 && (reg.is_vgpr() || reg <= reg::m0);
 }
 
-/// How many addresses an image instruction that samples can name one by one, and whether a contiguous tail may follow.
-struct ScatterLimit {
-  unsigned singles;
-  bool has_tail;
-};
-
-ScatterLimit scatter_limit(const Target& target) {
-  constexpr ScatterLimit limits[level_count] = {{0, false},  {0, false}, {0, false}, {0, false}, {5, false},
-                                                {13, false}, {4, true},  {4, true},  {3, true}};
-  return limits[static_cast<unsigned>(target.level())];
+/// Of `total` addresses, how many get a field each so that the first `leading` do. The rest are contiguous.
+unsigned count_single_addresses(Opcode opcode, const Target& target, size_t leading, unsigned total) {
+  const unsigned fields = separate_address_limit(opcode, target);
+  if (leading == 0) return 0;
+  if (total <= fields) return total;
+  const bool last_field_takes_rest = target.level() >= Level::Gfx11;
+  return last_field_takes_rest && leading < fields ? fields - 1 : 0;
 }
 
 }  // namespace
@@ -78,6 +76,22 @@ void MoveLowering::extract_vector(const Instruction& instruction) {
   copy_.emit();
 }
 
+/// Has `read` fill each dword of `result`. Only the scalar ALU writes m0 and scc, so those go by way of a free SGPR.
+template <typename Reader>
+void MoveLowering::write_from_vector_alu(Definition result, Reader read) {
+  if (result.reg() != reg::m0 && result.reg() != reg::scc) {
+    for (unsigned i = 0; i < result.dwords(); ++i)
+      read(result.dwords() == 1 ? result : write_whole(PhysReg(result.reg().index() + i)), i);
+    return;
+  }
+  ScalarSet busy = free_.live_after();
+  busy.add({reg::m0, 4});
+  const PhysReg temporary = free_.find_sgprs(1, busy, Growth::Allowed);
+  if (!temporary) return free_.report_exhaustion();
+  read(write_whole(temporary), 0);
+  emit_move(builder_, result, read_whole(temporary));
+}
+
 void MoveLowering::as_uniform(const Instruction& instruction) {
   const Definition result = instruction.definition();
   const Operand source = instruction.operand(0);
@@ -86,7 +100,7 @@ void MoveLowering::as_uniform(const Instruction& instruction) {
     copy_.emit();
     return;
   }
-  if (result.reg() == reg::scc || (source.reg().byte() != 0 && source.range().dwords() > 1)) {
+  if (source.reg().byte() != 0 && source.range().dwords() > 1) {
     diagnostics_.error(instruction.location(), "no instruction reads {} into {}", spell(source.range()),
                        spell(result.range()));
     return;
@@ -94,10 +108,9 @@ void MoveLowering::as_uniform(const Instruction& instruction) {
   // A scalar shift would clobber scc, so the VGPR turns until the value is at the bottom, and then turns back.
   const unsigned offset = source.reg().byte();
   rotate_bytes(builder_, source.reg().whole(), offset);
-  for (int i = 0; i < static_cast<int>(result.dwords()); ++i)
-    builder_.emit(Opcode::v_readfirstlane_b32,
-                  {result.dwords() == 1 ? result : write_whole(result.reg().plus_dwords(i))},
-                  {read_whole(source.reg().plus_dwords(i))});
+  write_from_vector_alu(result, [&](Definition to, unsigned dword) {
+    builder_.emit(Opcode::v_readfirstlane_b32, {to}, {read_whole(PhysReg(source.reg().index() + dword))});
+  });
   rotate_bytes(builder_, source.reg().whole(), 4 - offset);
 }
 
@@ -204,16 +217,11 @@ void MoveLowering::spill(const Instruction& instruction) {
 
 void MoveLowering::reload(const Instruction& instruction) {
   const unsigned wave_size = builder_.target().wave_size();
-  const Definition result = instruction.definition();
-  if (result.reg() == reg::scc) {
-    diagnostics_.error(instruction.location(), "no instruction reads a lane into scc");
-    return;
-  }
-  for (unsigned i = 0; i < result.dwords(); ++i) {
-    const unsigned lane = instruction.operand(1).bits() + i;
-    emit_read_lane(builder_, PhysReg(result.reg().index() + i),
-                   PhysReg(instruction.operand(0).reg().index() + lane / wave_size), lane % wave_size);
-  }
+  write_from_vector_alu(instruction.definition(), [&](Definition to, unsigned dword) {
+    const unsigned lane = instruction.operand(1).bits() + dword;
+    emit_read_lane(builder_, to.reg(), PhysReg(instruction.operand(0).reg().index() + lane / wave_size),
+                   lane % wave_size);
+  });
 }
 
 // ---- Images ----
@@ -228,9 +236,8 @@ void MoveLowering::image_with_linear_address(const Instruction& instruction) {
     return;
   }
 
-  const ScatterLimit limit = scatter_limit(builder_.target());
-  const bool can_scatter = vector.dwords() <= limit.singles || (limit.has_tail && leading.size() <= limit.singles);
-  const unsigned singles = can_scatter && !leading.empty() ? std::min(vector.dwords(), limit.singles) : 0;
+  const unsigned singles =
+      count_single_addresses(instruction.opcode(), builder_.target(), leading.size(), vector.dwords());
   if (singles == 0) {
     for (size_t i = 0; i < leading.size(); ++i)
       copy_.add({dword_of_vector(i), RegClass::vgpr_bytes(leading[i].bytes())}, leading[i]);

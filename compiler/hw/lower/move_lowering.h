@@ -25,6 +25,8 @@ public:
   void image_with_linear_address(const Instruction& instruction);
 
 private:
+  template <typename Reader>
+  void write_from_vector_alu(Definition result, Reader read);
   void extract_scalar(const Instruction& instruction, unsigned offset, unsigned bits, bool is_signed);
   void copy_field(Definition to, unsigned to_offset, Operand from, unsigned from_offset, unsigned bytes);
 

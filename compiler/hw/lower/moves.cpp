@@ -120,15 +120,11 @@ void emit_move(Builder& builder, Definition to, Operand from) {
   }
 }
 
-bool try_move_pair(Builder& builder, PhysReg to, PhysReg from) {
-  if (!starts_pair(to) || !starts_pair(from)) return false;
-  if (!to.is_vgpr())
-    builder.emit(Opcode::s_mov_b64, {write_whole(to, 2)}, {read_whole(from, 2)});
-  else if (builder.target().has(Feature::CheapWideShifts))
+void emit_pair_move(Builder& builder, PhysReg to, PhysReg from) {
+  if (to.is_vgpr())
     emit_vector_pair(builder, to, read_whole(from, 2));
   else
-    return false;
-  return true;
+    builder.emit(Opcode::s_mov_b64, {write_whole(to, 2)}, {read_whole(from, 2)});
 }
 
 bool try_load_pair(Builder& builder, PhysReg to, uint64_t value) {

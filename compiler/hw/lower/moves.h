@@ -22,8 +22,13 @@ constexpr bool starts_pair(PhysReg first) {
 /// Moves one dword from a register or a constant. scc becomes 1 for any value but zero; otherwise it is untouched.
 void emit_move(Builder& builder, Definition to, Operand from);
 
-/// Moves two dwords with one instruction, if that is no worse than two. It reads both before it writes.
-bool try_move_pair(Builder& builder, PhysReg to, PhysReg from);
+/// Whether one instruction moves two dwords, and is no worse than two.
+constexpr bool can_move_pair(const Target& target, PhysReg to, PhysReg from) {
+  return starts_pair(to) && starts_pair(from) && (!to.is_vgpr() || target.has(Feature::CheapWideShifts));
+}
+/// It reads both before it writes.
+void emit_pair_move(Builder& builder, PhysReg to, PhysReg from);
+/// Loads two dwords with one instruction, if that is no worse than two.
 bool try_load_pair(Builder& builder, PhysReg to, uint64_t value);
 
 /// Exchanges two VGPRs, or one or two SGPRs with as many others. The latter clobbers scc.

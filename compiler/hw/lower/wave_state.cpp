@@ -141,17 +141,14 @@ void RoundedConversions::lower(Instruction& conversion) {
 }
 
 void RoundedConversions::emit_conversion(Instruction& conversion) {
-  if (conversion.operands().size() == 1 && conversion.is(Opcode::p_v_cvt_pk_u8_f32)) {
+  if (conversion.is(Opcode::p_v_cvt_pk_u8_f32)) {
     const PhysReg byte = conversion.definition().reg();
-    builder_
-        .emit(Opcode::v_cvt_pk_u8_f32, {conversion.definition()},
-              {conversion.operand(0), Operand::constant(byte.byte()), read_whole(byte)})
-        .valu() = conversion.valu();
+    Instruction& packing = builder_.emit(Opcode::v_cvt_pk_u8_f32, {write_whole(byte)},
+                                         {conversion.operand(0), Operand::constant(byte.byte()), read_whole(byte)});
+    packing.valu() = conversion.valu();
     return;
   }
-  conversion.set_opcode(conversion.is(Opcode::p_v_cvt_pk_u8_f32) ? Opcode::v_cvt_pk_u8_f32
-                        : conversion.is_valu()                   ? Opcode::v_cvt_f16_f32
-                                                                 : Opcode::s_cvt_f16_f32);
+  conversion.set_opcode(conversion.is_valu() ? Opcode::v_cvt_f16_f32 : Opcode::s_cvt_f16_f32);
   builder_.append(conversion);
 }
 
