@@ -265,14 +265,14 @@ constexpr std::string_view immediate_words[] = {
 // ---- sendmsg(rtn_get_realtime) ----
 // The message is the operand. Mesa adds its name.
 
-constexpr unsigned first_returning_message = 128;
+/// By the operand, an inline constant whose code is the message's number.
 constexpr std::string_view returning_messages[] = {"rtn_get_doorbell", "rtn_get_ddid",  "rtn_get_tma",
                                                    "rtn_get_realtime", "rtn_save_wave", "rtn_get_tba"};
 
 std::optional<unsigned> returning_message_of(const Instruction& instruction) {
   if (!instruction.is(Opcode::s_sendmsg_rtn_b32) && !instruction.is(Opcode::s_sendmsg_rtn_b64)) return std::nullopt;
   if (instruction.operands().empty() || !instruction.operand(0).is_constant()) return std::nullopt;
-  const unsigned index = instruction.operand(0).bits() - first_returning_message;
+  const unsigned index = instruction.operand(0).bits();
   return index < std::size(returning_messages) ? std::optional(index) : std::nullopt;
 }
 
@@ -286,8 +286,7 @@ bool parse_returning_message(Cursor& cursor, Instruction& instruction, const Tar
   const Location place = cursor.location();
   const unsigned index = cursor.one_of(returning_messages, "message");
   if (returning_message_of(instruction) != index)
-    cursor.fail_at(place, "'{}' needs an s_sendmsg_rtn with the operand {:#x}", returning_messages[index],
-                   first_returning_message + index);
+    cursor.fail_at(place, "'{}' needs an s_sendmsg_rtn with the operand {}", returning_messages[index], index);
   cursor.expect(")");
   return true;
 }
