@@ -76,6 +76,8 @@ public:
       print_modifiers();
     if (valu_.is_sdwa()) print_sdwa();
     if (valu_.is_dpp()) print_dpp(line_, valu_);
+    // LLVM has DPP comparisons only from gfx11 on.
+    if (valu_.is_dpp() && format_ == Format::Vopc && line_.level() < Level::Gfx11) line_.give_up();
   }
 
 private:
@@ -122,6 +124,8 @@ private:
     // LLVM takes every source of a mix instruction for an f16.
     if (instruction_.has(Trait::Mix)) slot.type = ValueType::F16;
     if (abs && line_.looks_inline(operand, slot.type)) line_.give_up();
+    // To LLVM, a mixed-precision source is always 16 bits wide.
+    if (instruction_.has(Trait::Mix) && operand.is_literal() && operand.bits() > UINT16_MAX) line_.give_up();
     if (extends && is_float(slot.type)) line_.give_up();
     line_.next().text(spells_neg ? "neg(" : neg ? "-" : "").text(abs ? "|" : "").text(extends ? "sext(" : "");
     print_value(operand, slot, bit(high_, index));
@@ -132,6 +136,7 @@ private:
   void print_opsel() {
     const unsigned sources = high_ & low_bits(source_count_);
     if (sources != (high_ & 0b111U)) line_.give_up();
+    if (instruction_.is(Opcode::v_cndmask_b16)) return;  // LLVM reads its halves from the registers' names alone.
     if (high_) line_.list("op_sel", sources | bit(high_, 3) << source_count_, source_count_ + 1);
   }
 
@@ -224,7 +229,10 @@ void print_attribute_access(AsmLine& line, const Instruction& instruction) {
     line.next().text("attr").number(attribute.attribute).text(channels[attribute.channel]);
   if (is_long && instruction.operands().size() > 2) line.next().value(instruction.operand(2), ValueType::I32);
   line.flag("high", attribute.high);
-  if (instruction.is(Opcode::v_interp_p2_hi_f16)) line.list("op_sel", ValuFields::opsel_destination, 4);
+  if (instruction.is(Opcode::v_interp_p2_hi_f16)) {
+    line.list("op_sel", ValuFields::opsel_destination, 4);
+    if (line.level() != Level::Gfx9) line.give_up();  // LLVM knows this opsel on gfx9 alone.
+  }
   if (interpolates) return;
   const bool has_two_waits = line.level() >= Level::Gfx12;
   line.setting(has_two_waits ? "wait_va_vdst" : "wait_vdst", attribute.wait_vdst, -1);
