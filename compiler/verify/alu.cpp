@@ -83,7 +83,7 @@ public:
         format_(instruction.format()) {}
 
   bool check() const {
-    if (!check_constants(reporter_, instruction_) || !check_modifiers()) return false;
+    if (!check_constants(reporter_, instruction_) || !check_modifiers() || !check_exceptions()) return false;
     if (valu_.is_sdwa()) return check_sdwa() && check_constant_bus();
     if (valu_.is_dpp() && !check_dpp()) return false;
     return check_halves() && check_short_only() && check_literal_fits() && check_scalar_unit() && check_constant_bus();
@@ -169,6 +169,24 @@ private:
     if (instruction_.info().cost != CostClass::ValuScalarTrans) return true;
     const bool is_inline = operands_[0].is_constant() && !operands_[0].is_literal();
     return !is_inline || slot_of(instruction_, 0).type != ValueType::F16 || refuse("an inline constant");
+  }
+
+  /// Forms that an opcode's traits allow, but that some generation lacks.
+  bool check_exceptions() const {
+    const auto refuse_here = [&](std::string_view what) {
+      return refuse(fmt::format("{} on {}", what, reporter_.gpu()));
+    };
+    if (valu_.clamp && target_.level() < Level::Gfx8 && !is_float(instruction_.info().definitions()[0].type))
+      return refuse_here("clamp");
+    if (valu_.variant == Variant::Plain) {
+      const bool reads_lane = instruction_.is(Opcode::v_readlane_b32) || instruction_.is(Opcode::v_readlane_b32_e64);
+      return !reads_lane || !operands_[1].is_literal() || refuse("a literal");
+    }
+    const bool is_indexed = !operands_.empty() && slot_of(instruction_, operands_.size() - 1).place == Place::M0;
+    if (is_indexed && target_.level() == Level::Gfx8) return refuse_here("SDWA or DPP");
+    if (instruction_.is(Opcode::v_pk_fmac_f16) && target_.level() >= Level::Gfx11) return refuse_here("DPP");
+    const bool selects_part = valu_.is_sdwa() && valu_.sdwa.destination.bytes != 4;
+    return !selects_part || !tied_operand(instruction_) || refuse("a dst_sel other than dword");
   }
 
   // ---- Parts of registers ----
@@ -303,6 +321,8 @@ private:
 }  // namespace
 
 bool check_scalar_alu(Reporter& reporter, const Instruction& instruction) {
+  if (instruction.is(Opcode::s_cbranch_g_fork) && std::ranges::any_of(instruction.operands(), &Operand::is_literal))
+    return reporter.fail(instruction, "{} does not take a literal", instruction.name());
   return check_constants(reporter, instruction);
 }
 
