@@ -110,7 +110,9 @@ def parse_row(location: str, words: list[str], format_name: str, abbreviations: 
         location=location,
         name=words[0],
         format=format_name,
-        numbers={level: 0 if cell == "+" else int(cell.rstrip("*"), 16) for level, cell in cells.items() if cell != "-"},
+        numbers={
+            level: 0 if cell == "+" else int(cell.rstrip("*"), 16) for level, cell in cells.items() if cell != "-"
+        },
         restricted={level for level, cell in cells.items() if cell.endswith("*")},
         results=parse_slots(results, result_place, abbreviations),
         operands=parse_slots(operands, operand_place, abbreviations),
