@@ -128,9 +128,8 @@ private:
   }
 
   bool check_clamp() const {
-    return require(Trait::Clamp, "clamp") &&
-           (is_float(slot_of(instruction_, 0).type) || is_float(instruction_.info().definitions()[0].type) ||
-            require(Feature::IntegerClamp, "clamp for integers"));
+    return require(Trait::Clamp, "clamp") && (is_float(instruction_.info().definitions()[0].type) ||
+                                              require(Feature::IntegerClamp, "clamp for integers"));
   }
 
   // ---- Sources ----
@@ -176,8 +175,6 @@ private:
     const auto refuse_here = [&](std::string_view what) {
       return refuse(fmt::format("{} on {}", what, reporter_.gpu()));
     };
-    if (valu_.clamp && target_.level() < Level::Gfx8 && !is_float(instruction_.info().definitions()[0].type))
-      return refuse_here("clamp");
     if (valu_.variant == Variant::Plain) {
       const bool reads_lane = instruction_.is(Opcode::v_readlane_b32) || instruction_.is(Opcode::v_readlane_b32_e64);
       return !reads_lane || !operands_[1].is_literal() || refuse("a literal");
