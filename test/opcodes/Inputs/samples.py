@@ -251,17 +251,19 @@ def source_forms(sample: Sample, target: Target) -> Iterator[Sample]:
     """Each source as a scalar register and as a constant, where its slot and its encodings allow."""
     row = sample.row
     has_literal = any(slot.place == "literal" for slot in row.operands)
+    has_mask = any(slot.type == "lm" for slot in row.operands)
+    is_bus_full = (has_literal or has_mask) and (row.format == "Vopd" or not target.since("10"))
     for index, slot in enumerate(row.operands):
         if slot.place not in ("any", "scalar") or slot.type in ("lm", "any") or "[" not in sample.operands[index]:
             continue
         if index > 0 and slot.place == "any" and ("NoVop3" in row.traits or row.format == "Vopd"):
             continue
-        if slot.place == "any" and (target.since("10") or not has_literal):
+        if slot.place == "any" and not is_bus_full:
             yield sample.with_operand(f"scalar {index}", index, registers("s", 40, DWORDS.get(slot.type, 1)))
         if not re.fullmatch(r"v_s_\w+_f16", row.name):
             yield sample.with_operand(f"constant {index}", index, "2.0" if slot.type in ("f16", "f32", "f64") else "9")
         has_room = target.since("10") or row.format in SALU_FORMATS or (index == 0 and row.format in SHORT_FORMATS)
-        if has_room and not has_literal and not re.fullmatch(NO_LITERAL, row.name):
+        if has_room and not has_literal and not is_bus_full and not re.fullmatch(NO_LITERAL, row.name):
             literal = "0x4248" if "Mix" in row.traits else FLOAT_LITERALS.get(slot.type, "0x1234")
             yield sample.with_operand(f"literal {index}", index, literal)
 
