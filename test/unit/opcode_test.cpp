@@ -27,11 +27,13 @@ TEST(Opcode, NearMissesFindNothing) {
 TEST(Opcode, LlvmNamesLeadBackToTheSameEncoding) {
   for (unsigned level = 0; level < level_count; ++level) {
     const Chip& chip = chip_of(static_cast<Level>(level));
-    for (unsigned index = 0; index < opcode_count; index += 7) {
+    for (unsigned index = 0; index < opcode_count; ++index) {
       const auto opcode = static_cast<Opcode>(index);
       if (is_pseudo(info_of(opcode).format) || !is_available(opcode, chip)) continue;
       const std::optional<Opcode> found = find_llvm_opcode(llvm_name_of(opcode, chip), chip);
       ASSERT_TRUE(found) << name_of(opcode);
+      // Where a chip has both rows of a pair, the mnemonic means the short one.
+      if (name_of(opcode) == std::string(name_of(*found)) + "_e64") continue;
       EXPECT_EQ(info_of(*found).format, info_of(opcode).format) << name_of(opcode);
       EXPECT_EQ(info_of(*found).numbers[level], info_of(opcode).numbers[level]) << name_of(opcode);
     }
