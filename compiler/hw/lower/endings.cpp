@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "compiler/ir/edges.h"
-
 namespace aco {
 namespace {
 
@@ -78,7 +76,9 @@ void Endings::jump_to_next_part() {
 
 void Endings::fall_into_next_part() {
   jump_to_next_part();
-  if (falls_through(*block_) && (handing_blocks_.empty() || handing_blocks_.back() != block_->id))
+  const Instruction& last = *block_->instructions.back();
+  const bool is_open_ended = !last.is_branch() && !last.has(Trait::Terminator);
+  if (is_open_ended && (handing_blocks_.empty() || handing_blocks_.back() != block_->id))
     handing_blocks_.push_back(block_->id);
 }
 

@@ -160,6 +160,9 @@ private:
 
   /// Selection emits it before it is known whether anything will be spilled.
   void init_scratch(const Instruction& instruction, const Block& block) {
+    const Operand offset = instruction.operand(1);
+    if (offset.has_reg() && instruction.writes(offset.range()))
+      diagnostics_.error(instruction.location(), "p_init_scratch writes its results before it reads the wave's offset");
     const uint32_t first = position();
     lower_init_scratch(rewriter_, instruction);
     provisional_.push_back({block.id, first, position(), true});
