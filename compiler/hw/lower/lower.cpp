@@ -178,10 +178,12 @@ private:
   }
 
   void remove_provisional() {
-    for (auto span = provisional_.rbegin(); span != provisional_.rend(); ++span) {
-      if (span->sets_up_scratch && uses_scratch_) continue;
-      InstructionList& instructions = program_.blocks[span->block].instructions;
-      instructions.erase(instructions.begin() + span->first, instructions.begin() + span->end);
+    // From the last to the first, so that the positions of the others stay right.
+    for (; !provisional_.empty(); provisional_.pop_back()) {
+      const Provisional& span = provisional_.back();
+      if (span.sets_up_scratch && uses_scratch_) continue;
+      InstructionList& instructions = program_.blocks[span.block].instructions;
+      instructions.erase(instructions.begin() + span.first, instructions.begin() + span.end);
     }
   }
 
