@@ -82,7 +82,8 @@ private:
   bool check_entry(const Block& block) {
     const bool has_preds = !block.linear_preds.empty() || !block.logical_preds.empty();
     return block.id.index() != 0 || !has_preds ||
-           reporter_.fail(block, "{} is the entry, so it cannot have predecessors", spell(block));
+           reporter_.fail(block, "{} is the entry, so it cannot have predecessors; put a block before it",
+                          spell(block));
   }
 
   // ---- Inside a block ----
