@@ -23,7 +23,7 @@ void print_temporal_hint(AsmLine& line, const Instruction& instruction) {
   const bool is_atomic = instruction.has(Trait::Atomic);
   const bool stores = instruction.has(Trait::Store);
   std::string_view name = (is_atomic ? atomic_hints : stores ? store_hints : load_hints)[hint];
-  if (!is_atomic && hint == 3 && memory.cache_scope == CacheScope::System) name = "BYPASS";
+  if (hint == 3 && memory.cache_scope == CacheScope::System) name = is_atomic ? "" : "BYPASS";
   const bool cascades_too_near = is_atomic && hint >= 4 && memory.cache_scope < CacheScope::Device;
   if (name.empty() || cascades_too_near) line.give_up();
   line.text(is_atomic ? " th:TH_ATOMIC_" : stores ? " th:TH_STORE_" : " th:TH_LOAD_").text(name);
@@ -177,7 +177,9 @@ void print_image_access(AsmLine& line, const Instruction& instruction) {
   constexpr std::string_view dimensions[] = {"1D",       "2D",       "3D",      "CUBE",
                                              "1D_ARRAY", "2D_ARRAY", "2D_MSAA", "2D_MSAA_ARRAY"};
   const MemoryFields& memory = instruction.memory();
-  line.next().vgprs(vmem_data(instruction), image_data_dwords(instruction, line.target()));
+  // LLVM forgets the status dword that lwe alone adds.
+  const bool hides_status = instruction.has(Trait::Load) && memory.has(Lwe) && !memory.has(Tfe);
+  line.next().vgprs(vmem_data(instruction), image_data_dwords(instruction, line.target()) - hides_status);
   print_image_addresses(line, instruction);
   if (instruction.has(Trait::Bvh)) {
     line.next().value(instruction.operand(0));

@@ -74,7 +74,8 @@ constexpr Name hardware_registers[] = {
 };
 
 std::string_view find_name(std::span<const Name> names, unsigned id, Level level) {
-  const auto found = std::ranges::find_if(names, [&](const Name& row) { return row.id == id && row.levels.contains(level); });
+  const auto found =
+      std::ranges::find_if(names, [&](const Name& row) { return row.id == id && row.levels.contains(level); });
   return found == names.end() ? "" : found->name;
 }
 
@@ -113,7 +114,10 @@ void print_wait_counts(AsmLine& line, unsigned immediate) {
   const WaitCounts counts = WaitCounts::decode(Opcode::s_waitcnt, immediate, line.level());
   for (const auto& [counter, name] : names) {
     if (counts[counter] == WaitCounts::no_wait && !counts.empty()) continue;
-    line.text(" ").text(name).number(std::min<unsigned>(counts[counter], counter_limit(counter, line.level()))).text(")");
+    line.text(" ")
+        .text(name)
+        .number(std::min<unsigned>(counts[counter], counter_limit(counter, line.level())))
+        .text(")");
   }
 }
 
@@ -204,6 +208,9 @@ void print_sopk(AsmLine& line, const Instruction& instruction) {
     line.next().value(results[0], instruction.info().definitions()[0].type);
   else if (!operands.empty())
     line.next().value(operands[0], instruction.info().operands()[0].type);
+
+  const bool waits = WaitCounts::is_wait(instruction.opcode());
+  if (waits && line.level() >= Gfx11 && !operands.empty() && operands[0].reg() != reg::null) line.give_up();
 
   if (instruction.is(Opcode::s_getreg_b32))
     print_hardware_register(line.next(), instruction.salu().immediate);

@@ -62,6 +62,7 @@ public:
         source_count_(named_source_count(instruction)) {}
 
   void print() {
+    if (is_beyond_llvm()) line_.give_up();
     line_.mnemonic(instruction_.opcode(), suffix());
     print_results();
     for (size_t i = 0; i < source_count_; ++i) {
@@ -81,6 +82,19 @@ public:
   }
 
 private:
+  /// Modifiers that the encoding has room for, and LLVM does not accept on this opcode.
+  bool is_beyond_llvm() const {
+    const auto results = instruction_.info().definitions();
+    const bool has_integer_result = !results.empty() && !is_float(results[0].type);
+    if (valu_.is_dpp() && format_ == Format::Vopc) return line_.level() < Level::Gfx11;
+    if (instruction_.is(Opcode::v_pk_fmac_f16) && line_.level() >= Level::Gfx11) {
+      const Operand source = instruction_.operand(0);
+      return valu_.is_dpp() || (source.is_constant() && !source.is_literal());
+    }
+    if (valu_.is_sdwa()) return has_integer_result && valu_.omod != OutputModifier::None;
+    return has_integer_result && valu_.clamp && line_.level() <= Level::Gfx7;
+  }
+
   /// LLVM names the encoding where an opcode has several.
   std::string_view suffix() const {
     if (valu_.is_sdwa()) return "_sdwa";
@@ -124,9 +138,8 @@ private:
     // LLVM takes every source of a mix instruction for an f16.
     if (instruction_.has(Trait::Mix)) slot.type = ValueType::F16;
     if (abs && line_.looks_inline(operand, slot.type)) line_.give_up();
-    // To LLVM, a mixed-precision source is always 16 bits wide.
-    if (instruction_.has(Trait::Mix) && operand.is_literal() && operand.bits() > UINT16_MAX) line_.give_up();
-    if (extends && is_float(slot.type)) line_.give_up();
+    const bool is_integer_among_floats = !is_float(slot.type) && is_float(instruction_.info().operands()[0].type);
+    if ((extends && is_float(slot.type)) || ((neg || abs) && is_integer_among_floats)) line_.give_up();
     line_.next().text(spells_neg ? "neg(" : neg ? "-" : "").text(abs ? "|" : "").text(extends ? "sext(" : "");
     print_value(operand, slot, bit(high_, index));
     line_.text(extends ? ")" : "").text(abs ? "|" : "").text(spells_neg ? ")" : "");

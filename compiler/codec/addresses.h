@@ -63,8 +63,8 @@ public:
 
   /// `end` is where the instruction ends.
   std::optional<AddressUse> visit(const Instruction& instruction, CodePosition end) {
-    const bool is_of_interest =
-        !counters_.empty() || instruction.format() == Format::Sop1 || instruction.format() == Format::Sop2;
+    const Opcode opcode = instruction.opcode();
+    const bool is_of_interest = !counters_.empty() || opcode == Opcode::s_getpc_b64 || is_address_step(opcode);
     return is_of_interest ? track(instruction, end) : std::nullopt;
   }
 

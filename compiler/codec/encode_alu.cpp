@@ -84,8 +84,12 @@ void Encoder::encode_salu() {
     Word word(*this, Encoding::Sopc);
     word.put(Field::Opcode, number());
     word.put(Field::Source0, source(0));
-    // The mode of register indexing is a plain number.
-    word.put(Field::Source1, instruction.is(Opcode::s_set_gpr_idx_on) ? operands[1].bits() : source(1));
+    if (!instruction.is(Opcode::s_set_gpr_idx_on))
+      word.put(Field::Source1, source(1));
+    else if (operands[1].is_constant() && !operands[1].is_literal())
+      word.put(Field::Source1, operands[1].bits(), 0, 15);
+    else
+      fail("its mode must be a number from 0 to 15");
     word.append();
     break;
   }

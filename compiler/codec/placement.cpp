@@ -50,8 +50,7 @@ bool gains_from_alignment(const InnermostLoop& loop, uint32_t offset, const IdTa
   const uint32_t end = into_line + dwords_of(loop.header, loop.last, lengths);
   const bool saves_a_line = end > loop.cache_lines * cache_line_dwords;
   const bool is_cheap = cache_line_dwords - into_line < 8;
-  return saves_a_line &&
-         (loop.cache_lines == 1 || changes_prefetch_mode(loop, target) || is_cheap);
+  return saves_a_line && (loop.cache_lines == 1 || changes_prefetch_mode(loop, target) || is_cheap);
 }
 
 }  // namespace
