@@ -60,8 +60,8 @@ private:
     const uint32_t unpadded = map_.lengths[branch.block] - branch.end + (behind.code - beyond.code) + nops;
     if (unpadded > faulty_offset) return 0;
     const uint32_t most_padding = (behind.padded_blocks - beyond.padded_blocks) * (cache_line_dwords - 1);
-    const bool is_faulty = distrusts_padding_ ? unpadded + most_padding >= faulty_offset
-                                              : branch.distance(map_.placement) + nops == faulty_offset;
+    const bool is_faulty = branch.distance(map_.placement) + nops == faulty_offset ||
+                           (distrusts_padding_ && unpadded + most_padding >= faulty_offset);
     return is_faulty ? faulty_offset + 1 - unpadded : 0;
   }
 
