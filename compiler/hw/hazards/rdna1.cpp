@@ -134,7 +134,7 @@ private:
   bool exec_outside_valu_ = false;
 };
 
-/// LDS and VMEM accesses on the two sides of a branch may swap places.
+/// The last LDS or VMEM access before a branch may swap places with one of the other kind after it.
 class AccessAcrossBranch {
 public:
   void check(const Instruction& instruction, Cure& cure) const {
@@ -142,12 +142,12 @@ public:
       cure.fill(Filler::StoreCountZero);
   }
   void check_exit(Cure& cure) const {
-    if (!seen_.empty()) cure.fill(Filler::StoreCountZero);
+    if (!seen_.empty() || !before_branch_.empty()) cure.fill(Filler::StoreCountZero);
   }
 
   void execute(const Instruction& instruction) {
-    seen_ |= unit_of(instruction);
-    if (instruction.is_branch()) before_branch_ = seen_;
+    if (!unit_of(instruction).empty()) seen_ = unit_of(instruction);
+    if (instruction.is_branch()) before_branch_ |= seen_;
   }
   void await(const WaitCounts& counts) {
     if (counts[Counter::Vs] == 0) *this = {};
@@ -168,6 +168,7 @@ private:
     return instruction.is_vmem() && instruction.format() != Format::Flat ? Unit::Vmem : Flags<Unit>();
   }
 
+  /// The unit of the last access.
   Flags<Unit> seen_;
   Flags<Unit> before_branch_;
 };

@@ -43,17 +43,21 @@ public:
     if (watches_masks_ && exposed_.any()) cure.fill(Filler::ScalarRead, unexposed_sgpr());
   }
 
-  /// An instruction reads before it writes, so it can both expose its own result and end the exposure.
+  /// An instruction reads before it writes. Only on gfx12 can that expose its own result.
   void execute_valu(const Instruction& instruction) {
     if (watches_pairs_)
       expose_pairs(instruction);
-    else
-      expose_mask(instruction);
+    else if (exposed_.any())
+      end_other_exposures(instruction);
     for (const Definition& result : instruction.definitions()) {
       if (!is_tracked(result.reg())) continue;
       ScalarSet written;
       written.add(result.range());
       valu_writes_ |= written & exposed_;
+    }
+    if (watches_masks_ && mask_readers.contains(instruction.opcode())) {
+      const Operand& mask = instruction.operands().back();
+      if (is_tracked(mask.reg())) exposed_.add(mask.range());
     }
   }
 
@@ -117,15 +121,13 @@ private:
       if (is_tracked(source.reg())) exposed_.set(source.reg().index() & ~1U, 2);
   }
 
-  void expose_mask(const Instruction& valu) {
-    const std::span<const Operand> sources = valu.operands();
-    for (const Operand& source : sources) {
+  void end_other_exposures(const Instruction& valu) {
+    for (const Operand& source : valu.operands()) {
       if (!is_tracked(source.reg())) continue;
       ScalarSet read;
       read.add(source.range());
       exposed_ &= read;
     }
-    if (mask_readers.contains(valu.opcode()) && is_tracked(sources.back().reg())) exposed_.add(sources.back().range());
   }
 
   unsigned unexposed_sgpr() const {
