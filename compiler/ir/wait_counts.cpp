@@ -44,6 +44,26 @@ constexpr Field fields[] = {
     {Opcode::s_wait_storecnt_dscnt, Vs, 8},
 };
 
+struct Rows {
+  uint8_t first = 0;
+  uint8_t count = 0;
+};
+
+/// The fields of one opcode are neighbours.
+constexpr std::array<Rows, opcode_count> rows_by_opcode = [] {
+  std::array<Rows, opcode_count> result{};
+  for (size_t row = std::size(fields); row-- > 0;) {
+    Rows& rows = result[static_cast<size_t>(fields[row].opcode)];
+    rows = {static_cast<uint8_t>(row), static_cast<uint8_t>(rows.count + 1)};
+  }
+  return result;
+}();
+
+std::span<const Field> fields_of(Opcode opcode) {
+  const Rows rows = rows_by_opcode[static_cast<size_t>(opcode)];
+  return {fields + rows.first, rows.count};
+}
+
 }  // namespace
 
 unsigned counter_limit(Counter counter, Level level) {
@@ -59,15 +79,12 @@ unsigned counter_limit(Counter counter, Level level) {
   return 0;
 }
 
-bool WaitCounts::is_wait(Opcode opcode) {
-  return info_of(opcode).cost == CostClass::Wait &&
-         std::ranges::find(fields, opcode, &Field::opcode) != std::end(fields);
-}
+bool WaitCounts::is_wait(Opcode opcode) { return !fields_of(opcode).empty(); }
 
 WaitCounts WaitCounts::decode(Opcode opcode, uint16_t immediate, Level level) {
   WaitCounts counts;
-  for (const Field& field : fields) {
-    if (field.opcode != opcode || !field.levels.contains(level)) continue;
+  for (const Field& field : fields_of(opcode)) {
+    if (!field.levels.contains(level)) continue;
     const unsigned limit = counter_limit(field.counter, level);
     const unsigned count =
         field.is_split ? (immediate & 0xf) | (immediate >> 14 << 4) : immediate >> field.shift & limit;
@@ -78,8 +95,8 @@ WaitCounts WaitCounts::decode(Opcode opcode, uint16_t immediate, Level level) {
 
 uint16_t WaitCounts::encode(Opcode opcode, Level level) const {
   unsigned immediate = 0;
-  for (const Field& field : fields) {
-    if (field.opcode != opcode || !field.levels.contains(level)) continue;
+  for (const Field& field : fields_of(opcode)) {
+    if (!field.levels.contains(level)) continue;
     const unsigned count = std::min<unsigned>((*this)[field.counter], counter_limit(field.counter, level));
     immediate |= field.is_split ? (count & 0xf) | (count >> 4 << 14) : count << field.shift;
   }

@@ -1,7 +1,9 @@
 // The meaning of the immediates of wait instructions.
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 
 #include "compiler/ir/instruction.h"
@@ -23,15 +25,18 @@ public:
   uint8_t& operator[](Counter counter) { return counts_[static_cast<unsigned>(counter)]; }
   uint8_t operator[](Counter counter) const { return counts_[static_cast<unsigned>(counter)]; }
   bool empty() const { return *this == WaitCounts(); }
-  bool operator==(const WaitCounts&) const = default;
+  bool operator==(const WaitCounts& other) const {
+    return std::bit_cast<uint64_t>(counts_) == std::bit_cast<uint64_t>(other.counts_);
+  }
 
   /// Keeps the stricter wait.
   void require(Counter counter, unsigned count) {
     if (count < (*this)[counter]) (*this)[counter] = static_cast<uint8_t>(count);
   }
   void require(const WaitCounts& other) {
-    for (unsigned i = 0; i < counter_count; ++i)
-      require(static_cast<Counter>(i), other.counts_[i]);
+    const auto others = other.counts_;
+    for (size_t i = 0; i < counts_.size(); ++i)
+      counts_[i] = std::min(counts_[i], others[i]);
   }
 
   /// Whether the opcode is one of the `s_waitcnt*` and `s_wait_*cnt` instructions that wait on counters.
@@ -41,7 +46,9 @@ public:
   uint16_t encode(Opcode opcode, Level level) const;
 
 private:
-  std::array<uint8_t, counter_count> counts_{no_wait, no_wait, no_wait, no_wait, no_wait, no_wait, no_wait};
+  // With a spare byte, all the counts are one word.
+  std::array<uint8_t, counter_count + 1> counts_{no_wait, no_wait, no_wait, no_wait,
+                                                 no_wait, no_wait, no_wait, no_wait};
 };
 
 /// A field of `s_waitcnt_depctr`. All ones does not wait, so immediates combine by AND.
