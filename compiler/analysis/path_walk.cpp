@@ -5,20 +5,26 @@
 namespace aco {
 
 CodeMap::CodeMap(const Program& program, Arena& scratch) : targets_(scratch, program.blocks.size()) {
+  constexpr Flags<Format, uint32_t> control_formats = {Format::PseudoBranch, Format::Sop1, Format::Sopk, Format::Sopp};
   Flags<Format, uint32_t> formats;
+  bool contains_dpp = false;
   for (const Block& block : program.blocks) {
     for (const Instruction* instruction : block.instructions) {
       const Format format = instruction->format();
       formats |= format;
-      if (format <= Format::Sopp) note_scalar(*instruction);
+      if (is_valu(format))
+        contains_dpp |= instruction->valu().is_dpp();
+      else if (control_formats.has(format))
+        note_control(*instruction);
     }
     if (block.is(BlockKind::Resume)) targets_[block.id] = 1;
     leaves_part_ |= falls_out_of_part(program, block);
   }
   formats_ = formats;
+  contains_dpp_ = contains_dpp;
 }
 
-void CodeMap::note_scalar(const Instruction& instruction) {
+inline void CodeMap::note_control(const Instruction& instruction) {
   leaves_part_ |= aco::leaves_part(instruction);
   if (!instruction.is_branch()) return;
   branches_on_vcc_ |= instruction.is(Opcode::s_cbranch_vccz) || instruction.is(Opcode::s_cbranch_vccnz);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <new>
+#include <utility>
 
 #include "compiler/ir/edges.h"
 #include "compiler/ir/program.h"
@@ -19,15 +20,17 @@ public:
   /// Whether execution can reach the block other than by falling into it.
   bool is_target(BlockId block) const { return targets_[block] != 0; }
   bool contains(Format format) const { return formats_.has(format); }
+  bool contains_dpp() const { return contains_dpp_; }
   bool branches_on_vcc() const { return branches_on_vcc_; }
   /// Whether execution can go on in separately compiled code.
   bool leaves_part() const { return leaves_part_; }
 
 private:
-  void note_scalar(const Instruction& instruction);
+  void note_control(const Instruction& instruction);
 
   IdTable<BlockId, uint8_t> targets_;
   Flags<Format, uint32_t> formats_;
+  bool contains_dpp_ = false;
   bool branches_on_vcc_ = false;
   bool leaves_part_ = false;
 };
@@ -104,7 +107,8 @@ public:
         scratch_(scratch),
         visitor_(visitor),
         targets_(scratch, program.blocks.size()),
-        stale_(scratch) {}
+        stale_(scratch),
+        sweep_(scratch) {}
 
   void run() {
     for (size_t next = 0; next < program_.blocks.size();) {
@@ -114,12 +118,8 @@ public:
         if (map_.is_target(block.id)) flow_into(block.id);
       }
       next = walk_from(block.id);
-      while (!stale_.empty()) {
-        std::ranges::pop_heap(stale_, later);
-        const BlockId earliest = stale_.back();
-        stale_.pop_back();
-        walk_from(earliest);
-      }
+      // Settling each loop at once spares the code after it a second visit, but in a tangle of loops it is wasted.
+      if (revisits_ <= 2 * next || next == program_.blocks.size()) settle();
     }
   }
 
@@ -132,7 +132,28 @@ private:
     bool is_current = false;
   };
 
-  static bool later(BlockId a, BlockId b) { return a > b; }
+  /// Revisits stale targets in sweeps of alternating direction, so that a change travels far in one sweep either way.
+  void settle() {
+    for (bool forward = true; !stale_.empty(); forward = !forward) {
+      const auto follows = [forward](BlockId a, BlockId b) { return forward ? a > b : a < b; };
+      std::swap(sweep_, stale_);
+      std::ranges::make_heap(sweep_, follows);
+      while (!sweep_.empty()) {
+        std::ranges::pop_heap(sweep_, follows);
+        const BlockId block = sweep_.back();
+        sweep_.pop_back();
+        const size_t waiting = stale_.size();
+        walk_from(block);
+        ++revisits_;
+        for (size_t i = stale_.size(); i-- > waiting;) {
+          if (!follows(stale_[i], block)) continue;
+          sweep_.push_back(std::exchange(stale_[i], stale_.back()));
+          stale_.pop_back();
+          std::ranges::push_heap(sweep_, follows);
+        }
+      }
+    }
+  }
 
   /// Visits blocks up to the next branch target or break in the flow, and returns the index of the block there.
   size_t walk_from(BlockId first) {
@@ -151,7 +172,8 @@ private:
     }
   }
 
-  void walk(Block& block) {
+  /// The visitor marks its rare paths `noinline`, and the rest of it becomes one loop.
+  [[gnu::flatten]] void walk(Block& block) {
     visitor_.begin(block);
     uint32_t position = 0;
     for (Instruction* instruction : block.instructions) {
@@ -163,14 +185,13 @@ private:
     visitor_.end(block);
   }
 
-  void flow_into(BlockId block) {
+  [[gnu::noinline]] void flow_into(BlockId block) {
     Target& target = targets_[block];
     if (!target.state) {
       target.state = new (scratch_.allocate(sizeof(State), alignof(State))) State(visitor_.state());
     } else if (target.state->join(visitor_.state()) && target.is_current) {
       target.is_current = false;
       stale_.push_back(block);
-      std::ranges::push_heap(stale_, later);
     }
   }
 
@@ -179,8 +200,10 @@ private:
   Arena& scratch_;
   Visitor& visitor_;
   IdTable<BlockId, Target> targets_;
-  /// A heap of the targets whose state has grown since their last visit.
+  /// The targets whose state has grown since their last visit, and a heap of those that this sweep will reach.
   ArenaVector<BlockId> stale_;
+  ArenaVector<BlockId> sweep_;
+  size_t revisits_ = 0;
 };
 
 }  // namespace aco

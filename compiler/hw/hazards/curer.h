@@ -45,16 +45,31 @@ public:
   void begin(const Block& block) { writer_.begin(block); }
 
   void visit(const Instruction& instruction, uint32_t position) {
-    if (instruction.is_pseudo()) return;
+    // The same call twice: in the first, the compiler knows that it is a VALU instruction.
+    if (instruction.is_valu())
+      step(instruction, position);
+    else if (leaves_part(instruction) || instruction.is(Opcode::s_sendmsg)) [[unlikely]]
+      visit_carefully(instruction, position);
+    else if (!instruction.is_pseudo())
+      step(instruction, position);
+  }
+
+  void end(const Block& block) {
+    if (falls_out_of_part(program_, block)) protect_next_part(block);
+  }
+
+private:
+  Setting setting(bool follows_part) const { return {program_.target, map_, scratch_, follows_part}; }
+
+  void step(const Instruction& instruction, uint32_t position) {
     Cure cure;
     rules_.check(instruction, cure);
-    if (cure.is_needed() || leaves_part(instruction) || instruction.is(Opcode::s_sendmsg)) [[unlikely]]
+    if (cure.is_needed()) [[unlikely]]
       return visit_carefully(instruction, position);
     rules_.execute(instruction);
   }
 
-  void end(const Block& block) {
-    if (!falls_out_of_part(program_, block)) return;
+  [[gnu::noinline]] void protect_next_part(const Block& block) {
     writer_.move_to(static_cast<uint32_t>(block.instructions.size()));
     for (bool is_open = true; is_open;) {
       Cure cure;
@@ -62,9 +77,6 @@ public:
       is_open = take_step(cure);
     }
   }
-
-private:
-  Setting setting(bool follows_part) const { return {program_.target, map_, scratch_, follows_part}; }
 
   [[gnu::noinline]] void visit_carefully(const Instruction& instruction, uint32_t position) {
     writer_.move_to(position);

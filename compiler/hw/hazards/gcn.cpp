@@ -83,9 +83,12 @@ private:
 class GcnRules {
 public:
   explicit GcnRules(const Setting& setting)
-      : states_(setting.scratch, setting.target.level()), replays_(setting.target.has(Feature::XnackReplay)) {}
+      : states_(setting.scratch, setting.target.level()),
+        replays_(setting.target.has(Feature::XnackReplay)),
+        may_meet_dpp_(setting.map.contains_dpp() || setting.map.leaves_part()) {}
 
   void check(const Instruction& instruction, Cure& cure) const {
+    if (!states_.may_be_open() && !run_.is_open()) return;
     if (instruction.is_salu()) return check_salu(instruction, cure);
     if (instruction.format() == Format::Smem) return check_smem(instruction, cure);
     states_.protect(Victim::VectorInstruction, cure);
@@ -199,7 +202,10 @@ private:
 
   void execute_valu(const Instruction& instruction) {
     for (const Definition& result : instruction.definitions()) {
-      states_.cause(result.reg().is_vgpr() ? Cause::ValuWritesVgpr : Cause::ValuWritesSgpr, result.range());
+      if (!result.reg().is_vgpr())
+        states_.cause(Cause::ValuWritesSgpr, result.range());
+      else if (may_meet_dpp_)
+        states_.cause(Cause::ValuWritesVgpr, result.range());
       if (instruction.format() == Format::Vintrp) states_.cause(Cause::InterpolationWritesVgpr, result.range());
     }
   }
@@ -221,9 +227,11 @@ private:
 
   void execute_memory(const Instruction& instruction) {
     // Whoever reads a loaded register has waited for the load, and no longer depends on the ALU.
-    for (const Definition& result : instruction.definitions())
-      for (Cause cause : {Cause::ValuWritesSgpr, Cause::SaluWritesSgpr, Cause::ValuWritesVgpr})
-        states_.forget(cause, result.range());
+    if (states_.may_be_open()) {
+      for (const Definition& result : instruction.definitions())
+        for (Cause cause : {Cause::ValuWritesSgpr, Cause::SaluWritesSgpr, Cause::ValuWritesVgpr})
+          states_.forget(cause, result.range());
+    }
 
     if (instruction.format() == Format::Smem) {
       states_.cause(Cause::SmemAccess);
@@ -237,6 +245,8 @@ private:
   WaitStates states_;
   ReplayedRun run_;
   bool replays_;
+  /// Without DPP, no rule cares about the commonest cause, a write to a VGPR.
+  bool may_meet_dpp_;
 };
 
 }  // namespace

@@ -51,6 +51,19 @@ public:
     }
   }
 
+  /// Hardly any program has, and a look costs less than a walk.
+  static bool has_victim_on_gfx10_3(const Program& program) {
+    for (const Block& block : program.blocks) {
+      for (const Instruction* instruction : block.instructions) {
+        if (instruction->format() == Format::Mimg ? nsa_dwords(*instruction, program.target) >= long_nsa_dwords
+                                                  : instruction->is(s_denorm_mode) || leaves_part(*instruction))
+          return true;
+      }
+      if (falls_out_of_part(program, block)) return true;
+    }
+    return false;
+  }
+
   static void await(uint16_t /*depctr*/) {}
   bool join(const Gfx10Distances& other) { return states_.join(other.states_); }
 
@@ -229,7 +242,7 @@ private:
 void cure_rdna1(Program& program, Arena& scratch) {
   if (program.target.level() == Level::Gfx10)
     cure_with<Gfx10Rules>(program, scratch);
-  else
+  else if (Gfx10Distances::has_victim_on_gfx10_3(program))
     cure_with<Gfx10Distances>(program, scratch);
 }
 

@@ -22,9 +22,12 @@ public:
     if (events_.size() == events_.capacity()) make_room();
     events_.push_back({now_ + lifetime, static_cast<uint16_t>(subject), kind});
     extend(kind, now_ + lifetime);
+    any_end_ = std::max(any_end_, now_ + lifetime);
   }
 
   bool is_open(Kind kind) const { return last_end_[static_cast<size_t>(kind)] > now_; }
+  /// False proves that there is no live event.
+  bool may_be_open() const { return any_end_ > now_; }
   unsigned longest_remaining() const { return left(std::ranges::max(last_end_)); }
 
   /// Calls `visit(subject, remaining ticks)` for each live event of this kind.
@@ -55,11 +58,14 @@ public:
     extend(to, std::exchange(last_end_[static_cast<size_t>(from)], 0));
   }
   void clear() {
+    if (!may_be_open()) return;
+    any_end_ = 0;
     events_.clear();
     last_end_ = {};
   }
 
   bool join(const RecentEvents& other) {
+    if (!other.may_be_open()) return false;
     bool changed = false;
     for (const Event& incoming : other.events_) {
       const unsigned lifetime = other.left(incoming.end);
@@ -85,13 +91,14 @@ private:
     uint32_t& last = last_end_[static_cast<size_t>(kind)];
     last = std::max(last, end);
   }
-  void make_room() {
+  [[gnu::noinline]] void make_room() {
     std::erase_if(events_, [&](const Event& event) { return event.end <= now_; });
     events_.reserve(std::max<size_t>(24, 2 * events_.size()));
   }
 
   ArenaVector<Event> events_;
   std::array<uint32_t, static_cast<size_t>(Kind::Count)> last_end_{};
+  uint32_t any_end_ = 0;
   uint32_t now_ = 0;
 };
 

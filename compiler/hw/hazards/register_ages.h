@@ -16,8 +16,8 @@ public:
   bool any() const { return now_ - newest_ < Horizon; }
 
   unsigned youngest(RegRange range) const {
-    unsigned stamp = 0;
-    for (unsigned i = 0; i < range.dwords(); ++i)
+    unsigned stamp = stamps_[range.first.number()];
+    for (unsigned i = 1, dwords = range.dwords(); i < dwords; ++i)
       stamp = std::max<unsigned>(stamp, stamps_[range.first.number() + i]);
     return std::min(now_ - stamp, Horizon);
   }
@@ -58,7 +58,7 @@ private:
   static uint8_t lowered(uint8_t stamp, uint8_t shift) { return std::max(stamp, shift) - shift; }
 
   /// Sets the clock back to the horizon, so that a stamp of 0 means old.
-  void rewind() {
+  [[gnu::noinline]] void rewind() {
     const auto shift = static_cast<uint8_t>(now_ - Horizon);
     for (uint8_t& stamp : stamps_)
       stamp = lowered(stamp, shift);

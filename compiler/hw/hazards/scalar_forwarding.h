@@ -68,7 +68,8 @@ public:
       for (const Operand& source : instruction.operands())
         if (is_tracked(source.reg())) await((is_vcc(source.reg()) ? depctr::va_vcc : depctr::va_sdst).wait_for(0));
     }
-    if (watches_pairs_) salu_writes_.tick();
+    if (watches_pairs_ && salu_writes_.any()) salu_writes_.tick();
+    if (!exposed_.any()) return;
     for (const Definition& result : instruction.definitions()) {
       if (!is_tracked(result.reg())) continue;
       for (unsigned i = 0; i < result.dwords(); ++i)
@@ -118,7 +119,10 @@ private:
 
   void expose_pairs(const Instruction& valu) {
     for (const Operand& source : valu.operands())
-      if (is_tracked(source.reg())) exposed_.set(source.reg().index() & ~1U, 2);
+      if (is_tracked(source.reg())) {
+        exposed_.set(source.reg().index());
+        exposed_.set(source.reg().index() ^ 1);
+      }
   }
 
   void end_other_exposures(const Instruction& valu) {

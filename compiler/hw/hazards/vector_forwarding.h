@@ -18,7 +18,13 @@ public:
         watches_exec_(target.has(Feature::Wave64ForwardingBugs) && target.is_wave64()) {}
 
   void check(const Instruction& valu, Cure& cure) const {
-    const auto reads = [&](unsigned number) { return valu.reads({PhysReg::vgpr(number), 4}); };
+    if (!events_.may_be_open()) return;
+    const auto reads = [&](unsigned number) {
+      return std::ranges::any_of(valu.operands(), [&](const Operand& source) {
+        const unsigned offset = PhysReg::first_vgpr + number - source.reg().index();
+        return offset == 0 || (offset < RegClass::max_size && source.is_value() && offset < source.range().dwords());
+      });
+    };
     for (Event kind : {Event::LastTrans, Event::EarlierTrans}) {
       if (!events_.is_open(kind)) continue;
       events_.for_each(kind, [&](unsigned number, unsigned) {
@@ -36,6 +42,7 @@ public:
   }
 
   void execute_valu(const Instruction& instruction) {
+    if (!watches_trans_ && !watches_exec_) return;
     const bool is_trans = watches_trans_ && instruction.has(Trait::Trans);
     if (events_.is_open(Event::WriteBeforeExec) || events_.is_open(Event::SplitPair)) [[unlikely]]
       pair_with_earlier_writes(instruction);
@@ -75,7 +82,7 @@ private:
         visit(result.reg().number() + i);
   }
 
-  void pair_with_earlier_writes(const Instruction& instruction) {
+  [[gnu::noinline]] void pair_with_earlier_writes(const Instruction& instruction) {
     // Only a register's newest value is ever forwarded.
     for_each_result(instruction, [&](unsigned number) {
       events_.forget(Event::WriteBeforeExec, [&](unsigned first) { return first == number; });

@@ -122,8 +122,11 @@ public:
     for (unsigned i = 0; reach != 0 && i < count; ++i)
       events_.record(cause, subject + i, reach);
   }
-  void cause(Cause cause, RegRange range) { this->cause(cause, range.first.index(), range.dwords()); }
+  void cause(Cause cause, RegRange range) {
+    if (distances_->reach[static_cast<size_t>(cause)] != 0) this->cause(cause, range.first.index(), range.dwords());
+  }
 
+  bool may_be_open() const { return events_.may_be_open(); }
   bool is_open(Cause cause) const { return events_.is_open(cause); }
   void forget(Cause cause) { events_.forget(cause); }
   void forget(Cause cause, RegRange range) {

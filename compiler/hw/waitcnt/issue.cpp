@@ -19,8 +19,7 @@ bool fills_lds(const Instruction& instruction) {
          (instruction.definitions().empty() || instruction.memory().has(MemoryFlag::Lds));
 }
 
-Flags<Effect> memory_effects(const Instruction& instruction) {
-  const MemorySync sync = instruction.sync();
+Flags<Effect> memory_effects(const Instruction& instruction, MemorySync sync) {
   const bool is_atomic = instruction.has(Trait::Atomic);
   const bool is_scratch = instruction.format() == Format::Scratch || sync.storage.has_any(scratch_storage);
   const bool is_private = is_scratch || sync.semantics.has(Semantic::Private);
@@ -66,8 +65,9 @@ private:
   /// Enters the instruction's result and its access to memory.
   void access(Operation operation) {
     scoreboard_.advance(operation.counter, operation.stream);
-    operation.effects |= memory_effects(instruction_);
-    if (!operation.effects.empty()) operation.storage |= instruction_.sync().storage;
+    const MemorySync sync = instruction_.is_memory() ? instruction_.memory().sync : instruction_.sync();
+    operation.effects |= memory_effects(instruction_, sync);
+    if (!operation.effects.empty()) operation.storage |= sync.storage;
     bool has_result = false;
     for (const Definition& result : instruction_.definitions()) {
       if (result.reg() == reg::null) continue;

@@ -41,7 +41,7 @@ MemoryOrder::MemoryOrder(const Program& program, const Scoreboard& scoreboard)
 }
 
 void MemoryOrder::before(const Instruction& instruction, Demand& demand) {
-  if (instruction.is_memory() || instruction.format() == Format::LdsDir) return before_access(instruction, demand);
+  if (instruction.is_memory()) return before_access(instruction, demand);
   switch (instruction.opcode()) {
   case Opcode::exp: return before_export(instruction.exported(), demand);
   case Opcode::p_barrier: {
@@ -63,9 +63,10 @@ void MemoryOrder::before(const Instruction& instruction, Demand& demand) {
 }
 
 void MemoryOrder::after(const Instruction& instruction, Demand& demand) const {
-  const MemorySync sync = instruction.sync();
+  const MemorySync sync = instruction.memory().sync;
   if (sync.semantics.has(Semantic::Acquire)) synchronise(sync, Effect::ReadsMemory, demand);
-  if (is_ordered_gds(instruction.opcode())) demand.counts.require(Counter::Lgkm, 0);
+  if (instruction.format() == Format::Ds && is_ordered_gds(instruction.opcode()))
+    demand.counts.require(Counter::Lgkm, 0);
 }
 
 void MemoryOrder::synchronise(MemorySync sync, Flags<Effect> effects, Demand& demand) const {
@@ -85,11 +86,11 @@ void MemoryOrder::synchronise(MemorySync sync, Flags<Effect> effects, Demand& de
 }
 
 void MemoryOrder::before_access(const Instruction& instruction, Demand& demand) const {
-  const MemorySync sync = instruction.sync();
+  const MemorySync sync = instruction.memory().sync;
   if (sync.semantics.has(Semantic::Release)) synchronise(sync, any_access, demand);
 
   const Format format = instruction.format();
-  if (format == Format::Ds || format == Format::LdsDir || format == Format::Flat)
+  if (scoreboard_.has_pending(Effect::FillsLds) && (format == Format::Ds || format == Format::Flat))
     scoreboard_.await(demand.counts, [](const Operation& operation) { return operation.has(Effect::FillsLds); });
 
   if (format == Format::Smem && target_.has(Feature::SmemStoreLoadBug) && !instruction.has(Trait::Store)) {

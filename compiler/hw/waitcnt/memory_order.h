@@ -21,7 +21,7 @@ public:
 
   /// Adds what must finish before the instruction, be it an access, a barrier, an export or a message.
   void before(const Instruction& instruction, Demand& demand);
-  /// Adds what must finish after the instruction has issued, and before the next does.
+  /// Adds what must finish after a memory instruction has issued, and before the next instruction does.
   void after(const Instruction& instruction, Demand& demand) const;
 
 private:

@@ -5,6 +5,7 @@
 namespace aco::waitcnt {
 
 void Scoreboard::advance(Counter counter, Stream stream) {
+  if (entries_.empty()) return;
   // The limit itself means "do not wait", so the weakest real wait is one less.
   const unsigned most = counter_limit(counter, level_) - 1;
   for (Entry& entry : entries_)
@@ -26,18 +27,14 @@ void Scoreboard::add(Operation operation) {
 void Scoreboard::retire(const WaitCounts& counts) {
   const auto is_finished = [&](const Entry& entry) { return counts[entry.operation.counter] <= proving_count(entry); };
   if (std::erase_if(entries_, is_finished) == 0) return;
-  written_.clear();
-  used_.clear();
-  disordered_ = {};
+  clear_summary();
   for (const Entry& entry : entries_)
     summarise(entry.operation);
 }
 
 void Scoreboard::clear() {
   entries_.clear();
-  written_.clear();
-  used_.clear();
-  disordered_ = {};
+  clear_summary();
 }
 
 bool Scoreboard::join(const Scoreboard& other) {
@@ -46,7 +43,8 @@ bool Scoreboard::join(const Scoreboard& other) {
   // Both lists are mostly in the order of issue, so each search starts where the last one ended.
   size_t cursor = 0;
   for (const Entry& incoming : other.entries_) {
-    size_t tried = 0;
+    const bool is_new = incoming.operation.dwords != 0 && !used_.test(incoming.operation.first_register);
+    size_t tried = is_new ? size : 0;
     for (; tried < size && entries_[cursor].operation != incoming.operation; ++tried)
       cursor = cursor + 1 == size ? 0 : cursor + 1;
     if (tried == size) {
@@ -61,7 +59,15 @@ bool Scoreboard::join(const Scoreboard& other) {
   return changed;
 }
 
-void Scoreboard::summarise(const Operation& operation) {
+void Scoreboard::clear_summary() {
+  written_.clear();
+  used_.clear();
+  effects_ = {};
+  disordered_ = {};
+}
+
+inline void Scoreboard::summarise(const Operation& operation) {
+  effects_ |= operation.effects;
   used_.set(operation.first_register, operation.dwords);
   if (operation.has(Effect::WritesRegisters)) written_.set(operation.first_register, operation.dwords);
   if (operation.has(Effect::BreaksOrder)) disordered_ |= operation.counter;

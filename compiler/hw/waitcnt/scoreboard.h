@@ -74,9 +74,11 @@ public:
   Scoreboard(Arena& arena, Level level) : entries_(arena), level_(level) {}
 
   bool empty() const { return entries_.empty(); }
-  /// Quick filters for the registers that pending operations write, and that they read or write.
-  const RegSet& written() const { return written_; }
-  const RegSet& used() const { return used_; }
+  bool has_pending(Effect effect) const { return effects_.has(effect); }
+  /// Whether a pending operation writes the source's registers.
+  bool writes(const Operand& source) const { return source.is_value() && touches(written_, source); }
+  /// Whether a pending operation reads or writes the result's registers.
+  bool uses(const Definition& result) const { return touches(used_, result); }
 
   template <typename Predicate>
   bool any_of(Predicate matches) const {
@@ -106,14 +108,23 @@ private:
     uint8_t followers;
   };
 
+  template <typename Slot>
+  static bool touches(const RegSet& set, const Slot& slot) {
+    const bool is_one_register = slot.reg_class() == rc::v1 || slot.reg_class() == rc::s1;
+    return is_one_register ? set.contains(slot.reg()) : set.intersects(slot.range());
+  }
+
   unsigned proving_count(const Entry& entry) const {
     return entry.operation.stream == Stream::Smem || disordered_.has(entry.operation.counter) ? 0 : entry.followers;
   }
   void summarise(const Operation& operation);
+  void clear_summary();
 
   ArenaVector<Entry> entries_;
+  // A summary of the entries.
   RegSet written_;
   RegSet used_;
+  Flags<Effect> effects_;
   Flags<Counter> disordered_;
   Level level_;
 };

@@ -36,6 +36,10 @@ constexpr OpcodeSet unusual_alu =
                               s_waitcnt_expcnt, s_waitcnt_lgkmcnt, s_barrier_signal_isfirst, s_get_barrier_state,
                               s_waitcnt_vmcnt,  s_waitcnt_vscnt};
 
+/// The common SOPP instructions that neither wait nor are waited for.
+constexpr OpcodeSet plain_control = {s_branch,        s_cbranch_scc0,   s_cbranch_scc1,
+                                     s_cbranch_execz, s_cbranch_execnz, s_barrier};
+
 constexpr Flags<Format, uint32_t> alu_formats = {Format::Sop1, Format::Sop2,  Format::Sopk,  Format::Sopc,
                                                  Format::Vop1, Format::Vop2,  Format::Vopc,  Format::Vop3,
                                                  Format::Vopd, Format::Vop3p, Format::Vintrp};
@@ -46,13 +50,14 @@ constexpr RegRange vcc{reg::vcc, 8};
 class WaitSequence {
 public:
   WaitSequence(const WaitCounts& counts, const Target& target) {
-    for (unsigned i = 0; i < counter_count; ++i)
-      left_.set(static_cast<Counter>(i), counts[static_cast<Counter>(i)] != WaitCounts::no_wait);
+    const auto awaits = [&](Counter counter) { return counts[counter] != WaitCounts::no_wait; };
     if (!target.has(Feature::SplitCounters)) {
-      take(s_waitcnt_vscnt, Counter::Vs);
-      if (!left_.empty()) opcodes_[size_++] = s_waitcnt;
+      if (awaits(Counter::Vs)) opcodes_[size_++] = s_waitcnt_vscnt;
+      if (awaits(Counter::Exp) || awaits(Counter::Lgkm) || awaits(Counter::Vm)) opcodes_[size_++] = s_waitcnt;
       return;
     }
+    for (unsigned i = 0; i < counter_count; ++i)
+      if (awaits(static_cast<Counter>(i))) left_ |= static_cast<Counter>(i);
     take(s_wait_loadcnt_dscnt, {Counter::Vm, Counter::Lgkm});
     take(s_wait_storecnt_dscnt, {Counter::Vs, Counter::Lgkm});
     take(s_wait_expcnt, Counter::Exp);
@@ -119,9 +124,8 @@ public:
   }
 
   void visit(const Instruction& instruction, uint32_t position) {
-    const bool is_plain = alu_formats.has(instruction.format()) && !unusual_alu.contains(instruction.opcode());
-    if (is_plain && !is_careful_ && (state_.pending.empty() || !touches_pending(instruction))) return;
-    visit_carefully(instruction, position);
+    if (is_careful_ || !is_plain(instruction) || (!state_.pending.empty() && touches_pending(instruction)))
+      visit_carefully(instruction, position);
   }
 
   void end(const Block& block) {
@@ -131,15 +135,21 @@ public:
   }
 
 private:
+  /// Whether only its listed registers matter.
+  static bool is_plain(const Instruction& instruction) {
+    return alu_formats.has(instruction.format()) ? !unusual_alu.contains(instruction.opcode())
+                                                 : plain_control.contains(instruction.opcode());
+  }
+
   bool touches_pending(const Instruction& instruction) const {
     for (const Operand& source : instruction.operands())
-      if (source.is_value() && state_.pending.written().intersects(source.range())) return true;
+      if (state_.pending.writes(source)) return true;
     for (const Definition& result : instruction.definitions())
-      if (state_.pending.used().intersects(result.range())) return true;
+      if (state_.pending.uses(result)) return true;
     return false;
   }
 
-  void visit_carefully(const Instruction& instruction, uint32_t position) {
+  [[gnu::noinline]] void visit_carefully(const Instruction& instruction, uint32_t position) {
     line_ = instruction.line();
     // gfx12's `s_waitcnt` waits for more than it says, so it cannot be rewritten.
     const std::optional<WaitCounts> counts = known_wait(instruction, target_.level());
@@ -153,8 +163,12 @@ private:
       return absorb();
     }
 
-    if (!state_.pending.empty()) protect_registers(instruction);
-    if (position >= burst_end_ && (instruction.is_memory() || instruction.is(Opcode::exp))) protect_burst(position);
+    if (position < burst_end_) {
+      protect_results(instruction);
+    } else if (!state_.pending.empty()) {
+      protect_registers(instruction);
+      if (instruction.is_memory() || instruction.is(Opcode::exp)) protect_burst(position);
+    }
     const bool refreshes_vccz = tracks_vccz_ && state_.vccz_stale && branches_on_vcc(instruction);
     if (refreshes_vccz && target_.has(Feature::SmemCorruptsVccz)) state_.pending.await(demand_.counts, is_smem);
     if (instruction.format() == Format::Vinterp) wait_in_interpolation(instruction, position);
@@ -173,10 +187,15 @@ private:
       return pending.await(demand_.counts, [](const Operation& operation) { return operation.dwords != 0; });
 
     for (const Operand& source : instruction.operands())
-      if (source.is_value()) await_value(source.range());
+      if (pending.writes(source)) await_value(source.range());
     if (branches_on_vcc(instruction)) await_value(vcc);
+    protect_results(instruction);
+  }
+
+  void protect_results(const Instruction& instruction) {
+    const Scoreboard& pending = state_.pending;
     for (const Definition& result : instruction.definitions()) {
-      if (!pending.used().intersects(result.range())) continue;
+      if (!pending.uses(result)) continue;
       const WriteOrder order = write_order_of(instruction, target_);
       pending.await(demand_.counts, [&](const Operation& operation) {
         return operation.overlaps(result.range()) && (order == WriteOrder::None || order != operation.write_order);
@@ -196,7 +215,7 @@ private:
         results.add(result.range());
       for (const Operand& source : next.operands())
         if (source.is_value() && results.intersects(source.range())) return;
-      if (!state_.pending.empty()) protect_registers(next);
+      protect_registers(next);
     }
   }
 
@@ -207,7 +226,6 @@ private:
   }
 
   void await_value(RegRange range) {
-    if (!state_.pending.written().intersects(range)) return;
     state_.pending.await(demand_.counts, [&](const Operation& operation) {
       return operation.has(Effect::WritesRegisters) && operation.overlaps(range);
     });
@@ -223,7 +241,7 @@ private:
   void execute(const Instruction& instruction) {
     if (instruction.is_salu()) count_other_wait(instruction);
     if (tracks_vccz_) track_vccz(instruction);
-    issue(instruction, target_, state_.pending);
+    if (!instruction.is_valu()) issue(instruction, target_, state_.pending);
     if (!instruction.is_memory()) return;
     state_.vmem_unsent |= instruction.is_vmem();
     order_.after(instruction, demand_);
@@ -290,7 +308,10 @@ private:
 
   /// Meets the demand, together with the absorbed waits, in front of `position`.
   void emit_waits(uint32_t position) {
-    if (absorbed_ == 0 && demand_.counts.empty() && !demand_.vmem_sent) return;
+    if (absorbed_ != 0 || !demand_.counts.empty() || demand_.vmem_sent) write_waits(position);
+  }
+
+  [[gnu::noinline]] void write_waits(uint32_t position) {
     WaitCounts counts = demand_.counts;
     counts.require(written_);
     const WaitSequence sequence(counts, target_);
@@ -367,7 +388,7 @@ private:
   bool is_careful_;
   const Block* block_ = nullptr;
   uint32_t line_ = 0;
-  /// The accesses before this position have had their registers waited for.
+  /// The accesses before this position have had their sources waited for.
   uint32_t burst_end_ = 0;
 
   // What has gathered since the last real instruction.
