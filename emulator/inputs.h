@@ -1,0 +1,62 @@
+// Everything that a run gets from outside.
+#pragma once
+
+#include <cstdint>
+
+#include "emulator/wave.h"
+
+namespace aco::emulator {
+
+enum class Space : uint8_t {
+  Global,  ///< Buffers and everything else with a 48-bit address.
+  Image,   ///< A texel's four channels are four dwords, at a hash of the descriptor and the coordinates.
+  Lds,     ///< One for each workgroup.
+  Gds,
+  Scratch,  ///< One for each lane.
+};
+inline constexpr unsigned space_count = 5;
+
+/// Where the shader's constant data is. `p_constaddr` and `s_getpc_b64` both lead here.
+inline constexpr uint64_t constant_data_address = 0x7000'0000'0000;
+
+/// A kind of value that is plausible for a use.
+enum class Shape : uint8_t {
+  Unknown,
+  Float,
+  Halves,
+  DoubleLow,
+  DoubleHigh,
+  Integer,  ///< Small, so that loops end and indices are in range.
+  Address,  ///< Half a pointer, or part of a descriptor: unlike all others, so that buffers do not overlap.
+};
+
+/// Origins below this are the registers that the wave starts with, by `PhysReg::index` plus 1.
+inline constexpr Origin first_loaded_origin = PhysReg::count + 1;
+
+struct LaunchSize {
+  unsigned groups = 1;
+  unsigned waves_per_group = 1;
+};
+
+class Inputs {
+public:
+  Inputs() = default;
+  Inputs(const Inputs&) = delete;
+  Inputs& operator=(const Inputs&) = delete;
+  virtual ~Inputs() = default;
+
+  virtual LaunchSize launch_size() const = 0;
+  /// Gives a wave, which knows its place, its `invocations` and the first values of its real registers.
+  virtual void launch(Wave& wave) = 0;
+
+  /// The value that belongs to a key: an address that nothing wrote, or a hash of all that a sample depends on. It is
+  /// the same whenever it is asked for. `origin` is the result that first receives it.
+  virtual uint32_t value_at(Space space, uint64_t key, Origin origin) = 0;
+
+  /// Tells how a value from `origin` is used.
+  virtual void notice_use(Origin origin, Shape shape) = 0;
+  /// Whether it wants `notice_use` to be called.
+  virtual bool is_learning() const = 0;
+};
+
+}  // namespace aco::emulator

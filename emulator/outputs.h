@@ -1,0 +1,74 @@
+// What a run shows to the world outside.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <unordered_map>
+
+#include "emulator/dword.h"
+
+namespace aco::emulator {
+
+enum class OutputKind : uint8_t {
+  Store,  ///< `place` is a dword's address.
+  Image,  ///< `place` stands for a texel's channel.
+  Lds,    ///< LDS that a later stage reads.
+  Gds,
+  Export,    ///< `place` is the target times 4, plus the channel.
+  Alive,     ///< The pixel reached an export, so it was not discarded.
+  Message,   ///< `place` counts the wave's messages.
+  Test,      ///< `place` is `test_place`.
+  Jump,      ///< `place` is a dword of the address of the next part.
+  Handover,  ///< `place` is the index of a register that the next part gets.
+};
+
+/// For dword `dword` of operand `operand` of the `ordinal`th p_unit_test that the invocation reaches.
+constexpr uint64_t test_place(uint64_t ordinal, unsigned operand, unsigned dword) {
+  return ordinal << 24 | operand << 8 | dword;
+}
+
+struct OutputKey {
+  /// Of a value that the wave has only once.
+  static constexpr uint8_t no_lane = 0xff;
+
+  OutputKind kind;
+  uint8_t lane;
+  uint32_t wave;
+  uint64_t place;
+
+  bool operator==(const OutputKey&) const = default;
+  /// "channel y of export mrt0 in lane 3 of wave 0"
+  std::string describe() const;
+};
+
+/// The last value that an invocation gave to a place.
+struct Output {
+  Dword value;
+  /// The bits that were written at all.
+  uint32_t written = 0;
+  /// Of the instruction that wrote last.
+  uint32_t line = 0;
+  /// Orders the outputs of a run by their first write.
+  uint32_t sequence = 0;
+};
+
+class Outputs {
+public:
+  struct Hash {
+    size_t operator()(const OutputKey& key) const {
+      return mix(key.place, static_cast<uint64_t>(key.kind) << 40 | uint64_t{key.wave} << 8 | key.lane);
+    }
+  };
+  using Map = std::unordered_map<OutputKey, Output, Hash>;
+
+  void record(const OutputKey& key, Dword value, uint32_t mask, uint32_t line);
+  const Map& all() const { return outputs_; }
+
+  /// Machine code does not say which registers the next part reads, so all were recorded.
+  bool hands_over_all_registers = false;
+
+private:
+  Map outputs_;
+};
+
+}  // namespace aco::emulator

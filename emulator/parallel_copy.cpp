@@ -1,0 +1,32 @@
+#include "emulator/parallel_copy.h"
+
+#include <algorithm>
+
+namespace aco::emulator {
+
+void ParallelCopy::add(Definition to, unsigned to_offset, Operand from, unsigned from_offset, unsigned bytes) {
+  // A linear VGPR that is made from ordinary values has only the lanes that they have.
+  const bool is_linear = to.reg_class().is_linear_vgpr() && from.is_value() && from.reg_class().is_linear_vgpr();
+  const LaneMask first_lane = lanes_ ? lanes_ & -lanes_ : 1;
+  const LaneMask lanes = !to.is_vgpr() ? first_lane : is_linear ? wave_.all_lanes() : lanes_;
+  for (unsigned done = 0; done < bytes; done += 4) {
+    const unsigned count = std::min(bytes - done, 4U);
+    pieces_.push_back({to, to_offset + done, count, lanes, values_.size()});
+    for (const unsigned lane : LanesIn(lanes))
+      values_.push_back(wave_.read_bytes(from, lane, from_offset + done, count));
+  }
+}
+
+void ParallelCopy::commit() {
+  for (const Piece& piece : pieces_) {
+    const bool is_scc = piece.to.has_reg() && piece.to.reg() == reg::scc;
+    const Dword* value = values_.data() + piece.first_value;
+    for (const unsigned lane : LanesIn(piece.lanes)) {
+      wave_.write_bytes(piece.to, lane, piece.offset, piece.bytes,
+                        is_scc ? Dword{value->bits != 0, value->undefined != 0} : *value);
+      ++value;
+    }
+  }
+}
+
+}  // namespace aco::emulator

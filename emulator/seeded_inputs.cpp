@@ -1,0 +1,158 @@
+#include "emulator/seeded_inputs.h"
+
+#include <algorithm>
+
+namespace aco::emulator {
+namespace {
+
+/// A number between 1/8 and 4 with a short significand, as a float with `fraction_bits` and `exponent_bits`. A quarter
+/// are negative, and a few are 0 or 1, at which shaders often branch.
+uint32_t ordinary_float(uint64_t hash, unsigned exponent_bits, unsigned fraction_bits) {
+  constexpr unsigned varied_bits = 7;
+  const uint32_t bias = (1U << (exponent_bits - 1)) - 1;
+  if (hash % 16 == 0) return hash & 16 ? bias << fraction_bits : 0;
+  const uint32_t sign = (hash >> 8) % 4 == 0;
+  const uint32_t exponent = bias - 3 + (hash >> 16) % 5;
+  return (sign << exponent_bits | exponent) << fraction_bits | (hash >> 32 & low_bits(varied_bits))
+                                                                   << (fraction_bits - varied_bits);
+}
+
+/// Seeds take turns at how small integers are: the smaller, the sooner loops end and the oftener values are equal.
+uint32_t small_integer(uint64_t hash, uint64_t seed) {
+  constexpr uint32_t limits[][4] = {{2, 4, 8, 16}, {4, 16, 16, 64}, {1, 2, 2, 4}};
+  return (hash >> 8) % limits[seed % std::size(limits)][hash % 4];
+}
+
+bool is_merged(const Program& program) {
+  const HardwareStage stage = program.info.hardware_stage;
+  return program.target.level() >= Level::Gfx9 &&
+         (stage == HardwareStage::Hull || stage == HardwareStage::LegacyGeometry ||
+          stage == HardwareStage::NextGenGeometry);
+}
+
+/// How many of the first `total` invocations of a workgroup are in this wave.
+unsigned share_of(const Wave& wave, unsigned total) {
+  return std::min(total - std::min(total, wave.index_in_group * wave.size()), wave.size());
+}
+
+void set_vgpr(Wave& wave, unsigned number, unsigned lane, uint32_t bits) {
+  if (number < wave.vgpr_count()) wave.vgpr(number)[lane] = {bits};
+}
+
+}  // namespace
+
+bool Shapes::raise(Origin origin, Shape shape) {
+  const Shape known = (*this)[origin];
+  if (shape <= known) return false;
+  if (origin >= shapes_.size()) shapes_.resize(origin + 1);
+  shapes_[origin] = shape;
+  return known != Shape::Unknown || shape != Shape::Integer;
+}
+
+SeededInputs::SeededInputs(const Program& program, Shapes& shapes, uint64_t seed, unsigned invocations)
+    : program_(program), shapes_(shapes), first_shapes_(shapes), seed_(seed), invocations_(invocations) {
+  // A compute workgroup is always whole. Other stages get what the primitives need.
+  const bool is_fixed = program.info.workgroup_size() && program.info.hardware_stage != HardwareStage::Hull;
+  if (!is_fixed && seed % 2) invocations_ -= 1 + mix(seed, 0) % (program.target.wave_size() - 4);
+}
+
+LaunchSize SeededInputs::launch_size() const {
+  return {1, divide_rounding_up(invocations_, program_.target.wave_size())};
+}
+
+uint32_t SeededInputs::shaped(uint64_t hash, Shape shape) const {
+  // In a descriptor's last dword, this bit would make the buffer private to each lane.
+  constexpr uint32_t add_lane_bit = 1 << 23;
+  switch (shape) {
+  case Shape::Float: return ordinary_float(hash, 8, 23);
+  case Shape::Halves: return ordinary_float(hash, 5, 10) | ordinary_float(mix(hash, 1), 5, 10) << 16;
+  case Shape::DoubleLow: return 0;
+  case Shape::DoubleHigh: return ordinary_float(hash, 11, 20);
+  case Shape::Address: return hash & 0x3fffffc0 & ~add_lane_bit;
+  case Shape::Integer:
+  case Shape::Unknown: break;
+  }
+  return small_integer(hash, seed_);
+}
+
+uint32_t SeededInputs::value_at(Space space, uint64_t key, Origin origin) {
+  const uint64_t hash = mix(seed_, space, key);
+  const auto [entry, is_new] = values_.try_emplace(hash);
+  if (is_new) entry->second = shaped(hash, is_learning_ ? shapes_[origin] : Shape::Unknown);
+  return entry->second;
+}
+
+void SeededInputs::notice_use(Origin origin, Shape shape) { has_learnt_ |= shapes_.raise(origin, shape); }
+
+void SeededInputs::stop_learning() { is_learning_ = false; }
+
+LaneMask SeededInputs::choose_lanes(const Wave& wave) const {
+  const LaneMask lanes = low_bits(share_of(wave, invocations_));
+  if (is_merged(program_)) return wave.all_lanes();  // The shader takes its lanes from merged_wave_info.
+  if (program_.info.hardware_stage != HardwareStage::Pixel || seed_ == 0) return lanes;
+  // Primitives cover quads in part, and the rest of each quad are helpers.
+  return lanes & (mix(seed_, 1) | mix(seed_, 2) | 1);
+}
+
+void SeededInputs::launch(Wave& wave) {
+  const auto argument = [&](PhysReg reg, uint64_t hash) {
+    const Origin origin = reg.index() + 1;
+    return Dword{shaped(hash, first_shapes_[origin]), 0, origin};
+  };
+  for (unsigned number = 0; number < reg::exec.index(); ++number)
+    wave.sgpr(number) = argument(PhysReg::sgpr(number), mix(seed_, number));
+  wave.sgpr(reg::scc.index()) = {static_cast<uint32_t>(seed_ & 1)};
+  for (unsigned number = 0; number < wave.vgpr_count(); ++number)
+    for (unsigned lane = 0; lane < wave.size(); ++lane)
+      wave.vgpr(number)[lane] =
+          argument(PhysReg::vgpr(number), mix(seed_, uint64_t{wave.id + 1} << 16 | number << 8 | lane));
+
+  wave.invocations = choose_lanes(wave);
+  if (is_merged(program_))
+    set_merged_arguments(wave);
+  else if (program_.info.hardware_stage == HardwareStage::Compute && program_.info.workgroup_size())
+    set_compute_arguments(wave);
+}
+
+/// The local invocation id is in v0 to v2, and from gfx11 on packed into v0.
+void SeededInputs::set_compute_arguments(Wave& wave) const {
+  const uint16_t* size = program_.info.workgroup;
+  for (unsigned lane = 0; lane < wave.size(); ++lane) {
+    const unsigned index = (wave.index_in_group * wave.size() + lane) % invocations_;
+    const unsigned id[] = {index % size[0], index / size[0] % size[1], index / size[0] / size[1]};
+    if (program_.target.level() >= Level::Gfx11) {
+      set_vgpr(wave, 0, lane, id[0] | id[1] << 10 | id[2] << 20);
+      continue;
+    }
+    for (unsigned axis = 0; axis < 3; ++axis)
+      set_vgpr(wave, axis, lane, id[axis]);
+  }
+}
+
+/// The counts in merged_wave_info and gs_tg_info agree, and primitives name vertices that exist.
+void SeededInputs::set_merged_arguments(Wave& wave) const {
+  constexpr unsigned gs_tg_info = 2;
+  constexpr unsigned merged_wave_info = 3;
+  const unsigned vertices = invocations_;
+  const bool is_hull = program_.info.hardware_stage == HardwareStage::Hull;
+  const unsigned primitives = is_hull || program_.info.workgroup_size() ? vertices : std::max(vertices / 3, 1U);
+  wave.sgpr(merged_wave_info) = {share_of(wave, vertices) | share_of(wave, primitives) << 8 |
+                                 wave.index_in_group << 24 | launch_size().waves_per_group << 28};
+  if (program_.info.hardware_stage == HardwareStage::NextGenGeometry)
+    wave.sgpr(gs_tg_info) = {vertices << 12 | primitives << 22};
+  if (is_hull || program_.info.workgroup_size()) return;
+
+  for (unsigned lane = 0; lane < wave.size(); ++lane) {
+    const auto vertex = [&](unsigned corner) {
+      return static_cast<uint32_t>(mix(seed_, wave.id, lane, corner) % vertices);
+    };
+    if (program_.target.level() >= Level::Gfx12) {
+      set_vgpr(wave, 0, lane, vertex(0) | vertex(1) << 9 | vertex(2) << 18);
+    } else {
+      set_vgpr(wave, 0, lane, vertex(0) | vertex(1) << 16);
+      set_vgpr(wave, 1, lane, vertex(2) | vertex(3) << 16);
+    }
+  }
+}
+
+}  // namespace aco::emulator

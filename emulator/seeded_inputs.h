@@ -1,0 +1,57 @@
+// Inputs for a shader of which nothing is known. Every argument and every dword of memory is a hash of the seed and
+// its place, shaped by what the program does with it: a first run finds out which loads feed floats, addresses or
+// counts, and the next one gets values to suit.
+#pragma once
+
+#include <unordered_map>
+#include <vector>
+
+#include "emulator/inputs.h"
+
+namespace aco::emulator {
+
+/// What has been learnt of one program's inputs, by origin.
+class Shapes {
+public:
+  Shape operator[](Origin origin) const { return origin < shapes_.size() ? shapes_[origin] : Shape::Unknown; }
+  /// Of several uses, the later member of `Shape` wins. True if that changes the values that the origin gets.
+  bool raise(Origin origin, Shape shape);
+
+private:
+  std::vector<Shape> shapes_;
+};
+
+class SeededInputs : public Inputs {
+public:
+  /// `invocations` is the size of a full workgroup. Seeds differ in how many of them there are.
+  SeededInputs(const Program& program, Shapes& shapes, uint64_t seed, unsigned invocations);
+
+  LaunchSize launch_size() const override;
+  void launch(Wave& wave) override;
+  uint32_t value_at(Space space, uint64_t key, Origin origin) override;
+  void notice_use(Origin origin, Shape shape) override;
+  bool is_learning() const override { return is_learning_; }
+
+  /// Whether a run found uses for which the values that it got were ill-suited.
+  bool has_learnt() const { return has_learnt_; }
+  /// From now on, origins may be another program's. Values that were handed out stay.
+  void stop_learning();
+
+private:
+  uint32_t shaped(uint64_t hash, Shape shape) const;
+  LaneMask choose_lanes(const Wave& wave) const;
+  void set_compute_arguments(Wave& wave) const;
+  void set_merged_arguments(Wave& wave) const;
+
+  const Program& program_;
+  Shapes& shapes_;
+  /// As they were at the start, so that all waves and both programs get the same arguments.
+  const Shapes first_shapes_;
+  uint64_t seed_;
+  unsigned invocations_;
+  bool is_learning_ = true;
+  bool has_learnt_ = false;
+  std::unordered_map<uint64_t, uint32_t> values_;
+};
+
+}  // namespace aco::emulator

@@ -1,0 +1,101 @@
+#include "emulator/uses.h"
+
+#include <algorithm>
+
+namespace aco::emulator {
+namespace {
+
+/// These move or combine bits, and so say nothing of what the bits mean.
+constexpr Opcode untyped[] = {
+    Opcode::s_mov_b32,      Opcode::s_mov_b64,          Opcode::s_cselect_b32,     Opcode::s_cselect_b64,
+    Opcode::v_mov_b32,      Opcode::v_mov_b16,          Opcode::v_cndmask_b32,     Opcode::v_readfirstlane_b32,
+    Opcode::v_readlane_b32, Opcode::v_readlane_b32_e64, Opcode::v_writelane_b32,   Opcode::v_writelane_b32_e64,
+    Opcode::v_swap_b32,     Opcode::v_permlane16_b32,   Opcode::v_permlanex16_b32, Opcode::v_permlane64_b32,
+    Opcode::v_xor_b32,      Opcode::s_xor_b32,          Opcode::v_bfi_b32,
+};
+
+/// These carry into the upper half of a pointer.
+constexpr Opcode carrying_additions[] = {Opcode::s_addc_u32, Opcode::v_addc_co_u32};
+
+template <size_t Size>
+bool is_among(const Opcode (&list)[Size], Opcode opcode) {
+  return std::ranges::find(list, opcode) != std::end(list);
+}
+
+Shape shape_of(ValueType type, unsigned dword) {
+  switch (type) {
+  case ValueType::F32: return Shape::Float;
+  case ValueType::F16:
+  case ValueType::F16x2: return Shape::Halves;
+  case ValueType::F64: return dword ? Shape::DoubleHigh : Shape::DoubleLow;
+  case ValueType::LaneMask:
+  case ValueType::Any: return Shape::Unknown;
+  default: return Shape::Integer;
+  }
+}
+
+Shape memory_shape(const Instruction& instruction, size_t index) {
+  const Operand operand = instruction.operand(index);
+  switch (instruction.format()) {
+  case Format::Smem: return index == 0 ? Shape::Address : Shape::Integer;
+  case Format::Mubuf:
+  case Format::Mtbuf: return index == 0 ? Shape::Address : index < 3 ? Shape::Integer : Shape::Unknown;
+  case Format::Mimg:
+    if (index < 3) return index < 2 ? Shape::Address : Shape::Unknown;
+    if (!instruction.has(Trait::Sample)) return instruction.has(Trait::Bvh) ? Shape::Unknown : Shape::Integer;
+    return instruction.memory().has(MemoryFlag::A16) ? Shape::Halves : Shape::Float;
+  case Format::Ds: return index == 0 ? Shape::Integer : Shape::Unknown;
+  default: return index >= 2 ? Shape::Unknown : operand.bytes() == 8 ? Shape::Address : Shape::Integer;
+  }
+}
+
+Shape shape_of_use(const Instruction& instruction, size_t index, unsigned dword) {
+  if (instruction.is_memory()) return memory_shape(instruction, index);
+  if (instruction.format() == Format::Export)
+    return instruction.exported().target == export_target::primitive ? Shape::Integer : Shape::Float;
+  if (instruction.format() == Format::PseudoReduction && index == 0) {
+    const ReductionFields& reduction = instruction.reduction();
+    const bool is_float = reduction.op == ReduceOp::FAdd || reduction.op == ReduceOp::FMul ||
+                          reduction.op == ReduceOp::FMin || reduction.op == ReduceOp::FMax;
+    const ValueType type = reduction.bits == 16   ? ValueType::F16
+                           : reduction.bits == 32 ? ValueType::F32
+                                                  : ValueType::F64;
+    return is_float ? shape_of(type, dword) : Shape::Integer;
+  }
+  const std::span<const Slot> slots = instruction.info().operands();
+  if (index >= slots.size() || instruction.format() == Format::Vopd || is_among(untyped, instruction.opcode()))
+    return Shape::Unknown;
+  if (instruction.has(Trait::Mix) && (instruction.valu().opsel_hi >> index & 1)) return Shape::Halves;
+  return shape_of(slots[index].type, dword);
+}
+
+unsigned first_lane(const Step& step) { return step.exec ? std::countr_zero(step.exec) : 0; }
+
+}  // namespace
+
+void report_uses(const Step& step, Inputs& inputs) {
+  const std::span<const Operand> operands = step.instruction.operands();
+  for (size_t index = 0; index < operands.size(); ++index) {
+    for (unsigned dword = 0; dword < operands[index].dwords() && operands[index].is_value(); ++dword) {
+      const Origin origin = step.wave.read(operands[index], first_lane(step), dword).origin;
+      if (origin) inputs.notice_use(origin, shape_of_use(step.instruction, index, dword));
+    }
+  }
+}
+
+Origin inherited_origin(const Step& step) {
+  if (!is_among(carrying_additions, step.instruction.opcode())) return 0;
+  return std::max(step.wave.read(step.operand(0), first_lane(step)).origin,
+                  step.wave.read(step.operand(1), first_lane(step)).origin);
+}
+
+void pass_origin_on(Step& step, Origin origin) {
+  const Definition result = step.result();
+  for (const unsigned lane : LanesIn(result.is_vgpr() ? step.exec : 1)) {
+    Dword value = step.wave.read(Operand(result), lane);
+    value.origin = origin;
+    step.wave.write_bytes(result, lane, 0, 4, value);
+  }
+}
+
+}  // namespace aco::emulator
