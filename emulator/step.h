@@ -57,6 +57,11 @@ public:
   /// for the way in which the program uses that dword.
   Dword sample(uint64_t key, unsigned dword);
 
+  /// Says what the instruction itself does with the values that `sample` gives it for dword 0.
+  void use_result_as(Shape shape) {
+    if (inputs_.is_learning()) inputs_.notice_use(first_origin_, shape);
+  }
+
   // ---- The outside ----
 
   void observe(OutputKind kind, uint64_t place, unsigned lane, Dword value, uint32_t mask = ~0U) {

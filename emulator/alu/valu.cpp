@@ -1,0 +1,192 @@
+// How a VALU instruction's sources reach its operation, and the outcome its registers: DPP, SDWA, opsel and modifiers.
+#include <algorithm>
+
+#include "emulator/alu/operation.h"
+#include "emulator/alu/sources.h"
+
+namespace aco::emulator {
+namespace {
+
+/// On gfx9, only these and the opcodes with opsel leave the other half of a 16-bit result's register alone.
+constexpr Opcode preserving_on_gfx9[] = {Opcode::v_mac_f16, Opcode::v_madak_f16, Opcode::v_madmk_f16};
+
+bool preserves_other_half(Opcode opcode, const Target& target) {
+  if (target.level() != Level::Gfx9) return target.level() > Level::Gfx9;
+  if (info_of(opcode).format >= Format::Vop3) return name_of(opcode).find("legacy") == std::string_view::npos;
+  return std::ranges::find(preserving_on_gfx9, opcode) != std::end(preserving_on_gfx9);
+}
+
+Dword extended(Dword value, unsigned bits) {
+  return {static_cast<uint32_t>(sign_extend(value.bits, bits)), static_cast<uint32_t>(sign_extend(value.undefined, bits))};
+}
+
+/// One operation over all lanes. It reads everything before it writes, as the two halves of VOPD need.
+class VectorOperation {
+public:
+  VectorOperation(Step& step, Opcode opcode, const Evaluator& evaluator, std::span<const Operand> operands, std::span<const Definition> results)
+      : step_(step), valu_(step.instruction.valu()), opcode_(opcode), evaluator_(evaluator), operands_(operands), results_(results),
+        is_mix_(info_of(opcode).has(Trait::Mix)), picks_halves_(info_of(opcode).format == Format::Vop3p && !is_mix_) {
+    evaluator_.set_output_modifiers(valu_.omod, valu_.clamp);
+    const std::span<const Slot> slots = info_of(opcode).operands();
+    for (unsigned i = 0; i < std::min(operands.size(), slots.size()); ++i) {
+      const bool is_half = is_mix_ && bit(valu_.opsel_hi, i);
+      if (is_half) evaluator_.read_as_half(i);
+      if (slots[i].type == ValueType::LaneMask)
+        conditions_ = step.wave.read_mask(operands[i]);
+      else
+        sources_[i] = AluSource(step.wave, operands[i], is_half ? ValueType::F16 : slots[i].type, evaluator.is_signed());
+    }
+  }
+
+  void evaluate() {
+    // These have scalar sources and a scalar result, and run whatever exec holds.
+    const bool is_scalar = results_[0].is_sgpr() && !is_comparison();
+    for (const unsigned lane : LanesIn(is_scalar ? 1 : step_.exec)) {
+      const DppChoice choice = valu_.is_dpp() ? choose_dpp_lane(valu_, lane, step_.exec) : DppChoice{DppChoice::Kind::Lane, lane};
+      if (choice.kind == DppChoice::Kind::Disabled) continue;
+      const std::array<Qword, 3> raw{choice.kind == DppChoice::Kind::Zero ? Qword() : sources_[0][choice.lane], sources_[1][lane], sources_[2][lane]};
+      const Evaluator::Result result = evaluator_.is_packed() ? apply_to_halves(raw, lane) : apply(raw, lane);
+      written_ |= LaneMask{1} << lane;
+      values_[lane] = result.value;
+      flags_.bits |= uint64_t{result.flag.bits} << lane;
+      flags_.undefined |= uint64_t{result.flag.undefined} << lane;
+      // A value that is merely moved is still the input that it was.
+      const Dword first = sources_[0].low(choice.lane);
+      const Dword moved = first.bits == result.value.bits ? first : sources_[1].low(lane);
+      origins_[lane] = is_move() && moved.bits == result.value.bits ? moved.origin : 0;
+    }
+  }
+
+  void commit() {
+    for (const Definition mask : results_.subspan(is_comparison() ? 0 : 1))
+      step_.wave.write_mask(mask, flags_);
+    if (is_comparison()) return;
+    const Definition result = results_[0];
+    if (result.is_sgpr()) return step_.wave.write_scalar(result, values_[0].dword(0));
+
+    // Until it has a register, a sub-dword value has no neighbours, so it may not rely on what is done to them.
+    const bool is_lone = step_.wave.layout().is_virtual(result) && result.bytes() < 4;
+    Lanes& low = step_.wave.vector(result);
+    const bool preserves = preserves_other_half(opcode_, step_.target);
+    for (const unsigned lane : LanesIn(written_)) {
+      low[lane] = place(values_[lane].dword(0), low[lane], preserves);
+      low[lane].origin = origins_[lane];
+      if (is_lone) low[lane].undefined |= ~0U << 8 * result.bytes();
+      if (evaluator_.result_bits() == 64) step_.wave.vector(result, 1)[lane] = values_[lane].dword(1);
+    }
+  }
+
+private:
+  static bool bit(uint8_t mask, unsigned index) { return (mask >> index & 1) != 0; }
+  bool is_comparison() const { return info_of(opcode_).format == Format::Vopc; }
+  bool is_move() const { return opcode_ == Opcode::v_mov_b32 || opcode_ == Opcode::v_cndmask_b32 || opcode_ == Opcode::v_dual_mov_b32 || opcode_ == Opcode::v_dual_cndmask_b32; }
+
+  unsigned first_byte(Operand operand) const { return operand.is_value() ? step_.wave.layout().byte_of(operand) : 0; }
+
+  /// Packed math chooses and negates each half of a source separately.
+  Qword half_of(Qword raw, unsigned index, bool high) const {
+    const bool takes_high = picks_halves_ ? bit(high ? valu_.opsel_hi : valu_.opsel, index) : high;
+    const Dword half = raw.dword(0).field(takes_high ? 16 : 0, 16);
+    return {half.bits ^ (picks_halves_ && bit(high ? valu_.abs : valu_.neg, index) ? 0x8000U : 0), half.undefined};
+  }
+
+  Qword modified(Qword value, unsigned index) const {
+    if (picks_halves_) {
+      if (info_of(opcode_).operands()[index].type != ValueType::F16x2) return value;
+      const Qword low = half_of(value, index, false);
+      const Qword high = half_of(value, index, true);
+      return {low.bits | high.bits << 16, low.undefined | high.undefined << 16};
+    }
+    if (valu_.is_sdwa() && index < 2 && valu_.sdwa.sources[index].bytes < 4) {
+      const Selection selection = valu_.sdwa.sources[index];
+      const Dword part = value.dword(0).field(8 * (selection.offset + first_byte(operands_[index])), 8 * selection.bytes);
+      value = Qword::of(selection.sign_extend ? extended(part, 8 * selection.bytes) : part, {});
+    } else if (bit(valu_.opsel, index) && evaluator_.source_bits(index) == 16) {
+      value = Qword::of(value.dword(0).field(16, 16), {});
+    }
+    const uint64_t sign = uint64_t{1} << (evaluator_.source_bits(index) - 1);
+    if (bit(valu_.abs, index)) value.bits &= ~sign;
+    if (bit(valu_.neg, index)) value.bits ^= sign;
+    return value;
+  }
+
+  Evaluator::Result apply(std::array<Qword, 3> sources, unsigned lane) {
+    if (valu_.neg || valu_.abs || valu_.opsel || valu_.is_sdwa() || picks_halves_)
+      for (unsigned i = 0; i < evaluator_.source_count(); ++i)
+        sources[i] = modified(sources[i], i);
+    return evaluator_.apply(sources, Qword{conditions_.bits >> lane, conditions_.undefined >> lane}.dword(0), lane);
+  }
+
+  Evaluator::Result apply_to_halves(const std::array<Qword, 3>& raw, unsigned lane) {
+    const auto half = [&](bool high) {
+      return evaluator_.apply({half_of(raw[0], 0, high), half_of(raw[1], 1, high), half_of(raw[2], 2, high)}, {}, lane).value.dword(0);
+    };
+    return {Qword::of(half(false).with_field(16, 16, half(true)), {}), {}};
+  }
+
+  /// The register's new content.
+  Dword place(Dword value, Dword old, bool preserves) const {
+    const Definition result = results_[0];
+    if (valu_.is_sdwa()) {
+      const Selection selection = valu_.sdwa.destination;
+      const unsigned first = 8 * ((selection.offset + step_.wave.layout().byte_of(result)) % 4);
+      const unsigned bits = 8 * selection.bytes;
+      if (result.bytes() < 4) return old.with_field(first, bits, value);
+      return Dword().with_field(first, 32 - first, selection.sign_extend ? extended(value, bits) : value.field(0, bits));
+    }
+    if (evaluator_.result_bits() != 16 || evaluator_.is_packed()) return value;
+    const bool is_high = is_mix_ ? opcode_ == Opcode::v_fma_mixhi_f16 : valu_.opsel & ValuFields::opsel_destination;
+    return (preserves ? old : Dword()).with_field(is_high ? 16 : 0, 16, value);
+  }
+
+  Step& step_;
+  const ValuFields& valu_;
+  Opcode opcode_;
+  Evaluator evaluator_;
+  std::span<const Operand> operands_;
+  std::span<const Definition> results_;
+  bool is_mix_;
+  bool picks_halves_;
+  std::array<AluSource, 3> sources_;
+  Qword conditions_;
+
+  LaneMask written_ = 0;
+  std::array<Qword, max_lanes> values_;
+  std::array<Origin, max_lanes> origins_;
+  Qword flags_;
+};
+
+/// On gfx11 and later, `neg` says which sources of an integer dot product are signed.
+Opcode meaning_of(const Instruction& instruction) {
+  const unsigned signs = instruction.valu().neg & 3;
+  if (instruction.is(Opcode::v_dot4_i32_iu8) && signs == 3) return Opcode::v_dot4_i32_i8;
+  if (instruction.is(Opcode::v_dot8_i32_iu4) && signs == 3) return Opcode::v_dot8_i32_i4;
+  return instruction.opcode();
+}
+
+}  // namespace
+
+bool execute_valu(Step& step) {
+  if (move_between_lanes(step)) return true;
+  const Instruction& instruction = step.instruction;
+  const auto prepare = [&](std::optional<VectorOperation>& operation, Opcode opcode, std::span<const Operand> operands, std::span<const Definition> results) {
+    if (const std::optional<Evaluator> evaluator = Evaluator::of(opcode, step.wave.float_mode, step.is_exact))
+      operation.emplace(step, opcode, *evaluator, operands, results).evaluate();
+    return operation.has_value();
+  };
+  std::optional<VectorOperation> x;
+  std::optional<VectorOperation> y;
+  if (instruction.format() != Format::Vopd) {
+    if (!prepare(x, meaning_of(instruction), instruction.operands(), instruction.definitions())) return false;
+  } else {
+    const size_t x_count = instruction.info().operands().size();
+    if (!prepare(x, instruction.opcode(), instruction.operands().first(x_count), instruction.definitions().first(1)) ||
+        !prepare(y, instruction.valu().opcode_y, instruction.operands().subspan(x_count), instruction.definitions().last(1)))
+      return false;
+    y->commit();
+  }
+  x->commit();
+  return true;
+}
+
+}  // namespace aco::emulator
