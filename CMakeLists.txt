@@ -10,7 +10,7 @@ include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Opcodes.cmake)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS compiler/*.cpp parser/*.cpp printer/*.cpp driver/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS compiler/*.cpp parser/*.cpp printer/*.cpp emulator/*.cpp driver/*.cpp)
 add_library(aco STATIC ${sources} ${ACO_GENERATED_SOURCES})
 target_compile_features(aco PUBLIC cxx_std_20)
 target_include_directories(aco PUBLIC ${PROJECT_SOURCE_DIR} ${ACO_GENERATED_DIR})

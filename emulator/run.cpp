@@ -8,6 +8,7 @@
 
 #include "emulator/lane_flow.h"
 #include "emulator/parallel_copy.h"
+#include "emulator/shared_vgprs.h"
 #include "emulator/step.h"
 #include "emulator/uses.h"
 
@@ -34,6 +35,7 @@ struct Machine {
   const RunOptions& options;
   Run& run;
   RegisterLayout layout;
+  std::optional<unsigned> first_shared_vgpr = SharedVgprs::first_of(program);
   /// For each instruction, the origin of the first dword of its results.
   IdVector<BlockId, std::vector<Origin>> first_origins;
 };
@@ -84,6 +86,7 @@ public:
     wave_.live = wave_.invocations;
     wave_.set_exec(wave_.invocations);
     if (program_.form == Form::Selected) lane_flow_.emplace(program_, wave_);
+    if (machine.first_shared_vgpr) shared_vgprs_.emplace(wave_, *machine.first_shared_vgpr);
     enter(BlockId(0));
   }
 
@@ -114,6 +117,7 @@ private:
     if (is_learning && !instruction.is_phi()) report_uses(step, machine_.inputs);
     const Origin inherited = is_learning ? inherited_origin(step) : 0;
     if (!steer(step) && !execute_by_family(step)) return fail(instruction, Ending::Unsupported);
+    if (shared_vgprs_) shared_vgprs_->reconcile();
     if (inherited) pass_origin_on(step, inherited);
     if (machine_.options.tracer) machine_.options.tracer->after(instruction, wave_, step.exec);
   }
@@ -233,6 +237,7 @@ private:
   Wave wave_;
   EventCounts counts_;
   std::optional<LaneFlow> lane_flow_;
+  std::optional<SharedVgprs> shared_vgprs_;
   State state_ = State::Running;
   const Block* block_ = nullptr;
   size_t next_ = 0;
