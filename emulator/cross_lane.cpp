@@ -15,7 +15,8 @@ using Values = std::array<Qword, max_lanes>;
 
 class Reducer {
 public:
-  Reducer(ReductionFields fields, FloatMode mode) : op_(fields.op), bits_(fields.bits), format_(std::max<unsigned>(fields.bits, 16), mode) {}
+  Reducer(ReductionFields fields, FloatMode mode)
+      : op_(fields.op), bits_(fields.bits), format_(std::max<unsigned>(fields.bits, 16), mode) {}
 
   Qword identity() const {
     constexpr double infinity = std::numeric_limits<double>::infinity();
@@ -32,7 +33,9 @@ public:
     }
   }
 
-  Qword combine(Qword a, Qword b) const { return {apply(a.bits, b.bits) & low_bits(bits_), a.undefined | b.undefined ? ~uint64_t{0} : 0}; }
+  Qword combine(Qword a, Qword b) const {
+    return {apply(a.bits, b.bits) & low_bits(bits_), a.undefined | b.undefined ? ~uint64_t{0} : 0};
+  }
 
 private:
   uint64_t apply(uint64_t a, uint64_t b) const {
@@ -65,7 +68,8 @@ std::optional<unsigned> partner_of(const Step& step, unsigned lane, unsigned dis
   if (step.instruction.is(Opcode::p_reduce)) return lane ^ distance;
   // DPP shifts within a row of 16 (Hillis and Steele). Otherwise a block takes the total of the one before (Sklansky).
   const unsigned row = std::min(cluster, 16U);
-  if (distance < row && step.target.has(Feature::Dpp16)) return lane % row >= distance ? std::optional(lane - distance) : std::nullopt;
+  if (distance < row && step.target.has(Feature::Dpp16))
+    return lane % row >= distance ? std::optional(lane - distance) : std::nullopt;
   return lane & distance ? std::optional((lane & ~(distance - 1)) - 1) : std::nullopt;
 }
 
@@ -84,7 +88,8 @@ void write_result(Step& step, const Values& values, unsigned bytes) {
 }
 
 Qword read_value(const Step& step, Operand operand, unsigned lane, unsigned bytes) {
-  return Qword::of(step.wave.read_bytes(operand, lane, 0, std::min(bytes, 4U)), bytes == 8 ? step.wave.read_bytes(operand, lane, 4, 4) : Dword());
+  return Qword::of(step.wave.read_bytes(operand, lane, 0, std::min(bytes, 4U)),
+                   bytes == 8 ? step.wave.read_bytes(operand, lane, 4, 4) : Dword());
 }
 
 void reduce_or_scan(Step& step) {
@@ -101,7 +106,8 @@ void reduce_or_scan(Step& step) {
   for (unsigned distance = 1; distance < cluster; distance *= 2) {
     const Values before = values;
     for (unsigned lane = 0; lane < size; ++lane)
-      if (const std::optional<unsigned> partner = partner_of(step, lane, distance, cluster)) values[lane] = reducer.combine(before[*partner], before[lane]);
+      if (const std::optional<unsigned> partner = partner_of(step, lane, distance, cluster))
+        values[lane] = reducer.combine(before[*partner], before[lane]);
   }
   write_result(step, values, fields.bits / 8);
 }

@@ -26,14 +26,22 @@ public:
     const auto parameter = [&](Parameter which) { return real_parameter(which, is_half, fields.high); };
     for (const unsigned lane : LanesIn(step_.exec)) {
       switch (instruction_.opcode()) {
-      case Opcode::v_interp_mov_f32: write(lane, raw_parameter(static_cast<Parameter>((step_.operand(0).bits() + 1) % 3))); break;
+      case Opcode::v_interp_mov_f32:
+        write(lane, raw_parameter(static_cast<Parameter>((step_.operand(0).bits() + 1) % 3)));
+        break;
       case Opcode::v_interp_p1_f32:
-      case Opcode::v_interp_p1ll_f16: write_real(lane, multiply_add(parameter(P10), operand(0, lane), parameter(P0)), 32); break;
+      case Opcode::v_interp_p1ll_f16:
+        write_real(lane, multiply_add(parameter(P10), operand(0, lane), parameter(P0)), 32);
+        break;
       case Opcode::v_interp_p1lv_f16:
-        write_real(lane, multiply_add(parameter(P10), operand(0, lane), as_real(step_.wave.read(step_.operand(2), lane), true, fields.high)), 32);
+        write_real(lane,
+                   multiply_add(parameter(P10), operand(0, lane),
+                                as_real(step_.wave.read(step_.operand(2), lane), true, fields.high)),
+                   32);
         break;
       default:
-        write_real(lane, multiply_add(parameter(P20), operand(0, lane), operand(2, lane)), is_half ? 16 : 32, instruction_.is(Opcode::v_interp_p2_hi_f16));
+        write_real(lane, multiply_add(parameter(P20), operand(0, lane), operand(2, lane)), is_half ? 16 : 32,
+                   instruction_.is(Opcode::v_interp_p2_hi_f16));
       }
     }
     commit();
@@ -52,7 +60,8 @@ public:
     const ValuFields& valu = instruction_.valu();
     const std::span<const Slot> slots = instruction_.info().operands();
     const auto source = [&](unsigned index, unsigned lane) {
-      Real real = as_real(step_.wave.read(step_.operand(index), lane), slots[index].type == ValueType::F16, valu.opsel >> index & 1);
+      Real real = as_real(step_.wave.read(step_.operand(index), lane), slots[index].type == ValueType::F16,
+                          valu.opsel >> index & 1);
       if (valu.neg >> index & 1) real.value = -real.value;
       return real;
     };
@@ -60,7 +69,8 @@ public:
     const unsigned bits = instruction_.info().definitions()[0].type == ValueType::F16 ? 16 : 32;
     for (const unsigned lane : LanesIn(step_.exec)) {
       const unsigned quad = lane & ~3U;
-      Real result = multiply_add(source(0, quad + (is_first_step ? P10 : P20)), source(1, lane), source(2, is_first_step ? quad + P0 : lane));
+      Real result = multiply_add(source(0, quad + (is_first_step ? P10 : P20)), source(1, lane),
+                                 source(2, is_first_step ? quad + P0 : lane));
       if (valu.clamp) result.value = min_number(max_number(result.value, 0), 1);
       write_real(lane, result, bits, valu.opsel & ValuFields::opsel_destination);
     }
@@ -75,12 +85,14 @@ public:
     const auto parameter = [&](Parameter which) { return real_parameter(which, is_half, step_.operand(3).bits()); };
     for (const unsigned lane : LanesIn(step_.exec)) {
       if (is_flat) {
-        write(lane, raw_parameter(static_cast<Parameter>(dpp_source_lane(step_.operand(3).bits(), lane).value_or(0) % 4)));
+        write(lane,
+              raw_parameter(static_cast<Parameter>(dpp_source_lane(step_.operand(3).bits(), lane).value_or(0) % 4)));
         continue;
       }
       Real partial = multiply_add(parameter(P10), operand(4, lane), parameter(P0));
       partial.value = format(32).round(partial.value);
-      write_real(lane, multiply_add(parameter(P20), operand(5, lane), partial), is_half ? 16 : 32, step_.wave.layout().byte_of(step_.result()) != 0);
+      write_real(lane, multiply_add(parameter(P20), operand(5, lane), partial), is_half ? 16 : 32,
+                 step_.wave.layout().byte_of(step_.result()) != 0);
     }
     commit();
   }
@@ -110,10 +122,13 @@ private:
     return {format(is_half ? 16 : 32).decode(dword.bits), dword.undefined != 0};
   }
 
-  Real operand(size_t index, unsigned lane) const { return as_real(step_.wave.read(step_.operand(index), lane), false, false); }
+  Real operand(size_t index, unsigned lane) const {
+    return as_real(step_.wave.read(step_.operand(index), lane), false, false);
+  }
 
   Real multiply_add(Real a, Real b, Real c) const {
-    return {format(32).fused_multiply_add(a.value, b.value, c.value), a.is_undefined || b.is_undefined || c.is_undefined};
+    return {format(32).fused_multiply_add(a.value, b.value, c.value),
+            a.is_undefined || b.is_undefined || c.is_undefined};
   }
 
   void write(unsigned lane, Dword value) {
@@ -123,7 +138,8 @@ private:
 
   void write_real(unsigned lane, Real real, unsigned bits, bool high = false) {
     const Dword value = Dword::computed(static_cast<uint32_t>(format(bits).encode(real.value)), real.is_undefined);
-    const Dword rest = instruction_.is(Opcode::v_interp_p2_legacy_f16) ? Dword() : step_.wave.vector(step_.result())[lane];
+    const Dword rest =
+        instruction_.is(Opcode::v_interp_p2_legacy_f16) ? Dword() : step_.wave.vector(step_.result())[lane];
     write(lane, rest.with_field(bits == 16 && high ? 16 : 0, bits, value));
   }
 
@@ -156,20 +172,23 @@ void export_dual_source(Step& step, unsigned channel) {
   for (const unsigned lane : LanesIn(step.exec)) {
     const unsigned pixel = (lane & ~1U) | odd;
     const uint64_t place = uint64_t{export_target::dual_source0 + lane % 2} * 4 + channel;
-    if (exporting_lanes(step) >> pixel & 1) step.observe(OutputKind::Export, place, pixel, step.wave.read(step.operand(channel), lane));
+    if (exporting_lanes(step) >> pixel & 1)
+      step.observe(OutputKind::Export, place, pixel, step.wave.read(step.operand(channel), lane));
   }
 }
 
 void export_values(Step& step) {
   const ExportFields& fields = step.instruction.exported();
-  const bool is_dual_source = fields.target == export_target::dual_source0 || fields.target == export_target::dual_source0 + 1;
+  const bool is_dual_source =
+      fields.target == export_target::dual_source0 || fields.target == export_target::dual_source0 + 1;
   if (step.wave.exec_with_undefined().undefined) step.choose_by_undefined();
   note_survivors(step);
   for (unsigned channel = 0; channel < (fields.compressed ? 2 : 4); ++channel) {
     if (!(fields.compressed ? fields.enabled >> 2 * channel & 3 : fields.enabled >> channel & 1)) continue;
     if (is_dual_source) export_dual_source(step, channel);
     for (const unsigned lane : LanesIn(is_dual_source ? 0 : exporting_lanes(step)))
-      step.observe(OutputKind::Export, uint64_t{fields.target} * 4 + channel, lane, step.wave.read(step.operand(channel), lane));
+      step.observe(OutputKind::Export, uint64_t{fields.target} * 4 + channel, lane,
+                   step.wave.read(step.operand(channel), lane));
   }
 }
 
@@ -178,7 +197,8 @@ void export_both_sources(Step& step) {
   note_survivors(step);
   for (unsigned index = 0; index < 8; ++index)
     for (const unsigned lane : LanesIn(exporting_lanes(step)))
-      step.observe(OutputKind::Export, uint64_t{export_target::dual_source0} * 4 + index, lane, step.wave.read(step.operand(index), lane));
+      step.observe(OutputKind::Export, uint64_t{export_target::dual_source0} * 4 + index, lane,
+                   step.wave.read(step.operand(index), lane));
   for (const Definition scratch : step.instruction.definitions())
     step.wave.poison(scratch, step.exec);
 }

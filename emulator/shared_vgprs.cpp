@@ -19,7 +19,8 @@ bool is_same(Dword a, Dword b) { return a.bits == b.bits && a.undefined == b.und
 }  // namespace
 
 std::optional<unsigned> SharedVgprs::first_of(const Program& program) {
-  if (!program.target.has(Feature::SharedVgprs) || !program.target.is_wave64() || program.form != Form::Hardware) return std::nullopt;
+  if (!program.target.has(Feature::SharedVgprs) || !program.target.is_wave64() || program.form != Form::Hardware)
+    return std::nullopt;
   if (program.info.first_shared_vgpr) return program.info.first_shared_vgpr;
   // A permute takes two of them, which start a granule and lie above all others.
   const unsigned end = RegisterLayout(program).real_vgpr_count();
@@ -43,7 +44,8 @@ void SharedVgprs::reconcile() {
     Lanes& lanes = wave_.vgpr(first_ + index);
     // The upper half runs second.
     for (unsigned lane = 0; lane < half; ++lane)
-      lanes[lane] = lanes[lane + half] = is_same(lanes[lane + half], before_[index][lane]) ? lanes[lane] : lanes[lane + half];
+      lanes[lane] = lanes[lane + half] =
+          is_same(lanes[lane + half], before_[index][lane]) ? lanes[lane] : lanes[lane + half];
     before_[index] = lanes;
   }
 }

@@ -49,13 +49,16 @@ Address buffer_address(const Step& step, const BufferDescriptor& buffer, unsigne
   const Dword offset = fields.has(MemoryFlag::Offen) ? step.wave.read(vector, lane, has_index) : Dword();
   const Qword pointer = fields.has(MemoryFlag::Addr64) ? step.wave.read64(vector, lane) : Qword();
   const Dword scalar = optional_dword(step.wave, step.operand(2), 0);
-  const bool is_undefined = buffer.is_undefined || index.undefined || offset.undefined || pointer.undefined || scalar.undefined;
+  const bool is_undefined =
+      buffer.is_undefined || index.undefined || offset.undefined || pointer.undefined || scalar.undefined;
 
   const uint64_t in_record = uint64_t{offset.bits} + fields.offset;
   // The base and the scalar offset count the bytes of all lanes.
-  if (buffer.is_per_lane) return {Space::Scratch, (buffer.base + scalar.bits) / step.wave.size() + in_record, is_undefined};
+  if (buffer.is_per_lane)
+    return {Space::Scratch, (buffer.base + scalar.bits) / step.wave.size() + in_record, is_undefined};
   const uint64_t in_buffer = index.bits * buffer.stride + total_offset(step, in_record + scalar.bits);
-  return {Space::Global, buffer.base + pointer.bits + in_buffer, is_undefined, fields.has(MemoryFlag::Addr64) ? UINT64_MAX : buffer.room(step, in_buffer)};
+  return {Space::Global, buffer.base + pointer.bits + in_buffer, is_undefined,
+          fields.has(MemoryFlag::Addr64) ? UINT64_MAX : buffer.room(step, in_buffer)};
 }
 
 /// The `xyz` of `buffer_load_format_xyz`.
@@ -65,11 +68,13 @@ Address flat_address(const Step& step, unsigned lane) {
   const Operand vector = step.operand(0);
   const Operand scalar = step.operand(1);
   const auto part = [&](Operand operand) {
-    return Qword::of(optional_dword(step.wave, operand, lane), operand.bytes() == 8 ? optional_dword(step.wave, operand, lane, 1) : Dword());
+    return Qword::of(optional_dword(step.wave, operand, lane),
+                     operand.bytes() == 8 ? optional_dword(step.wave, operand, lane, 1) : Dword());
   };
   const Qword lane_part = has_word(step.instruction.name(), "addtid") ? Qword{4 * uint64_t{lane}} : part(vector);
   const uint64_t place = lane_part.bits + part(scalar).bits + step.instruction.memory().offset;
-  return {step.instruction.format() == Format::Scratch ? Space::Scratch : Space::Global, place, lane_part.undefined || part(scalar).undefined};
+  return {step.instruction.format() == Format::Scratch ? Space::Scratch : Space::Global, place,
+          lane_part.undefined || part(scalar).undefined};
 }
 
 }  // namespace
@@ -82,16 +87,19 @@ bool access_scalar(Step& step) {
     return true;
   }
   // The others without data concern caches.
-  if (!instruction.info().traits.has_any({Trait::Load, Trait::Store, Trait::Atomic})) return instruction.definitions().empty();
+  if (!instruction.info().traits.has_any({Trait::Load, Trait::Store, Trait::Atomic}))
+    return instruction.definitions().empty();
   if (has_word(instruction.name(), "scratch")) return false;
 
   const SmemOperands named = smem_operands(instruction);
   const Dword variable = optional_dword(step.wave, named.register_offset, 0);
-  const uint64_t offset = total_offset(step, variable.bits + sign_extend(optional_dword(step.wave, named.constant_offset, 0).bits, 32));
+  const uint64_t offset =
+      total_offset(step, variable.bits + sign_extend(optional_dword(step.wave, named.constant_offset, 0).bits, 32));
   const Qword base = step.wave.read64(named.base, 0);
   Address address{Space::Global, (base.bits & low_bits(address_bits)) + offset, base.undefined || variable.undefined};
   if (named.base.dwords() == 4) address.room = BufferDescriptor(step.wave, named.base).room(step, offset);
-  const unsigned bytes = instruction.has(Trait::Load) ? bytes_of(instruction.info().definitions()[0].type, step.target) : 4;
+  const unsigned bytes =
+      instruction.has(Trait::Load) ? bytes_of(instruction.info().definitions()[0].type, step.target) : 4;
   address.place &= ~uint64_t{std::min(bytes, 4U) - 1};
   if (!transfer.access(OutputKey::no_lane, address, named.data)) return false;
   transfer.commit();
@@ -125,7 +133,8 @@ bool access_flat(Step& step) {
   if (has_word(instruction.name(), "tr") || has_word(instruction.name(), "block")) return false;
   const Operand data = instruction.operands().size() > 2 ? step.operand(2) : Operand();
   Transfer transfer(step);
-  for (const unsigned lane : LanesIn(transfer.lanes_for(instruction.format() == Format::Scratch ? Space::Scratch : Space::Global)))
+  for (const unsigned lane :
+       LanesIn(transfer.lanes_for(instruction.format() == Format::Scratch ? Space::Scratch : Space::Global)))
     if (!transfer.access(lane, flat_address(step, lane), data)) return false;
   transfer.commit();
   return true;

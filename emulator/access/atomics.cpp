@@ -18,12 +18,16 @@ struct Values {
 
   bool is_data_less() const { return is_signed ? sign_extend(data, bits) < sign_extend(old, bits) : data < old; }
   template <typename Function>
-  uint64_t on_floats(Function function) const { return format->encode(function(format->decode(old), format->decode(data))); }
+  uint64_t on_floats(Function function) const {
+    return format->encode(function(format->decode(old), format->decode(data)));
+  }
 };
 
 using V = const Values&;
 
-uint64_t add(V v) { return v.format ? v.on_floats([&](double x, double y) { return v.format->add(x, y); }) : v.old + v.data; }
+uint64_t add(V v) {
+  return v.format ? v.on_floats([&](double x, double y) { return v.format->add(x, y); }) : v.old + v.data;
+}
 uint64_t least(V v) { return v.format ? v.on_floats(min_number) : v.is_data_less() ? v.data : v.old; }
 uint64_t greatest(V v) { return v.format ? v.on_floats(max_number) : v.is_data_less() ? v.old : v.data; }
 uint64_t clamped_difference(V v) { return v.old - std::min(v.old, v.data); }
@@ -62,7 +66,8 @@ constexpr Atomic atomics[] = {
 
 }  // namespace
 
-std::optional<uint64_t> atomic_result(Opcode opcode, unsigned bits, uint64_t old, uint64_t data, uint64_t compared, FloatMode mode) {
+std::optional<uint64_t> atomic_result(Opcode opcode, unsigned bits, uint64_t old, uint64_t data, uint64_t compared,
+                                      FloatMode mode) {
   const std::string_view name = name_of(opcode);
   const auto has_any = [&](std::initializer_list<std::string_view> words) {
     return std::ranges::any_of(words, [&](std::string_view word) { return has_word(name, word); });

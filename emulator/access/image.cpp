@@ -26,7 +26,8 @@ struct Hash {
 class Coordinates {
 public:
   explicit Coordinates(const Step& step) : instruction_(step.instruction) {
-    std::span<const Operand> operands = instruction_.operands().subspan(std::min<size_t>(3, instruction_.operands().size()));
+    std::span<const Operand> operands =
+        instruction_.operands().subspan(std::min<size_t>(3, instruction_.operands().size()));
     // Coordinates that were computed for whole quads come in a linear VGPR, whose first dwords the others then fill.
     is_linear_ = step.program.form != Form::Hardware && !operands.empty() && operands[0].reg_class().is_linear_vgpr();
     for (const Operand operand : operands.subspan(is_linear_))
@@ -95,9 +96,11 @@ public:
   }
 
   bool execute() {
-    const bool has_texels = !instruction_.has(Trait::Sample) && !instruction_.has(Trait::Bvh) && !has_word(instruction_.name(), "get") && !instruction_.is(Opcode::image_msaa_load);
+    const bool has_texels = !instruction_.has(Trait::Sample) && !instruction_.has(Trait::Bvh) &&
+                            !has_word(instruction_.name(), "get") && !instruction_.is(Opcode::image_msaa_load);
     const bool takes_derivatives = has_implicit_derivatives(instruction_.opcode());
-    const bool has_status = instruction_.memory().flags.has_any({MemoryFlag::Tfe, MemoryFlag::Lwe}) && !instruction_.definitions().empty();
+    const bool has_status =
+        instruction_.memory().flags.has_any({MemoryFlag::Tfe, MemoryFlag::Lwe}) && !instruction_.definitions().empty();
     for (const unsigned lane : LanesIn(transfer_.lanes_for(Space::Image))) {
       Hash hash = descriptors_;
       hash.add(coordinates_.hash(lane));

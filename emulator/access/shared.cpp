@@ -30,7 +30,8 @@ bool permute(Step& step, const DsOperands& named) {
       continue;
     }
     const bool is_swizzle = instruction.is(Opcode::ds_swizzle_b32);
-    const std::optional<unsigned> source = is_swizzle ? swizzled_lane(instruction.memory().offset, lane, step.target.level()) : named_lane(lane);
+    const std::optional<unsigned> source =
+        is_swizzle ? swizzled_lane(instruction.memory().offset, lane, step.target.level()) : named_lane(lane);
     if (!source) return false;
     if ((step.exec >> *source & 1) || instruction.is(Opcode::ds_bpermute_fi_b32))
       result[lane] = step.wave.read(is_swizzle ? named.address : named.data[0], *source);
@@ -45,7 +46,8 @@ bool permute(Step& step, const DsOperands& named) {
 void update_counter(Step& step, Space space, uint32_t amount) {
   const uint64_t place = step.instruction.memory().offset & ~3;
   const Dword old = step.load(space, place, 4, 0, 0);
-  if (step.acting_lanes()) step.store(space, place, 4, OutputKey::no_lane, Dword::computed(old.bits + amount, old.undefined));
+  if (step.acting_lanes())
+    step.store(space, place, 4, OutputKey::no_lane, Dword::computed(old.bits + amount, old.undefined));
   for (const unsigned lane : LanesIn(step.exec))
     step.wave.vector(step.result())[lane] = old;
 }
@@ -86,7 +88,9 @@ bool access_shared(Step& step) {
   default: break;
   }
   const bool moves_data = instruction.info().traits.has_any({Trait::Load, Trait::Store, Trait::Atomic});
-  if (!moves_data || has_word(instruction.name(), "bvh") || has_word(instruction.name(), "gws") || has_word(instruction.name(), "src2")) return false;
+  if (!moves_data || has_word(instruction.name(), "bvh") || has_word(instruction.name(), "gws") ||
+      has_word(instruction.name(), "src2"))
+    return false;
 
   Transfer transfer(step);
   const bool adds_lane = has_word(instruction.name(), "addtid");
@@ -95,8 +99,9 @@ bool access_shared(Step& step) {
     if (adds_lane) start = {step.wave.read(instruction.operands().back(), 0).field(0, 16).bits + 4 * lane};
     const Address base{space, start.bits, start.undefined != 0};
     const uint64_t offset = instruction.memory().offset | instruction.memory().offset1 << 8;
-    const bool is_known = has_two_offsets(instruction.opcode()) ? access_two_places(step, transfer, named, lane, base)
-                                                                : transfer.access(lane, base.plus(offset), named.data[0], named.data[1]);
+    const bool is_known = has_two_offsets(instruction.opcode())
+                              ? access_two_places(step, transfer, named, lane, base)
+                              : transfer.access(lane, base.plus(offset), named.data[0], named.data[1]);
     if (!is_known) return false;
   }
   transfer.commit();

@@ -28,7 +28,8 @@ bool has_word(std::string_view name, std::string_view word) {
 }
 
 Transfer::Transfer(Step& step)
-    : step_(step), is_d16_(step.instruction.has(Trait::D16) || step.instruction.memory().has(MemoryFlag::D16)),
+    : step_(step),
+      is_d16_(step.instruction.has(Trait::D16) || step.instruction.memory().has(MemoryFlag::D16)),
       packs_channels_(is_d16_ && !step.target.has(Feature::UnpackedD16)) {}
 
 LaneMask Transfer::lanes_for(Space space) const {
@@ -82,7 +83,8 @@ void Transfer::load(unsigned lane, Address address, unsigned bytes, unsigned fir
 void Transfer::store(unsigned lane, Address address, unsigned bytes, Operand data) {
   for (unsigned done = 0; done < bytes; done += 4) {
     const Dword value = step_.wave.read(data, lane % max_lanes, done / 4);
-    put(lane, address.plus(done), std::min(bytes - done, 4U), step_.instruction.has(Trait::D16Hi) ? value.field(16, 16) : value);
+    put(lane, address.plus(done), std::min(bytes - done, 4U),
+        step_.instruction.has(Trait::D16Hi) ? value.field(16, 16) : value);
   }
 }
 
@@ -94,12 +96,15 @@ bool Transfer::update(unsigned lane, Address address, unsigned bytes, Operand da
   };
   const std::string_view name = step_.instruction.name();
   Qword value = operand(data, 0);
-  Qword compared = second_data.is_value() ? operand(second_data, 0) : name.find("cmpswap") != std::string_view::npos ? operand(data, dwords) : Qword();
+  Qword compared = second_data.is_value()                           ? operand(second_data, 0)
+                   : name.find("cmpswap") != std::string_view::npos ? operand(data, dwords)
+                                                                    : Qword();
   // Before gfx11, DS has the value to compare with first.
   if (has_word(name, "cmpst") && step_.target.level() < Level::Gfx11) std::swap(value, compared);
 
   const Qword old = gather([&](unsigned dword) { return fetch(lane, address.plus(4 * uint64_t{dword}), 4, dword); });
-  const std::optional<uint64_t> bits = atomic_result(step_.instruction.opcode(), 8 * bytes, old.bits, value.bits, compared.bits, step_.wave.float_mode);
+  const std::optional<uint64_t> bits =
+      atomic_result(step_.instruction.opcode(), 8 * bytes, old.bits, value.bits, compared.bits, step_.wave.float_mode);
   if (!bits) return false;
   const Qword result{*bits, old.undefined | value.undefined | compared.undefined ? ~uint64_t{0} : 0};
   for (unsigned dword = 0; dword < dwords; ++dword) {

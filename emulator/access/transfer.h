@@ -43,7 +43,9 @@ public:
   /// The dword of the result that holds a channel.
   unsigned dword_of_channel(unsigned index) const { return packs_channels_ ? index / 2 : index; }
 
-  void set(unsigned lane, unsigned dword, Dword value, uint32_t mask = ~0U) { pending_.push_back({lane, dword, value, mask}); }
+  void set(unsigned lane, unsigned dword, Dword value, uint32_t mask = ~0U) {
+    pending_.push_back({lane, dword, value, mask});
+  }
   void commit();
 
 private:
@@ -68,7 +70,8 @@ private:
 bool has_word(std::string_view name, std::string_view word);
 
 /// The new content of memory, for an atomic opcode. `compared` is what a swap must find. Nothing if it is unknown.
-std::optional<uint64_t> atomic_result(Opcode opcode, unsigned bits, uint64_t old, uint64_t data, uint64_t compared, FloatMode mode);
+std::optional<uint64_t> atomic_result(Opcode opcode, unsigned bits, uint64_t old, uint64_t data, uint64_t compared,
+                                      FloatMode mode);
 
 // By format. Each returns false if the emulator lacks the instruction.
 bool access_scalar(Step& step);

@@ -10,7 +10,9 @@ namespace {
 const Operation* find_operation(Opcode opcode) {
   for (const std::span<const Operation> table : {float_operations(), integer_operations()})
     for (const Operation& row : table)
-      if (std::find(row.opcodes.begin(), row.opcodes.begin() + row.opcode_count, opcode) != row.opcodes.begin() + row.opcode_count) return &row;
+      if (std::find(row.opcodes.begin(), row.opcodes.begin() + row.opcode_count, opcode) !=
+          row.opcodes.begin() + row.opcode_count)
+        return &row;
   return nullptr;
 }
 
@@ -31,7 +33,8 @@ std::optional<unsigned> relations_in(std::string_view name) {
 
 bool has_signed_type(std::string_view name) {
   for (size_t at = name.size() - 2; at > 1; --at)
-    if (name[at - 1] == '_' && name[at + 1] >= '0' && name[at + 1] <= '9' && name[at] != 'e' && name[at] != 'f') return name[at] == 'i';
+    if (name[at - 1] == '_' && name[at + 1] >= '0' && name[at + 1] <= '9' && name[at] != 'e' && name[at] != 'f')
+      return name[at] == 'i';
   return false;
 }
 
@@ -59,7 +62,8 @@ std::optional<Evaluator> Evaluator::of(Opcode opcode, FloatMode mode, bool is_ex
   for (const Slot slot : info.operands()) {
     if (slot.type == ValueType::LaneMask || slot.place == Place::Scc || evaluator.source_count_ == 3) continue;
     evaluator.source_bits_[evaluator.source_count_] = evaluator.is_packed_ ? 16 : bits_of(slot.type);
-    evaluator.is_float_[evaluator.source_count_++] = is_float(slot.type) && (evaluator.is_packed_ || !is_pair(slot.type));
+    evaluator.is_float_[evaluator.source_count_++] =
+        is_float(slot.type) && (evaluator.is_packed_ || !is_pair(slot.type));
   }
 
   Arguments& arguments = evaluator.arguments_;
@@ -84,7 +88,9 @@ void Evaluator::set_output_modifiers(OutputModifier omod, bool clamp) {
 bool Evaluator::compare() const {
   const Arguments& a = arguments_;
   const auto relation = [](auto x, auto y) { return x < y ? less : x == y ? equal : x > y ? greater : unordered; };
-  return relations_ & (is_float_[0] ? relation(a.f[0], a.f[1]) : a.is_signed ? relation(a.n[0], a.n[1]) : relation(a.u[0], a.u[1]));
+  return relations_ & (is_float_[0]  ? relation(a.f[0], a.f[1])
+                       : a.is_signed ? relation(a.n[0], a.n[1])
+                                     : relation(a.u[0], a.u[1]));
 }
 
 uint64_t Evaluator::finish_real(double value) const {
@@ -141,7 +147,8 @@ Evaluator::Result Evaluator::apply(const std::array<Qword, 3>& sources, Dword co
   const uint64_t bits = compute({sources[0].bits, sources[1].bits, sources[2].bits});
   const std::optional<bool> flag = arguments_.flag;
   uint64_t undefined = 0;
-  if (sources[0].undefined | sources[1].undefined | sources[2].undefined) undefined = undefined_result_bits(sources, bits);
+  if (sources[0].undefined | sources[1].undefined | sources[2].undefined)
+    undefined = undefined_result_bits(sources, bits);
   if (condition.undefined & 1) undefined = low_bits(arguments_.bits);
   // One defined bit that is set settles that a result is not zero.
   const bool is_flag_undefined = undefined && (flag || !(bits & ~undefined));

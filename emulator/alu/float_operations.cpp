@@ -17,10 +17,14 @@ using Int = int64_t;
 
 constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 
-double unfused(const FloatFormat& format, double x, double y, double z) { return format.add(format.round(format.multiply(x, y)), z); }
+double unfused(const FloatFormat& format, double x, double y, double z) {
+  return format.add(format.round(format.multiply(x, y)), z);
+}
 
 /// A compiler may fuse a product and a sum, so unless the result must be exact, fused forms round twice as well.
-double fused(A a, double x, double y, double z) { return a.is_exact ? a.format.fused_multiply_add(x, y, z) : unfused(a.format, x, y, z); }
+double fused(A a, double x, double y, double z) {
+  return a.is_exact ? a.format.fused_multiply_add(x, y, z) : unfused(a.format, x, y, z);
+}
 
 /// v_mad and v_mac flush denormals in any mode.
 double mad(A a, double x, double y, double z) {
@@ -61,7 +65,9 @@ Int saturated(double value, unsigned bits, bool is_signed) {
 }
 
 template <typename Converter>
-Int pack(A a, Converter convert) { return static_cast<Int>((convert(a.f[0]) & 0xffff) | (convert(a.f[1]) & 0xffff) << 16); }
+Int pack(A a, Converter convert) {
+  return static_cast<Int>((convert(a.f[0]) & 0xffff) | (convert(a.f[1]) & 0xffff) << 16);
+}
 
 Int normalised(double value, bool is_signed) {
   const double scale = is_signed ? INT16_MAX : UINT16_MAX;
@@ -83,7 +89,8 @@ Int is_in_class(A a) {
 
 double dot_of_halves(A a) {
   const FloatFormat half = FloatFormat(16, a.mode).with_denormals(true);
-  return half.decode(a.u[0] & 0xffff) * half.decode(a.u[1] & 0xffff) + half.decode(a.u[0] >> 16) * half.decode(a.u[1] >> 16) + a.f[2];
+  return half.decode(a.u[0] & 0xffff) * half.decode(a.u[1] & 0xffff) +
+         half.decode(a.u[0] >> 16) * half.decode(a.u[1] >> 16) + a.f[2];
 }
 
 // ---- Cube maps ----
@@ -97,7 +104,8 @@ struct CubeFace {
 
 CubeFace cube_face(A a) {
   const auto [x, y, z] = a.f;
-  if (std::fabs(z) >= std::fabs(x) && std::fabs(z) >= std::fabs(y)) return z < 0 ? CubeFace{5, -x, -y, z} : CubeFace{4, x, -y, z};
+  if (std::fabs(z) >= std::fabs(x) && std::fabs(z) >= std::fabs(y))
+    return z < 0 ? CubeFace{5, -x, -y, z} : CubeFace{4, x, -y, z};
   if (std::fabs(y) >= std::fabs(x)) return y < 0 ? CubeFace{3, x, -z, y} : CubeFace{2, x, z, y};
   return x < 0 ? CubeFace{1, z, -y, x} : CubeFace{0, -z, -y, x};
 }
@@ -111,13 +119,16 @@ int division_scale(A a) { return a.bits == 64 ? 128 : 64; }
 double scale_for_division(A a) {
   const auto [value, denominator, numerator] = a.f;
   const bool is_wide = a.bits == 64;
-  const auto scaled_if = [&, value = value](bool wanted, int sign) { return wanted ? std::ldexp(value, sign * division_scale(a)) : value; };
+  const auto scaled_if = [&, value = value](bool wanted, int sign) {
+    return wanted ? std::ldexp(value, sign * division_scale(a)) : value;
+  };
   const auto is_tiny = [&](int exponent) { return exponent <= a.format.least_exponent(); };
   a.flag = false;
   if (numerator == 0 || denominator == 0) return not_a_number;
   const int gap = exponent_of(numerator) - exponent_of(denominator);
   const bool has_tiny_reciprocal = a.format.is_denormal(1 / denominator);
-  const bool has_tiny_quotient = is_tiny(gap - 1) && std::fabs(numerator / denominator) < std::ldexp(1, a.format.least_exponent());
+  const bool has_tiny_quotient =
+      is_tiny(gap - 1) && std::fabs(numerator / denominator) < std::ldexp(1, a.format.least_exponent());
   a.flag = gap >= (is_wide ? 768 : 96) || (has_tiny_quotient && !a.format.is_denormal(denominator));
   if (gap >= (is_wide ? 768 : 96)) return scaled_if(value == denominator, 1);
   if (a.format.is_denormal(denominator)) return scaled_if(true, 1);
@@ -133,7 +144,8 @@ double unscale_quotient(A a) {
 
 double fix_quotient(A a) {
   const auto [quotient, denominator, numerator] = a.f;
-  const bool is_special = !std::isfinite(denominator) || !std::isfinite(numerator) || denominator == 0 || numerator == 0;
+  const bool is_special =
+      !std::isfinite(denominator) || !std::isfinite(numerator) || denominator == 0 || numerator == 0;
   const double plain = numerator / denominator;
   return is_special || std::isnan(quotient) ? plain : std::copysign(quotient, plain);
 }

@@ -35,7 +35,8 @@ double host_fma(double a, double b, double c, Rounding rounding) {
 
 }  // namespace
 
-FloatFormat::FloatFormat(unsigned bits, FloatMode mode) : bits_(bits), rounding_(bits == 32 ? mode.round32 : mode.round16_64) {
+FloatFormat::FloatFormat(unsigned bits, FloatMode mode)
+    : bits_(bits), rounding_(bits == 32 ? mode.round32 : mode.round16_64) {
   const Denormals denormals = bits == 32 ? mode.denormals32 : mode.denormals16_64;
   keeps_inputs_ = denormals == Denormals::Keep || denormals == Denormals::KeepInputs;
   keeps_results_ = denormals == Denormals::Keep || denormals == Denormals::KeepResults;
@@ -59,7 +60,9 @@ FloatFormat FloatFormat::with_denormals(bool kept) const {
 }
 
 double FloatFormat::decode(uint64_t bits) const {
-  const double value = bits_ == 32 ? std::bit_cast<float>(static_cast<uint32_t>(bits)) : bits_ == 64 ? std::bit_cast<double>(bits) : decode_half(bits);
+  const double value = bits_ == 32   ? std::bit_cast<float>(static_cast<uint32_t>(bits))
+                       : bits_ == 64 ? std::bit_cast<double>(bits)
+                                     : decode_half(bits);
   return !keeps_inputs_ && is_denormal(value) ? std::copysign(0, value) : value;
 }
 
@@ -68,8 +71,9 @@ uint64_t FloatFormat::encode(double value) const {
   const uint64_t exponent_field = (sign_bit - 1) & ~low_bits(fraction_bits());
   if (std::isnan(value)) return exponent_field | uint64_t{1} << (fraction_bits() - 1);
   const uint64_t bits = bits_ == 64 ? std::bit_cast<uint64_t>(value)
-                        : bits_ == 32 && rounding_ == Rounding::NearestEven ? std::bit_cast<uint32_t>(static_cast<float>(value))
-                                                                            : encode_narrow(value);
+                        : bits_ == 32 && rounding_ == Rounding::NearestEven
+                            ? std::bit_cast<uint32_t>(static_cast<float>(value))
+                            : encode_narrow(value);
   return keeps_results_ || bits & exponent_field ? bits : bits & sign_bit;
 }
 
@@ -82,9 +86,12 @@ uint64_t FloatFormat::encode_narrow(double value) const {
   const bool away_from_zero = rounding_ == (sign ? Rounding::Down : Rounding::Up);
   const int exponent = std::max(std::ilogb(value), least_exponent());
   const double scaled = std::ldexp(std::fabs(value), static_cast<int>(fraction_bits()) - exponent);
-  const double significand = is_nearest ? std::nearbyint(scaled) : away_from_zero ? std::ceil(scaled) : std::floor(scaled);
+  const double significand = is_nearest       ? std::nearbyint(scaled)
+                             : away_from_zero ? std::ceil(scaled)
+                                              : std::floor(scaled);
   // The leading bit, and any carry from rounding, add to the exponent.
-  const uint64_t magnitude = (static_cast<uint64_t>(exponent - least_exponent()) << fraction_bits()) + static_cast<uint64_t>(significand);
+  const uint64_t magnitude =
+      (static_cast<uint64_t>(exponent - least_exponent()) << fraction_bits()) + static_cast<uint64_t>(significand);
   return sign | std::min(magnitude, is_nearest || away_from_zero ? infinite : infinite - 1);
 }
 

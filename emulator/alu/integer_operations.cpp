@@ -21,7 +21,9 @@ Int flagged(A a, Int result) {
   return result;
 }
 
-Int narrowed(A a, Int value, unsigned bits) { return a.is_signed ? sign_extend(value, bits) : wrapped(value & low_bits(bits)); }
+Int narrowed(A a, Int value, unsigned bits) {
+  return a.is_signed ? sign_extend(value, bits) : wrapped(value & low_bits(bits));
+}
 Int product24(A a) { return narrowed(a, a.n[0], 24) * narrowed(a, a.n[1], 24); }
 Int product(A a) { return wrapped(static_cast<uint64_t>(a.n[0]) * static_cast<uint64_t>(a.n[1])); }
 
@@ -54,7 +56,9 @@ Int median(Int x, Int y, Int z) { return std::max(std::min(x, y), std::min(std::
 Int halves(uint64_t low, uint64_t high) { return wrapped((low & 0xffff) | (high & 0xffff) << 16); }
 
 Int saturated_halves(A a) {
-  const auto saturate = [&](Int value) { return a.is_signed ? std::clamp<Int>(value, INT16_MIN, INT16_MAX) : std::min<Int>(value, UINT16_MAX); };
+  const auto saturate = [&](Int value) {
+    return a.is_signed ? std::clamp<Int>(value, INT16_MIN, INT16_MAX) : std::min<Int>(value, UINT16_MAX);
+  };
   return halves(saturate(a.n[0]), saturate(a.n[1]));
 }
 
@@ -63,12 +67,17 @@ template <typename Function>
 Int sum_of_parts(A a, unsigned part_bits, Function function) {
   Int sum = 0;
   for (unsigned first = 0; first < 32; first += part_bits)
-    sum += function(narrowed(a, wrapped(a.u[0] >> first), part_bits), narrowed(a, wrapped(a.u[1] >> first), part_bits), first);
+    sum += function(narrowed(a, wrapped(a.u[0] >> first), part_bits), narrowed(a, wrapped(a.u[1] >> first), part_bits),
+                    first);
   return sum;
 }
 
-Int dot(A a, unsigned bits) { return a.n[2] + sum_of_parts(a, bits, [](Int x, Int y, unsigned) { return x * y; }); }
-Int distance(A a, unsigned bits) { return sum_of_parts(a, bits, [](Int x, Int y, unsigned) { return std::abs(x - y); }); }
+Int dot(A a, unsigned bits) {
+  return a.n[2] + sum_of_parts(a, bits, [](Int x, Int y, unsigned) { return x * y; });
+}
+Int distance(A a, unsigned bits) {
+  return sum_of_parts(a, bits, [](Int x, Int y, unsigned) { return std::abs(x - y); });
+}
 
 Int permute_bytes(A a) {
   const uint64_t bytes = a.u[0] << 32 | a.u[1];
@@ -104,7 +113,9 @@ Int multiply_add_wide(A a) {
 }
 
 template <unsigned Shift>
-Int shift_and_add(A a) { return flagged(a, (a.n[0] << Shift) + a.n[1]); }
+Int shift_and_add(A a) {
+  return flagged(a, (a.n[0] << Shift) + a.n[1]);
+}
 
 // clang-format off
 constexpr Operation operations[] = {

@@ -4,7 +4,9 @@
 namespace aco::emulator {
 namespace {
 
-Dword scalar_operand(const Step& step, size_t index) { return AluSource(step.wave, step.operand(index), ValueType::I32).low(0); }
+Dword scalar_operand(const Step& step, size_t index) {
+  return AluSource(step.wave, step.operand(index), ValueType::I32).low(0);
+}
 
 void read_lane(Step& step, Dword lane) {
   Dword value = step.wave.read(step.operand(0), lane.bits % step.wave.size());
@@ -62,7 +64,8 @@ bool move_relative(Step& step, bool indexes_source, bool indexes_result) {
   const uint64_t from = indexes_source ? step.operand(0).reg().number() + distance : 0;
   const uint64_t to = step.result().reg().number() + (indexes_result ? distance : 0);
   if (to >= step.wave.vgpr_count()) return true;
-  const Source source = indexes_source ? Source(step.wave.vgpr(from < step.wave.vgpr_count() ? from : 0)) : step.wave.source(step.operand(0));
+  const Source source = indexes_source ? Source(step.wave.vgpr(from < step.wave.vgpr_count() ? from : 0))
+                                       : step.wave.source(step.operand(0));
   for (const unsigned lane : LanesIn(step.exec))
     step.wave.vgpr(to)[lane] = source[lane];
   return true;
@@ -72,7 +75,9 @@ bool move_relative(Step& step, bool indexes_source, bool indexes_result) {
 
 bool move_between_lanes(Step& step) {
   switch (step.instruction.opcode()) {
-  case Opcode::v_readfirstlane_b32: read_lane(step, {step.exec ? static_cast<uint32_t>(std::countr_zero(step.exec)) : 0}); break;
+  case Opcode::v_readfirstlane_b32:
+    read_lane(step, {step.exec ? static_cast<uint32_t>(std::countr_zero(step.exec)) : 0});
+    break;
   case Opcode::v_readlane_b32:
   case Opcode::v_readlane_b32_e64: read_lane(step, scalar_operand(step, 1)); break;
   case Opcode::v_writelane_b32:

@@ -45,12 +45,15 @@ enum class Spread : uint8_t {
 struct Operation {
   static constexpr size_t max_opcodes = 14;
 
-  constexpr Operation(std::initializer_list<Opcode> list, int64_t (*integer)(Arguments&), Spread spread = Spread::Everywhere)
+  constexpr Operation(std::initializer_list<Opcode> list, int64_t (*integer)(Arguments&),
+                      Spread spread = Spread::Everywhere)
       : Operation(list) {
     this->integer = integer;
     this->spread = spread;
   }
-  constexpr Operation(std::initializer_list<Opcode> list, double (*real)(Arguments&)) : Operation(list) { this->real = real; }
+  constexpr Operation(std::initializer_list<Opcode> list, double (*real)(Arguments&)) : Operation(list) {
+    this->real = real;
+  }
 
   std::array<Opcode, max_opcodes> opcodes{};
   size_t opcode_count = 0;

@@ -29,7 +29,8 @@ bool compute(Step& step) {
   const Evaluator::Result result = evaluator->apply(sources, condition, 0);
 
   const std::span<const Slot> result_slots = instruction.info().definitions();
-  const bool saves_exec = result_slots.back().place == Place::Exec && instruction.name().find("saveexec") != std::string_view::npos;
+  const bool saves_exec =
+      result_slots.back().place == Place::Exec && instruction.name().find("saveexec") != std::string_view::npos;
   for (size_t i = 0; i < instruction.definitions().size(); ++i) {
     if (result_slots[i].place == Place::Scc)
       step.wave.write_scalar(step.result(i), result.flag);
@@ -66,7 +67,8 @@ constexpr unsigned mode_register = 1;
 
 /// The immediate of s_getreg and s_setreg names some bits of a hardware register.
 struct RegisterField {
-  explicit RegisterField(uint16_t immediate) : id(immediate & 63), first(immediate >> 6 & 31), count((immediate >> 11) + 1) {}
+  explicit RegisterField(uint16_t immediate)
+      : id(immediate & 63), first(immediate >> 6 & 31), count((immediate >> 11) + 1) {}
   unsigned id;
   unsigned first;
   unsigned count;
@@ -141,14 +143,17 @@ bool execute_salu(Step& step) {
   case Opcode::s_getpc_b64:
   case Opcode::p_constaddr_getpc: step.wave.write_mask(step.result(), {constant_data_address}); break;
   case Opcode::p_constaddr_addlo:
-    step.wave.write_scalar(step.result(0), {step.wave.sgpr(added_register(instruction).index()).bits + instruction.operands().back().bits()});
+    step.wave.write_scalar(step.result(0), {step.wave.sgpr(added_register(instruction).index()).bits +
+                                            instruction.operands().back().bits()});
     step.wave.write_scalar(step.result(1), {});
     break;
   case Opcode::p_load_symbol:
   case Opcode::s_sendmsg_rtn_b32:
   case Opcode::s_sendmsg_rtn_b64:
     for (unsigned dword = 0; dword < step.result().dwords(); ++dword)
-      step.wave.write_scalar(step.result(), step.sample(mix(instruction.is(Opcode::p_load_symbol), step.operand(0).bits(), dword), dword), dword);
+      step.wave.write_scalar(
+          step.result(), step.sample(mix(instruction.is(Opcode::p_load_symbol), step.operand(0).bits(), dword), dword),
+          dword);
     break;
   case Opcode::s_getreg_b32: get_register(step); break;
   case Opcode::s_setreg_b32:

@@ -10,7 +10,8 @@ Qword constant_as(Operand constant, ValueType type, bool is_signed) {
     return {is_wide && is_signed ? static_cast<uint64_t>(sign_extend(constant.bits(), 32)) : constant.bits()};
   }
   // Only f16 sources see a float constant in 16 bits.
-  const bool is_half = (type == ValueType::F16 || type == ValueType::F16x2) && constant.code() >= constant_code::first_float;
+  const bool is_half =
+      (type == ValueType::F16 || type == ValueType::F16x2) && constant.code() >= constant_code::first_float;
   return {inline_constant_bits(constant.code(), is_wide ? 8 : is_half ? 2 : 4)};
 }
 

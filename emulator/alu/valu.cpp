@@ -17,15 +17,23 @@ bool preserves_other_half(Opcode opcode, const Target& target) {
 }
 
 Dword extended(Dword value, unsigned bits) {
-  return {static_cast<uint32_t>(sign_extend(value.bits, bits)), static_cast<uint32_t>(sign_extend(value.undefined, bits))};
+  return {static_cast<uint32_t>(sign_extend(value.bits, bits)),
+          static_cast<uint32_t>(sign_extend(value.undefined, bits))};
 }
 
 /// One operation over all lanes. It reads everything before it writes, as the two halves of VOPD need.
 class VectorOperation {
 public:
-  VectorOperation(Step& step, Opcode opcode, const Evaluator& evaluator, std::span<const Operand> operands, std::span<const Definition> results)
-      : step_(step), valu_(step.instruction.valu()), opcode_(opcode), evaluator_(evaluator), operands_(operands), results_(results),
-        is_mix_(info_of(opcode).has(Trait::Mix)), picks_halves_(info_of(opcode).format == Format::Vop3p && !is_mix_) {
+  VectorOperation(Step& step, Opcode opcode, const Evaluator& evaluator, std::span<const Operand> operands,
+                  std::span<const Definition> results)
+      : step_(step),
+        valu_(step.instruction.valu()),
+        opcode_(opcode),
+        evaluator_(evaluator),
+        operands_(operands),
+        results_(results),
+        is_mix_(info_of(opcode).has(Trait::Mix)),
+        picks_halves_(info_of(opcode).format == Format::Vop3p && !is_mix_) {
     evaluator_.set_output_modifiers(valu_.omod, valu_.clamp);
     const std::span<const Slot> slots = info_of(opcode).operands();
     for (unsigned i = 0; i < std::min(operands.size(), slots.size()); ++i) {
@@ -34,7 +42,8 @@ public:
       if (slots[i].type == ValueType::LaneMask)
         conditions_ = step.wave.read_mask(operands[i]);
       else
-        sources_[i] = AluSource(step.wave, operands[i], is_half ? ValueType::F16 : slots[i].type, evaluator.is_signed());
+        sources_[i] =
+            AluSource(step.wave, operands[i], is_half ? ValueType::F16 : slots[i].type, evaluator.is_signed());
     }
   }
 
@@ -42,9 +51,11 @@ public:
     // These have scalar sources and a scalar result, and run whatever exec holds.
     const bool is_scalar = results_[0].is_sgpr() && !is_comparison();
     for (const unsigned lane : LanesIn(is_scalar ? 1 : step_.exec)) {
-      const DppChoice choice = valu_.is_dpp() ? choose_dpp_lane(valu_, lane, step_.exec) : DppChoice{DppChoice::Kind::Lane, lane};
+      const DppChoice choice =
+          valu_.is_dpp() ? choose_dpp_lane(valu_, lane, step_.exec) : DppChoice{DppChoice::Kind::Lane, lane};
       if (choice.kind == DppChoice::Kind::Disabled) continue;
-      const std::array<Qword, 3> raw{choice.kind == DppChoice::Kind::Zero ? Qword() : sources_[0][choice.lane], sources_[1][lane], sources_[2][lane]};
+      const std::array<Qword, 3> raw{choice.kind == DppChoice::Kind::Zero ? Qword() : sources_[0][choice.lane],
+                                     sources_[1][lane], sources_[2][lane]};
       const Evaluator::Result result = evaluator_.is_packed() ? apply_to_halves(raw, lane) : apply(raw, lane);
       written_ |= LaneMask{1} << lane;
       values_[lane] = result.value;
@@ -79,7 +90,10 @@ public:
 private:
   static bool bit(uint8_t mask, unsigned index) { return (mask >> index & 1) != 0; }
   bool is_comparison() const { return info_of(opcode_).format == Format::Vopc; }
-  bool is_move() const { return opcode_ == Opcode::v_mov_b32 || opcode_ == Opcode::v_cndmask_b32 || opcode_ == Opcode::v_dual_mov_b32 || opcode_ == Opcode::v_dual_cndmask_b32; }
+  bool is_move() const {
+    return opcode_ == Opcode::v_mov_b32 || opcode_ == Opcode::v_cndmask_b32 || opcode_ == Opcode::v_dual_mov_b32 ||
+           opcode_ == Opcode::v_dual_cndmask_b32;
+  }
 
   unsigned first_byte(Operand operand) const { return operand.is_value() ? step_.wave.layout().byte_of(operand) : 0; }
 
@@ -99,7 +113,8 @@ private:
     }
     if (valu_.is_sdwa() && index < 2 && valu_.sdwa.sources[index].bytes < 4) {
       const Selection selection = valu_.sdwa.sources[index];
-      const Dword part = value.dword(0).field(8 * (selection.offset + first_byte(operands_[index])), 8 * selection.bytes);
+      const Dword part =
+          value.dword(0).field(8 * (selection.offset + first_byte(operands_[index])), 8 * selection.bytes);
       value = Qword::of(selection.sign_extend ? extended(part, 8 * selection.bytes) : part, {});
     } else if (bit(valu_.opsel, index) && evaluator_.source_bits(index) == 16) {
       value = Qword::of(value.dword(0).field(16, 16), {});
@@ -119,7 +134,8 @@ private:
 
   Evaluator::Result apply_to_halves(const std::array<Qword, 3>& raw, unsigned lane) {
     const auto half = [&](bool high) {
-      return evaluator_.apply({half_of(raw[0], 0, high), half_of(raw[1], 1, high), half_of(raw[2], 2, high)}, {}, lane).value.dword(0);
+      return evaluator_.apply({half_of(raw[0], 0, high), half_of(raw[1], 1, high), half_of(raw[2], 2, high)}, {}, lane)
+          .value.dword(0);
     };
     return {Qword::of(half(false).with_field(16, 16, half(true)), {}), {}};
   }
@@ -132,7 +148,8 @@ private:
       const unsigned first = 8 * ((selection.offset + step_.wave.layout().byte_of(result)) % 4);
       const unsigned bits = 8 * selection.bytes;
       if (result.bytes() < 4) return old.with_field(first, bits, value);
-      return Dword().with_field(first, 32 - first, selection.sign_extend ? extended(value, bits) : value.field(0, bits));
+      return Dword().with_field(first, 32 - first,
+                                selection.sign_extend ? extended(value, bits) : value.field(0, bits));
     }
     if (evaluator_.result_bits() != 16 || evaluator_.is_packed()) return value;
     const bool is_high = is_mix_ ? opcode_ == Opcode::v_fma_mixhi_f16 : valu_.opsel & ValuFields::opsel_destination;
@@ -169,7 +186,8 @@ Opcode meaning_of(const Instruction& instruction) {
 bool execute_valu(Step& step) {
   if (move_between_lanes(step)) return true;
   const Instruction& instruction = step.instruction;
-  const auto prepare = [&](std::optional<VectorOperation>& operation, Opcode opcode, std::span<const Operand> operands, std::span<const Definition> results) {
+  const auto prepare = [&](std::optional<VectorOperation>& operation, Opcode opcode, std::span<const Operand> operands,
+                           std::span<const Definition> results) {
     if (const std::optional<Evaluator> evaluator = Evaluator::of(opcode, step.wave.float_mode, step.is_exact))
       operation.emplace(step, opcode, *evaluator, operands, results).evaluate();
     return operation.has_value();
@@ -181,7 +199,8 @@ bool execute_valu(Step& step) {
   } else {
     const size_t x_count = instruction.info().operands().size();
     if (!prepare(x, instruction.opcode(), instruction.operands().first(x_count), instruction.definitions().first(1)) ||
-        !prepare(y, instruction.valu().opcode_y, instruction.operands().subspan(x_count), instruction.definitions().last(1)))
+        !prepare(y, instruction.valu().opcode_y, instruction.operands().subspan(x_count),
+                 instruction.definitions().last(1)))
       return false;
     y->commit();
   }
