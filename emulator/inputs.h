@@ -52,6 +52,8 @@ public:
   /// The value that belongs to a key: an address that nothing wrote, or a hash of all that a sample depends on. It is
   /// the same whenever it is asked for. `origin` is the result that first receives it.
   virtual uint32_t value_at(Space space, uint64_t key, Origin origin) = 0;
+  /// The bits of that value that are undefined.
+  virtual uint32_t undefined_at(Space /*space*/, uint64_t /*key*/) const { return 0; }
 
   /// Tells how a value from `origin` is used.
   virtual void notice_use(Origin origin, Shape shape) = 0;

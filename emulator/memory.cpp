@@ -9,7 +9,8 @@ Dword Memory::initial(Space space, uint64_t address, Origin origin) const {
   // Code may read past its data, which holds other things in a real binary.
   constexpr uint64_t data_reach = uint64_t{1} << 32;
   const uint64_t offset = address - constant_data_address;
-  if (space != Space::Global || offset >= data_reach) return {inputs_->value_at(space, address, origin), 0, origin};
+  if (space != Space::Global || offset >= data_reach)
+    return {inputs_->value_at(space, address, origin), inputs_->undefined_at(space, address), origin};
   Dword word;
   for (unsigned byte = 0; byte < 4 && offset + byte < constant_data_->size(); ++byte)
     word.bits |= uint32_t{(*constant_data_)[offset + byte]} << 8 * byte;

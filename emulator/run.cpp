@@ -113,6 +113,7 @@ private:
     ++next_;
     if (++machine_.run.steps > machine_.options.step_budget) return fail(instruction, Ending::OutOfSteps);
 
+    if (machine_.options.tracer) machine_.options.tracer->before(instruction, wave_);
     const bool is_learning = machine_.inputs.is_learning();
     if (is_learning && !instruction.is_phi()) report_uses(step, machine_.inputs);
     const Origin inherited = is_learning ? inherited_origin(step) : 0;

@@ -15,6 +15,7 @@ public:
   Tracer& operator=(const Tracer&) = delete;
   virtual ~Tracer() = default;
 
+  virtual void before(const Instruction& /*instruction*/, const Wave& /*wave*/) {}
   /// `exec` is the mask under which the instruction ran.
   virtual void after(const Instruction& instruction, const Wave& wave, LaneMask exec) = 0;
 };

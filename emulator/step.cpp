@@ -43,7 +43,8 @@ void Step::store(Space space, uint64_t address, unsigned bytes, unsigned lane, D
 
 Dword Step::sample(uint64_t key, unsigned dword) {
   // Odd keys are no texel's address.
-  return {inputs_.value_at(Space::Image, key | 1, first_origin_ + dword), 0, first_origin_ + dword};
+  const Origin origin = first_origin_ + dword;
+  return {inputs_.value_at(Space::Image, key | 1, origin), inputs_.undefined_at(Space::Image, key | 1), origin};
 }
 
 void Step::hand_over_all_registers() {
