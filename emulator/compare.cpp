@@ -106,19 +106,22 @@ public:
         invocations_(invocations_for(first, second)),
         needs_outputs_(has_outputs(first)) {}
 
-  /// Seeds on which the first program shows nothing are replaced by further ones, up to a point.
+  /// Seeds on which the first program shows nothing are replaced by further ones. A long program gets fewer.
   Comparison compare() {
-    constexpr unsigned spare_seeds_per_seed = 3;
+    constexpr uint64_t max_seeds_per_wanted = 8;
+    constexpr uint64_t max_budgets = 8;
     std::optional<Comparison> doubt;
-    unsigned agreements = 0;
-    for (uint64_t tried = 0; tried < uint64_t{options_.seeds} * (1 + spare_seeds_per_seed); ++tried) {
-      if (tried >= options_.seeds && agreements) break;
+    bool has_agreed = false;
+    for (uint64_t tried = 0; tried < options_.seeds * max_seeds_per_wanted; ++tried) {
+      if (has_agreed ? tried >= options_.seeds || steps_ / options_.seeds > options_.step_budget / 8
+                     : steps_ / max_budgets > options_.step_budget)
+        break;
       Comparison outcome = compare_on(options_.first_seed + tried);
       if (outcome.verdict == Verdict::Different || is_final_) return outcome;
-      agreements += outcome.verdict == Verdict::Same;
+      has_agreed |= outcome.verdict == Verdict::Same;
       if (outcome.verdict == Verdict::CannotTell && (!doubt || !doubt->line)) doubt = std::move(outcome);
     }
-    return agreements || !doubt ? Comparison{Verdict::Same} : *doubt;
+    return has_agreed || !doubt ? Comparison{Verdict::Same} : *doubt;
   }
 
 private:
@@ -127,6 +130,7 @@ private:
     for (unsigned lesson = 0;; ++lesson) {
       SeededInputs inputs(first_, shapes_, seed, invocations_);
       const Run run = run_program(first_, inputs, {.step_budget = options_.step_budget});
+      steps_ += run.steps;
       if (inputs.has_learnt() && lesson < max_lessons && run.ending != Ending::Unsupported) continue;
       is_final_ = run.ending == Ending::Unsupported;
       if (run.ending != Ending::Finished) return explain_failure(run, 0);
@@ -165,6 +169,8 @@ private:
   unsigned invocations_;
   bool needs_outputs_;
   Shapes shapes_;
+  /// Of the first program, on all seeds so far.
+  uint64_t steps_ = 0;
   /// The last doubt holds whatever other seeds show.
   bool is_final_ = false;
 };

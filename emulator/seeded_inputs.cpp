@@ -17,9 +17,11 @@ uint32_t ordinary_float(uint64_t hash, unsigned exponent_bits, unsigned fraction
                                                                    << (fraction_bits - varied_bits);
 }
 
-/// Seeds take turns at how small integers are: the smaller, the sooner loops end and the oftener values are equal.
+/// Seeds take turns at how small integers are. The smaller, the sooner loops end and the oftener values are equal; a
+/// few large ones among zeros get past checks of bounds.
 uint32_t small_integer(uint64_t hash, uint64_t seed) {
-  constexpr uint32_t limits[][4] = {{2, 4, 8, 16}, {4, 16, 16, 64}, {1, 2, 2, 4}};
+  constexpr uint32_t limits[][4] = {{2, 4, 8, 16},  {4, 16, 16, 64}, {1, 2, 2, 4},   {2, 4, 8, 16},
+                                    {1, 1, 1, 256}, {1, 1, 1, 2},    {1, 1, 2, 1024}};
   return (hash >> 8) % limits[seed % std::size(limits)][hash % 4];
 }
 

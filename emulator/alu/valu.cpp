@@ -99,6 +99,9 @@ private:
 
   /// Packed math chooses and negates each half of a source separately.
   Qword half_of(Qword raw, unsigned index, bool high) const {
+    // From gfx11 on, both halves of v_pk_fmac_f16 see an inline constant.
+    if (opcode_ == Opcode::v_pk_fmac_f16 && index == 0 && step_.target.level() >= Level::Gfx11)
+      high &= !operands_[0].is_constant() || operands_[0].is_literal();
     const bool takes_high = picks_halves_ ? bit(high ? valu_.opsel_hi : valu_.opsel, index) : high;
     const Dword half = raw.dword(0).field(takes_high ? 16 : 0, 16);
     return {half.bits ^ (picks_halves_ && bit(high ? valu_.abs : valu_.neg, index) ? 0x8000U : 0), half.undefined};
