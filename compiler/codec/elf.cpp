@@ -102,6 +102,7 @@ private:
     add_symbol(entry_symbol, SymbolKind::GlobalFunction, Text, 0, binary.code_bytes);
 
     std::vector<uint32_t> imports;
+    imports.reserve(binary.relocations.size());
     for (const Relocation& relocation : binary.relocations)
       imports.push_back(relocation.symbol);
     std::ranges::sort(imports);
