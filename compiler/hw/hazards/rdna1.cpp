@@ -147,7 +147,7 @@ private:
   bool exec_outside_valu_ = false;
 };
 
-/// The last LDS or VMEM access before a branch may swap places with one of the other kind after it.
+/// The last LDS or VMEM access before a branch may swap places with the first after it, if that is of the other kind.
 class AccessAcrossBranch {
 public:
   void check(const Instruction& instruction, Cure& cure) const {
@@ -155,12 +155,16 @@ public:
       cure.fill(Filler::StoreCountZero);
   }
   void check_exit(Cure& cure) const {
-    if (!seen_.empty() || !before_branch_.empty()) cure.fill(Filler::StoreCountZero);
+    if (!seen_.empty()) cure.fill(Filler::StoreCountZero);
   }
 
   void execute(const Instruction& instruction) {
-    if (!unit_of(instruction).empty()) seen_ = unit_of(instruction);
-    if (instruction.is_branch()) before_branch_ |= seen_;
+    if (const Flags<Unit> unit = unit_of(instruction); !unit.empty()) {
+      seen_ = unit;
+      before_branch_ = {};
+    } else if (instruction.is_branch()) {
+      before_branch_ = seen_;
+    }
   }
   void await(const WaitCounts& counts) {
     if (counts[Counter::Vs] == 0) *this = {};
@@ -181,7 +185,7 @@ private:
     return instruction.is_vmem() && instruction.format() != Format::Flat ? Unit::Vmem : Flags<Unit>();
   }
 
-  /// The unit of the last access.
+  /// The unit of the last access, and the same if a branch has followed it.
   Flags<Unit> seen_;
   Flags<Unit> before_branch_;
 };
