@@ -10,9 +10,19 @@ namespace {
 
 constexpr size_t first_image_address = 3;
 
+/// The opcode under which the chip has an instruction that it lacks under this one, as v_add_f64_e64 for v_add_f64.
+std::optional<Opcode> find_namesake(Opcode opcode, const Chip& chip) {
+  return find_llvm_opcode(llvm_name_of(opcode, chip), chip);
+}
+
 bool check_available(Reporter& reporter, const Instruction& instruction, Opcode opcode) {
-  return is_available(opcode, reporter.target().chip()) ||
-         reporter.fail(instruction, "{} does not have {}", reporter.gpu(), name_of(opcode));
+  const Chip& chip = reporter.target().chip();
+  if (is_available(opcode, chip)) return true;
+  if (reporter.is_full()) return false;
+  if (const std::optional<Opcode> namesake = find_namesake(opcode, chip))
+    return reporter.fail(instruction, "{} does not have {}; did you mean '{}'?", reporter.gpu(), name_of(opcode),
+                         name_of(*namesake));
+  return reporter.fail(instruction, "{} does not have {}", reporter.gpu(), name_of(opcode));
 }
 
 /// What `Place::Any` stands for.
