@@ -46,6 +46,7 @@ unsigned write_granule(const Instruction& instruction, const Target& target) {
   case Opcode::p_bpermute_permlane:
   case Opcode::p_bpermute_readlane:
   case Opcode::p_bpermute_shared_vgpr: return 4;
+  case Opcode::p_v_cvt_pk_u8_f32: return 1;
   default: break;
   }
   if (instruction.is_pseudo()) return instruction.format() == Format::PseudoReduction ? 4 : 1;

@@ -72,6 +72,11 @@ bool is_permlane16(Opcode opcode) {
          opcode == Opcode::v_permlane16_var_b32 || opcode == Opcode::v_permlanex16_var_b32;
 }
 
+/// These choose bytes of whole registers by another operand, so a value may lie anywhere in its register.
+bool picks_bytes(Opcode opcode) {
+  return opcode == Opcode::v_alignbyte_b32 || opcode == Opcode::v_perm_b32 || opcode == Opcode::v_cvt_pk_u8_f32;
+}
+
 class VectorRules {
 public:
   VectorRules(Reporter& reporter, const Instruction& instruction)
@@ -198,6 +203,7 @@ private:
     if (format_ == Format::Vop3p) return check_packed_halves();
 
     if (is_permlane16(instruction_.opcode()) && valu_.opsel <= 0b11) return check_no_halves();
+    if (picks_bytes(instruction_.opcode()) && !valu_.opsel && reporter_.program().form == Form::Hardware) return true;
 
     for (size_t i = 0; i < operands_.size(); ++i) {
       const unsigned byte = byte_of(operands_[i]);

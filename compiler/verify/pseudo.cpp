@@ -162,7 +162,14 @@ private:
     const Expected linear = sgpr.or_else(Kind::LinearVgpr);
     if (!has_.results({instruction_.is(Opcode::p_boolean_phi) ? mask_ : is_linear ? linear : logical})) return false;
     if (is_linear && !has_.each_operand(linear.or_else(Kind::Constant).or_else(Kind::Undefined))) return false;
-    return std::ranges::all_of(instruction_.operands(), [&](Operand source) { return check_copy(result(), source); });
+    return std::ranges::all_of(instruction_.operands(),
+                               [&](Operand source) { return is_narrowed(source) || check_copy(result(), source); });
+  }
+
+  /// SGPRs have no sub-dword classes, so selection gives a narrow phi the whole SGPRs that hold a uniform value.
+  bool is_narrowed(Operand source) const {
+    return reporter_.program().form == Form::Selected && source.is_temp() && source.is_sgpr() &&
+           result().reg_class().is_subdword() && source.dwords() == result().dwords();
   }
 
   // ---- Vectors ----

@@ -123,7 +123,8 @@ void lower_shader_cycles(Builder& builder, const Instruction& instruction) {
 void RoundedConversions::lower(Instruction& conversion) {
   const FloatMode usual = builder_.program().info.float_mode;
   FloatMode needed = usual;
-  // Unlike the other conversions to integers, v_cvt_pk_u8_f32 truncates only if the mode says so.
+  // The pseudo-instruction truncates. Unlike other conversions to integers, v_cvt_pk_u8_f32 rounds to nearest even in
+  // the default mode.
   if (conversion.is(Opcode::p_v_cvt_pk_u8_f32))
     needed.round32 = Rounding::TowardZero;
   else
