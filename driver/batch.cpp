@@ -4,26 +4,12 @@
 #include <utility>
 
 #include "driver/destination.h"
-#include "driver/files.h"
+#include "driver/execution_check.h"
 #include "driver/parallel.h"
 #include "driver/reporter.h"
 
 namespace aco {
 namespace {
-
-constexpr std::string_view standard_input_name = "<stdin>";
-
-std::vector<Source> read_sources(std::span<const std::string> files, Console& console) {
-  std::vector<Source> sources;
-  for (const std::string& file : files) {
-    Source source{file == "-" ? std::string(standard_input_name) : file};
-    if (const std::error_code error = read_file(file, source.text))
-      console.fail(ExitStatus::BadInput, "cannot read '{}': {}", source.name, error.message());
-    else
-      sources.push_back(std::move(source));
-  }
-  return sources;
-}
 
 Inventory take_inventory(std::span<const Source> sources, const Batch& batch, Console& console) {
   Inventory inventory(sources, batch.splits_files);
@@ -40,6 +26,7 @@ Inventory take_inventory(std::span<const Source> sources, const Batch& batch, Co
 struct Outcome {
   Diagnostics diagnostics;
   bool lacks_gpu = false;
+  bool has_doubt = false;
   /// Null if the job failed.
   const Chip* chip = nullptr;
   std::string content;
@@ -74,7 +61,9 @@ private:
   Outcome work(Compiler& compiler, const Job& job) const {
     Outcome outcome;
     PrintingObserver printer(batch_.printing, jobs_.size() > 1 ? label_of(*job.shader) : "", outcome.printouts);
+    ExecutingObserver executor;
     std::vector<PassObserver*> observers;
+    if (batch_.checks_execution) observers.push_back(&executor);
     if (!batch_.printing.is_empty()) observers.push_back(&printer);
     if (batch_.times_passes) observers.push_back(&outcome.times);
 
@@ -87,6 +76,7 @@ private:
     }
     outcome.diagnostics = std::move(result.diagnostics);
     outcome.lacks_gpu = result.lacks_gpu;
+    outcome.has_doubt = executor.has_doubt();
     return outcome;
   }
 
@@ -100,6 +90,7 @@ private:
       return false;
     }
     reporter_.report(shader, outcome.diagnostics);
+    if (outcome.has_doubt) console_.raise_doubt();
     if (!outcome.chip) return true;
     if (destination_.is_folder()) return destination_.write(outcome.content, file_stem_of(shader, *outcome.chip));
 

@@ -24,6 +24,8 @@ struct Batch {
   std::string output_path = "-";
   PrintRequest printing;
   bool times_passes = false;
+  /// Executes the program around every pass.
+  bool checks_execution = false;
   /// Diagnostics are compared with the input's `expected-error` comments, and only differences are errors.
   bool checks_expectations = false;
 };

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "driver/files.h"
+
 namespace aco {
 namespace {
 
@@ -47,6 +49,18 @@ bool is_split_marker(std::string_view line) {
 }
 
 }  // namespace
+
+std::vector<Source> read_sources(std::span<const std::string> files, Console& console) {
+  std::vector<Source> sources;
+  for (const std::string& file : files) {
+    Source source{file == "-" ? std::string(standard_input_name) : file};
+    if (const std::error_code error = read_file(file, source.text))
+      console.fail(ExitStatus::BadInput, "cannot read '{}': {}", source.name, error.message());
+    else
+      sources.push_back(std::move(source));
+  }
+  return sources;
+}
 
 std::vector<Excerpt> parts_of(const Source& source, bool split) {
   Excerpt rest{source.text};

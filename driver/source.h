@@ -1,10 +1,12 @@
 // An input file, and the shaders in it.
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
 #include "compiler/support/diagnostics.h"
+#include "driver/console.h"
 #include "parser/log.h"
 
 namespace aco {
@@ -14,6 +16,11 @@ struct Source {
   std::string name;
   std::string text;
 };
+
+inline constexpr std::string_view standard_input_name = "<stdin>";
+
+/// "-" is standard input. A file that cannot be read is reported and left out.
+std::vector<Source> read_sources(std::span<const std::string> files, Console& console);
 
 /// The whole text as one part, or the parts between lines that read `// -----` or `; -----`.
 std::vector<Excerpt> parts_of(const Source& source, bool split);

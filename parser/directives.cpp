@@ -127,12 +127,15 @@ bool at_known_directive(Cursor cursor) {
 
 void read_directive(Cursor& cursor, Header& header, ShaderInfo& info) {
   if (cursor.accept(keywords::stage_line)) {
+    header.has_stage = true;
     read_stage_line(cursor, info);
     return cursor.expect_end();
   }
   cursor.expect(".");
   const auto directive = static_cast<Directive>(cursor.one_of(directive_names, "directive"));
   cursor.skip_spaces();
+  header.has_stage |= directive == Directive::Stage;
+  header.has_float_mode |= directive == Directive::FloatMode;
   switch (directive) {
   case Directive::Version: read_version(cursor); break;
   case Directive::Gfx: read_gfx(cursor, header); break;

@@ -86,28 +86,39 @@ std::string stages_of(Excerpt excerpt) {
 
 }  // namespace
 
+std::string_view name_of(DumpKind kind) { return dump_names[static_cast<unsigned>(kind)]; }
+
 const Dump* ShaderText::find(DumpKind kind) const {
   const auto found = std::ranges::find(dumps.rbegin(), dumps.rend(), kind, &Dump::kind);
   return found == dumps.rend() ? nullptr : &*found;
 }
 
-std::string ShaderText::summary() const {
+std::string ShaderText::stages() const {
   std::string stages;
-  std::string sources;
-  std::string kinds;
+  for (const Dump& dump : dumps)
+    if (stages.empty() && dump.kind != DumpKind::Nir && dump.kind != DumpKind::Disassembly)
+      stages = stages_of(dump.excerpt);
+  return stages;
+}
+
+std::string ShaderText::identity() const {
+  std::string text = stages();
+  if (text.empty()) text += '-';
   for (const Dump& dump : dumps) {
-    kinds.append(kinds.empty() ? "" : ",").append(dump_names[static_cast<unsigned>(dump.kind)]);
-    if (dump.kind != DumpKind::Nir) {
-      if (stages.empty() && dump.kind != DumpKind::Disassembly) stages = stages_of(dump.excerpt);
-      continue;
-    }
+    if (dump.kind != DumpKind::Nir) continue;
     if (const std::string_view name = nir_header_field(dump.excerpt, "name"); !name.empty())
-      sources += fmt::format(" name={}", name);
+      text += fmt::format(" name={}", name);
     const std::string_view hash = nir_header_field(dump.excerpt, "source_blake3");
-    if (hash.starts_with("{0x")) sources += fmt::format(" source={}", hash.substr(3, 8));
+    if (hash.starts_with("{0x")) text += fmt::format(" source={}", hash.substr(3, 8));
   }
-  return fmt::format("{}{} dumps={} line={}", stages.empty() ? "-" : stages, sources, kinds,
-                     dumps.empty() ? 0 : dumps.front().excerpt.first_line);
+  return text;
+}
+
+std::string ShaderText::summary() const {
+  std::string kinds;
+  for (const Dump& dump : dumps)
+    kinds.append(kinds.empty() ? "" : ",").append(name_of(dump.kind));
+  return fmt::format("{} dumps={} line={}", identity(), kinds, dumps.empty() ? 0 : dumps.front().excerpt.first_line);
 }
 
 LogReader::LogReader(Excerpt input) : rest_(input) {

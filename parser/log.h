@@ -22,6 +22,9 @@ enum class DumpKind : uint8_t {
   Bare,   ///< IR with no title: hand-written, or printed by us.
 };
 
+/// "isel"
+std::string_view name_of(DumpKind kind);
+
 struct Dump {
   DumpKind kind;
   /// From the line after the title. In a log, noise may follow the dump's end.
@@ -36,7 +39,11 @@ struct ShaderText {
 
   /// The last dump of a kind.
   const Dump* find(DumpKind kind) const;
-  /// One line for a list of shaders: the stages, the name and source hash if known, the dumps, the first line.
+  /// "FS PIXEL_SHADER", or nothing if no dump names them.
+  std::string stages() const;
+  /// The stages, and the name and source hash if known.
+  std::string identity() const;
+  /// One line for a list of shaders: the identity, the dumps, the first line.
   std::string summary() const;
 };
 

@@ -18,6 +18,9 @@ struct Header {
   /// From `.after`; empty if there is none. The caller looks it up in the pass table.
   std::string_view last_pass;
   Location last_pass_location;
+  /// Whether the dump names these itself.
+  bool has_stage = false;
+  bool has_float_mode = false;
   /// Whether every temporary has a register.
   bool has_registers = false;
 };

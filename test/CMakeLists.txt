@@ -6,7 +6,7 @@ else()
   set(skip_severity STATUS)
 endif()
 
-add_custom_target(check COMMAND ${CMAKE_CTEST_COMMAND} --output-on-failure DEPENDS aco-run USES_TERMINAL)
+add_custom_target(check COMMAND ${CMAKE_CTEST_COMMAND} --output-on-failure DEPENDS ${ACO_TOOLS} USES_TERMINAL)
 
 find_package(GTest QUIET)
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)

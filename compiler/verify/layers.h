@@ -24,6 +24,8 @@ Origins check_definitions(Reporter& reporter, Arena& scratch);
 
 /// The chip has it, the form allows it, and its operands and results are of the right number, kind and size.
 bool check_shape(Reporter& reporter, const Instruction& instruction);
+/// Its values are in registers of their banks that the chip has.
+bool check_registers_exist(Reporter& reporter, const Instruction& instruction);
 /// Its registers exist, are aligned and overlap only as they may.
 bool check_registers(Reporter& reporter, const Instruction& instruction);
 /// Some encoding on the chip holds its operands, modifiers and fields.

@@ -59,11 +59,19 @@ public:
   RegisterRules(Reporter& reporter, const Instruction& instruction)
       : reporter_(reporter), instruction_(instruction), target_(reporter.target()), form_(reporter.program().form) {}
 
+  bool check_places() const {
+    return std::ranges::all_of(instruction_.operands(),
+                               [&](Operand operand) { return !operand.is_value() || check_place(operand, false); }) &&
+           std::ranges::all_of(instruction_.definitions(),
+                               [&](Definition result) { return check_place(Operand(result), true); });
+  }
+
   bool check() const {
+    if (!check_places()) return false;
     for (const Operand operand : instruction_.operands())
-      if (operand.is_value() && !check_place(operand, false)) return false;
+      if (operand.is_value() && !check_alignment(operand)) return false;
     for (size_t i = 0; i < instruction_.definitions().size(); ++i)
-      if (!check_place(Operand(instruction_.definition(i)), true) || !check_writer(i)) return false;
+      if (!check_alignment(Operand(instruction_.definition(i))) || !check_writer(i)) return false;
     return check_overlaps() && check_tied();
   }
 
@@ -84,10 +92,11 @@ private:
     if (range.first.byte() != 0 && !value.reg_class().is_subdword())
       return reporter_.fail(instruction_, value, "a value of class {} must start at a register's first byte",
                             spell(value.reg_class()));
-    return !value.is_sgpr() || check_alignment(value);
+    return true;
   }
 
   bool check_alignment(Operand value) const {
+    if (!value.has_reg() || !value.is_sgpr()) return true;
     const unsigned alignment = alignment_of(value.reg_class());
     if (value.reg().index() % alignment == 0 || value.reg() == reg::null) return true;
     // Three dwords need their alignment only in the one load that writes them.
@@ -186,6 +195,10 @@ private:
 };
 
 }  // namespace
+
+bool check_registers_exist(Reporter& reporter, const Instruction& instruction) {
+  return RegisterRules(reporter, instruction).check_places();
+}
 
 bool check_registers(Reporter& reporter, const Instruction& instruction) {
   return RegisterRules(reporter, instruction).check();

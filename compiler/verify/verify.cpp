@@ -43,4 +43,14 @@ void verify_program(Program& program, PassContext& context) {
   if (!reporter.has_failed() && program.form == Form::Allocated) check_assignment(reporter, facts, context.scratch);
 }
 
+void verify_structure(Program& program, PassContext& context) {
+  Reporter reporter(program, context.diagnostics);
+  if (program.form == Form::Selected) check_definitions(reporter, context.scratch);
+  if (reporter.has_failed()) return;
+  for (const Block& block : program.blocks)
+    for (const Instruction* instruction : block.instructions)
+      if (check_shape(reporter, *instruction)) check_registers_exist(reporter, *instruction);
+  if (!reporter.has_failed()) check_cfg(reporter, context.scratch);
+}
+
 }  // namespace aco

@@ -1,27 +1,13 @@
 #include "tools/aco-run/configure.h"
 
 #include <algorithm>
-#include <charconv>
-#include <thread>
 #include <utility>
 
 #include "compiler/support/spelling.h"
+#include "tools/common/flag_values.h"
 
 namespace aco {
 namespace {
-
-constexpr unsigned max_threads = 256;
-
-std::optional<unsigned> to_number(std::string_view text) {
-  unsigned number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
-}
-
-/// A suggestion if there is one, or else where to look.
-std::string hint(const std::string& suggestion, std::string_view list_flag) {
-  return suggestion.empty() ? fmt::format("; {} shows them all", list_flag) : suggestion;
-}
 
 class Configurer {
 public:
@@ -33,7 +19,7 @@ public:
     choose_passes();
     if (!console_.has_failed()) choose_output();
     choose_observers();
-    choose_threads();
+    if (line_.jobs) batch_.threads = to_thread_count(*line_.jobs, console_);
     return console_.has_failed() ? std::nullopt : std::optional(std::move(batch_));
   }
 
@@ -41,13 +27,6 @@ private:
   template <typename... Args>
   void reject(fmt::format_string<Args...> text, const Args&... args) {
     console_.fail(ExitStatus::BadUsage, "{}", fmt::vformat(text, fmt::make_format_args(args...)));
-  }
-
-  std::optional<Pattern> to_pattern(std::string_view flag, const std::string& expression) {
-    Pattern pattern(expression);
-    if (pattern.error().empty()) return pattern;
-    reject("{} has an invalid regular expression: {}", flag, pattern.error());
-    return std::nullopt;
   }
 
   const Pass* to_pass(const std::string& name) {
@@ -77,7 +56,7 @@ private:
   PassList match_passes(std::string_view flag, const CommandLine::List& expressions) {
     PassList passes;
     for (const std::string& expression : expressions) {
-      const std::optional<Pattern> pattern = to_pattern(flag, expression);
+      const std::optional<Pattern> pattern = to_pattern(flag, expression, console_);
       if (!pattern) continue;
       const auto matches = [&](std::string_view name) { return !name.empty() && pattern->matches_all_of(name); };
       const size_t known = passes.size();
@@ -92,28 +71,17 @@ private:
   void choose_input() {
     batch_.files = line_.files;
     batch_.splits_files = line_.split_input_file;
-    if (line_.files.empty()) reject("no input file; give '-' to read standard input, or --help");
-    if (std::ranges::count(line_.files, "-") > 1) reject("standard input can be read only once");
-    if (!line_.shader) return;
-    batch_.filter.number = to_number(*line_.shader);
-    if (!batch_.filter.number) batch_.filter.pattern = to_pattern("--shader", *line_.shader);
+    check_files(line_.files, console_);
+    if (line_.shader) batch_.filter = to_shader_filter(*line_.shader, console_);
   }
 
   void choose_target() {
     std::optional<unsigned>& wave_size = batch_.options.wave_size;
-    if (line_.wave) {
-      wave_size = to_number(*line_.wave);
-      if (wave_size != 32U && wave_size != 64U) reject("--wave is 32 or 64, not '{}'", *line_.wave);
-    }
+    if (line_.wave) wave_size = to_wave_size(*line_.wave, console_);
     for (const std::string& name : line_.gfx) {
-      const Chip* chip = find_chip(name);
       if (equal_ignoring_case(name, "all"))
         batch_.gpus.all_levels = true;
-      else if (!chip)
-        reject("unknown GPU '{}'{}", name, hint(suggest_chip(name), "--list-gpus"));
-      else if (wave_size == 32U && !chip->has(Feature::Wave32))
-        reject("{} has no wave32, which came with gfx10", name);
-      else
+      else if (const Chip* chip = to_chip(name, wave_size, console_))
         batch_.gpus.chips.push_back(chip);
     }
   }
@@ -169,17 +137,11 @@ private:
 
   void choose_observers() {
     batch_.options.verify_each = line_.verify_each;
+    batch_.checks_execution = line_.check_exec;
     batch_.checks_expectations = line_.verify_diagnostics;
     batch_.printing = {match_passes("--print-before", line_.print_before),
                        match_passes("--print-after", line_.print_after), line_.print_changed};
     batch_.times_passes = line_.time_passes;
-  }
-
-  void choose_threads() {
-    if (!line_.jobs) return;
-    const std::optional<unsigned> count = to_number(*line_.jobs);
-    if (!count) reject("-j needs a number of threads, not '{}'", *line_.jobs);
-    batch_.threads = std::min(count > 0U ? *count : std::thread::hardware_concurrency(), max_threads);
   }
 
   const CommandLine& line_;

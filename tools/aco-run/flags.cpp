@@ -1,12 +1,6 @@
 #include "tools/aco-run/flags.h"
 
-#include <memory>
-
-#include <CLI/App.hpp>
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
-
-#include "compiler/support/spelling.h"
+#include "tools/common/flag_parser.h"
 
 namespace aco {
 namespace {
@@ -23,106 +17,9 @@ Examples:
   aco-run --gfx=navi21 --start-after=ra radv.log
   aco-run --gfx=gfx10,gfx11 --run-pass=nops test.aco | FileCheck test.aco
 
-The exit status is 0 on success, 1 for bad input or a failed check, and 2 for bad usage.
+The exit status is 0 on success, 1 for bad input or a failed check, 2 for bad usage, and 3 when --check-exec
+cannot tell.
 )";
-
-/// Declares the flags to CLI11, and writes their help as it goes.
-class FlagParser {
-public:
-  FlagParser() {
-    app_.set_help_flag();
-    app_.allow_extras();
-    app_.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
-  }
-
-  void section(std::string_view title) { help_ += fmt::format("\n{}:\n", title); }
-
-  /// `usage` is the flag as the help shows it: `--gfx=GPU`, `-o FILE`.
-  void add(std::string_view usage, CommandLine::Value& value, std::string_view text) {
-    describe(usage, text);
-    app_.add_option(name_in(usage), [&value](const CLI::results_t& given) {
-      value = given.back();
-      return true;
-    });
-  }
-
-  /// Its values are separated by commas, and add up if the flag is repeated.
-  void add(std::string_view usage, CommandLine::List& list, std::string_view text) {
-    describe(usage, text);
-    app_.add_option(name_in(usage), collect_into(list))->delimiter(',')->take_all();
-  }
-
-  void add(std::string_view usage, bool& is_given, std::string_view text) {
-    describe(usage, text);
-    std::string names(usage);
-    if (const size_t at = names.find("[no-]"); at != std::string::npos)
-      names = fmt::format("--{0},!--no-{0}", usage.substr(at + 5));
-    app_.add_flag(names, is_given);
-  }
-
-  void add_files(CommandLine::List& files) {
-    app_.add_option("FILE", collect_into(files))->expected(1, -1)->allow_extra_args()->take_all();
-  }
-
-  bool parse(int argc, const char* const* argv, Console& console) {
-    if (!check_values(argc, argv, console)) return false;
-    try {
-      app_.parse(argc, argv);
-    } catch (const CLI::Error& error) {
-      console.fail(ExitStatus::BadUsage, "{}", error.what());
-    }
-    for (const std::string& unknown : app_.remaining())
-      if (unknown != "--") console.fail(ExitStatus::BadUsage, "unknown flag '{}'{}", unknown, suggest_flag(unknown));
-    return !console.has_failed();
-  }
-
-  std::string help() const { return introduction + help_ + conclusion; }
-
-private:
-  static std::string name_in(std::string_view usage) {
-    return std::string(usage.substr(0, usage.starts_with("--") ? usage.find('=') : 2));
-  }
-
-  static CLI::callback_t collect_into(CommandLine::List& list) {
-    return [&list](const CLI::results_t& given) {
-      list = given;
-      return true;
-    };
-  }
-
-  void describe(std::string_view usage, std::string_view text) { help_ += fmt::format("  {:<26}{}\n", usage, text); }
-
-  /// CLI11 would take the next argument for the value that `--gfx=` lacks.
-  bool check_values(int argc, const char* const* argv, Console& console) const {
-    for (int i = 1; i < argc && std::string_view(argv[i]) != "--"; ++i) {
-      const std::string_view argument = argv[i];
-      const size_t equals = argument.find('=');
-      const CLI::Option* option =
-          argument.starts_with('-') ? app_.get_option_no_throw(std::string(argument.substr(0, equals))) : nullptr;
-      if (!option) continue;
-      const bool takes_value = option->get_items_expected_min() > 0;
-      const bool is_last = i + 1 == argc || std::string_view(argv[i + 1]).starts_with("--");
-      const bool is_blank = argument.find_first_not_of(',', equals + 1) == std::string_view::npos;
-      if (takes_value && (equals == std::string_view::npos ? is_last : is_blank))
-        console.fail(ExitStatus::BadUsage, "{} needs a value", argument.substr(0, equals));
-      if (!takes_value && equals != std::string_view::npos)
-        console.fail(ExitStatus::BadUsage, "{} takes no value", argument.substr(0, equals));
-    }
-    return !console.has_failed();
-  }
-
-  std::string suggest_flag(std::string_view unknown) const {
-    NearestName nearest(unknown.substr(0, unknown.find('=')));
-    for (const CLI::Option* option : app_.get_options())
-      for (const std::string& name : option->get_lnames())
-        nearest.consider("--" + name);
-    const std::string suggestion = nearest.suggestion();
-    return suggestion.empty() ? "; --help lists the flags" : suggestion;
-  }
-
-  CLI::App app_;
-  std::string help_;
-};
 
 void declare_flags(FlagParser& parser, CommandLine& line) {
   parser.add_files(line.files);
@@ -150,6 +47,7 @@ void declare_flags(FlagParser& parser, CommandLine& line) {
 
   parser.section("Checking and debugging");
   parser.add("--[no-]verify-each", line.verify_each, "Verify after every pass, as well as the input");
+  parser.add("--check-exec", line.check_exec, "Execute before and after every pass; name the first at fault");
   parser.add("--verify-diagnostics", line.verify_diagnostics,
              "Compare messages with 'expected-error {{...}}' comments");
   parser.add("--print-before=REGEX,...", line.print_before, "Print the IR to standard error before these passes");
@@ -168,17 +66,9 @@ void declare_flags(FlagParser& parser, CommandLine& line) {
 
 std::optional<CommandLine> parse_command_line(int argc, const char* const* argv, Console& console) {
   CommandLine line;
-  bool wants_version = false;
-  bool wants_help = false;
-  FlagParser parser;
+  FlagParser parser(introduction, conclusion);
   declare_flags(parser, line);
-  parser.add("--version", wants_version, "Print the version");
-  parser.add("-h, --help", wants_help, "Print this text");
-
-  if (!parser.parse(argc, argv, console)) return std::nullopt;
-  if (!wants_help && !wants_version) return line;
-  console.output(wants_help ? parser.help() : "aco-run " ACO_VERSION "\n");
-  return std::nullopt;
+  return parser.parse(argc, argv, console) ? std::optional(line) : std::nullopt;
 }
 
 }  // namespace aco

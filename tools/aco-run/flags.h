@@ -1,4 +1,4 @@
-// The command line as it was typed. Only flags.cpp sees CLI11, which is slow to compile.
+// The command line as it was typed.
 #pragma once
 
 #include <optional>
@@ -33,6 +33,7 @@ struct CommandLine {
   Value jobs;
 
   bool verify_each = false;
+  bool check_exec = false;
   bool verify_diagnostics = false;
   List print_before;
   List print_after;

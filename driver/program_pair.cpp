@@ -1,0 +1,87 @@
+#include "driver/program_pair.h"
+
+#include "compiler/verify/verify.h"
+#include "driver/entry.h"
+
+namespace aco {
+namespace {
+
+/// One dump, and how to read it.
+struct Reading {
+  explicit Reading(Side side) {
+    for (const Dump& dump : side.shader->text.dumps)
+      if (dump.kind == DumpKind::Nir || &dump == side.dump) text.dumps.push_back(dump);
+    const std::optional<Point> start = text.find(DumpKind::Bare) ? std::nullopt : std::optional(Point::before_emit());
+    Diagnostics left_to_compile;
+    const std::optional<Entry> entry = find_entry(text, start, left_to_compile);
+    if (entry) header = entry->header;
+    point = entry ? entry->point : start;
+  }
+
+  ShaderText text;
+  Header header;
+  std::optional<Point> point;
+};
+
+Result load(Compiler& compiler, const Reading& reading, const Options& target) {
+  Options options = target;
+  options.passes.start = reading.point;
+  options.passes.stop = reading.point.value_or(Point::last());
+  options.tolerates_invalid_input = true;
+  Result result = compiler.compile(reading.text, options);
+  if (!result.program || result.diagnostics.messages().empty()) return result;
+
+  Diagnostics faults;
+  PassContext context{faults, compiler.scratch()};
+  verify_structure(*result.program, context);
+  context.scratch.reset();
+  return faults.has_errors() ? Result{.diagnostics = std::move(faults)} : std::move(result);
+}
+
+/// Fills in what neither the dump nor a NIR header has said.
+void complete_info(ShaderInfo& info, const Reading& reading, const ShaderInfo& other) {
+  if (!reading.header.has_stage) {
+    info.software_stages = other.software_stages;
+    info.hardware_stage = other.hardware_stage;
+  }
+  if (reading.text.find(DumpKind::Nir)) return;
+  if (!reading.header.has_float_mode) info.float_mode = other.float_mode;
+  if (!info.workgroup_size()) std::ranges::copy(other.workgroup, info.workgroup);
+  if (!info.lds_bytes) info.lds_bytes = other.lds_bytes;
+  if (!info.scratch_bytes) info.scratch_bytes = other.scratch_bytes;
+  if (!info.pixel_inputs) info.pixel_inputs = other.pixel_inputs;
+  info.needs_wqm |= other.needs_wqm;
+  info.is_later_part |= other.is_later_part;
+}
+
+}  // namespace
+
+std::array<Result, 2> load_pair(Compiler& compiler, const Pairing& pairing, const Chip* chip,
+                                std::optional<unsigned> wave_size) {
+  const Reading readings[] = {Reading(pairing.sides[0]), Reading(pairing.sides[1])};
+  std::array<Result, 2> results;
+  for (unsigned side = 0; side < 2; ++side) {
+    Options target{.chip = chip, .wave_size = wave_size};
+    for (const Header& header : {readings[side].header, readings[1 - side].header}) {
+      if (!target.chip) target.chip = header.chip;
+      if (!target.wave_size) target.wave_size = header.wave_size;
+    }
+    results[side] = load(compiler, readings[side], target);
+  }
+
+  std::optional<Program>& first = results[0].program;
+  std::optional<Program>& second = results[1].program;
+  if (!first || !second) return results;
+  if (first->target.wave_size() != second->target.wave_size()) {
+    results[1].diagnostics.error({}, "a wave{} program cannot be compared with a wave{} one",
+                                 second->target.wave_size(), first->target.wave_size());
+    second.reset();
+    return results;
+  }
+  const ShaderInfo first_info = first->info;
+  complete_info(first->info, readings[0], second->info);
+  complete_info(second->info, readings[1], first_info);
+  return results;
+}
+
+}  // namespace aco
