@@ -73,10 +73,11 @@ private:
     if (result.program) {
       outcome.chip = &result.program->target.chip();
       format_.append(outcome.content, result, compiler.scratch());
+      if (batch_.execution) outcome.has_doubt = !batch_.execution->run(result, outcome.content);
     }
     outcome.diagnostics = std::move(result.diagnostics);
     outcome.lacks_gpu = result.lacks_gpu;
-    outcome.has_doubt = executor.has_doubt();
+    outcome.has_doubt |= executor.has_doubt();
     return outcome;
   }
 

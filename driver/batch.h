@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "driver/console.h"
+#include "driver/execution.h"
 #include "driver/jobs.h"
 #include "driver/observers.h"
 #include "driver/output.h"
@@ -21,6 +22,8 @@ struct Batch {
   unsigned threads = 1;
 
   const OutputFormat* format = nullptr;
+  /// If present, the output is what each program does when it is executed.
+  std::optional<Execution> execution;
   std::string output_path = "-";
   PrintRequest printing;
   bool times_passes = false;

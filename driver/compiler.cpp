@@ -44,7 +44,8 @@ public:
 
     const Pass& last_pass = entry->point.previous();
     std::optional<Program> program = parse_program(shader_, *entry->dump, *target, last_pass.leaves, diagnostics());
-    if (!program) return std::nullopt;
+    result_.scenario = emulator::read_scenario(entry->header.scenario);
+    if (!program || diagnostics().has_errors()) return std::nullopt;
     program->last_pass = last_pass.name;
 
     if (!check_is_allocated(*program, *entry) || !verify_input(*program, *entry)) return std::nullopt;

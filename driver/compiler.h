@@ -7,6 +7,7 @@
 
 #include "compiler/pipeline/runner.h"
 #include "compiler/pipeline/selection.h"
+#include "emulator/scenario/scenario.h"
 #include "parser/log.h"
 
 namespace aco {
@@ -27,6 +28,8 @@ struct Options {
 struct Result {
   /// Present unless there was an error.
   std::optional<Program> program;
+  /// What the input's directives say about executing it. No pass reads this.
+  emulator::Scenario scenario;
   Diagnostics diagnostics;
   /// The error is that neither the options nor the input name a GPU.
   bool lacks_gpu = false;

@@ -11,6 +11,7 @@ namespace {
 
 void append_ir(std::string& output, const Result& result, Arena& /*scratch*/) {
   print_program(output, *result.program);
+  output += result.scenario.text;
 }
 
 void append_asm(std::string& output, const Result& result, Arena& /*scratch*/) {
@@ -73,6 +74,7 @@ constexpr OutputFormat formats[] = {
 // clang-format on
 
 constexpr OutputFormat benchmark{"bench", OutputKind::Row, "", false, append_time, time_name};
+constexpr OutputFormat transcript{"exec", OutputKind::Text, "txt", false, append_nothing};
 
 }  // namespace
 
@@ -85,5 +87,7 @@ const OutputFormat* find_output_format(std::string_view name) {
 }
 
 const OutputFormat& benchmark_format() { return benchmark; }
+
+const OutputFormat& transcript_format() { return transcript; }
 
 }  // namespace aco

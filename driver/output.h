@@ -35,5 +35,7 @@ const OutputFormat* find_output_format(std::string_view name);
 
 /// The best time of `Options::timed_runs`.
 const OutputFormat& benchmark_format();
+/// For what an execution prints, which the batch fills in.
+const OutputFormat& transcript_format();
 
 }  // namespace aco

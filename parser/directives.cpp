@@ -25,6 +25,10 @@ constexpr std::string_view directive_names[] = {"version",   "gfx", "wave",     
                                                 "workgroup", "lds", "scratch",    "pixel_inputs", "shared_vgprs_from",
                                                 "wgp",       "wqm", "later_part", "float_mode"};
 
+constexpr std::string_view scenario_names[] = {"arg", "buffer", "dispatch", "print", "steps"};
+
+bool at_scenario_directive(Cursor cursor) { return cursor.accept('.') && cursor.accept_one_of(scenario_names); }
+
 /// A word that may hold the punctuation of `gfx10.3` and `lower-hw`.
 std::string_view read_name(Cursor& cursor, std::string_view what) {
   size_t length = 0;
@@ -122,7 +126,8 @@ bool at_directive(const Cursor& cursor) {
 }
 
 bool at_known_directive(Cursor cursor) {
-  return cursor.accept(keywords::stage_line) || (cursor.accept('.') && cursor.accept_one_of(directive_names));
+  return at_scenario_directive(cursor) || cursor.accept(keywords::stage_line) ||
+         (cursor.accept('.') && cursor.accept_one_of(directive_names));
 }
 
 void read_directive(Cursor& cursor, Header& header, ShaderInfo& info) {
@@ -131,6 +136,7 @@ void read_directive(Cursor& cursor, Header& header, ShaderInfo& info) {
     read_stage_line(cursor, info);
     return cursor.expect_end();
   }
+  if (at_scenario_directive(cursor)) return header.scenario.push_back(cursor);
   cursor.expect(".");
   const auto directive = static_cast<Directive>(cursor.one_of(directive_names, "directive"));
   cursor.skip_spaces();

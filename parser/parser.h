@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "compiler/ir/program.h"
 #include "compiler/support/diagnostics.h"
@@ -23,6 +24,8 @@ struct Header {
   bool has_float_mode = false;
   /// Whether every temporary has a register.
   bool has_registers = false;
+  /// Where the directives start that only an execution reads, such as `.arg`.
+  std::vector<Cursor> scenario;
 };
 
 /// Reads the directives of a dump of ACO IR, and skims its instructions.

@@ -107,6 +107,7 @@ private:
     Options& options = batch_.options;
     batch_.output_path = line_.output.value_or("-");
     if (batch_.output_path.empty()) reject("-o needs a value");
+    if (line_.exec || line_.trace || line_.exec_inputs) return choose_execution();
     if (line_.bench) {
       options.timed_runs = to_number(*line_.bench).value_or(0);
       if (options.timed_runs == 0) reject("--bench needs a number of runs above 0, not '{}'", *line_.bench);
@@ -123,6 +124,13 @@ private:
     else if (batch_.format->needs_binary && !has_binary)
       reject("--emit={} needs the 'emit' pass, which this run leaves out; --emit=ir shows its result", name);
     options.tolerates_invalid_input = name == "ir";
+  }
+
+  void choose_execution() {
+    if (line_.emit || line_.bench) return reject("--exec prints values, so it excludes --emit and --bench");
+    batch_.format = &transcript_format();
+    batch_.execution.emplace().traces = line_.trace;
+    if (line_.exec_inputs) batch_.execution->scenario = load_scenario(*line_.exec_inputs, console_);
   }
 
   void reject_format(std::string_view name) {

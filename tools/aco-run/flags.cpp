@@ -56,6 +56,11 @@ void declare_flags(FlagParser& parser, CommandLine& line) {
   parser.add("--time-passes", line.time_passes, "Print the time that each pass takes");
   parser.add("--bench=N", line.bench, "Emit the best time of N runs of the passes, in nanoseconds");
 
+  parser.section("Executing");
+  parser.add("--exec", line.exec, "Run the result in the emulator; emit p_unit_test's operands and the buffers");
+  parser.add("--trace", line.trace, "Like --exec, with every instruction and its results");
+  parser.add("--exec-inputs=FILE", line.exec_inputs, "Like --exec, with the .arg and .buffer directives of this file");
+
   parser.section("Information");
   parser.add("--list-passes", line.list_passes, "List the passes in order");
   parser.add("--list-gpus", line.list_gpus, "List the GPUs");

@@ -41,6 +41,10 @@ struct CommandLine {
   bool time_passes = false;
   Value bench;
 
+  bool exec = false;
+  bool trace = false;
+  Value exec_inputs;
+
   bool list_passes = false;
   bool list_gpus = false;
   bool list_shaders = false;

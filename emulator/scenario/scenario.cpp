@@ -1,0 +1,198 @@
+#include "emulator/scenario/scenario.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "compiler/ir/names.h"
+#include "compiler/support/arithmetic.h"
+#include "parser/directives.h"
+#include "parser/values.h"
+
+namespace aco::emulator {
+namespace {
+
+/// Buffers lie far apart, and where RADV's 32-bit pointers reach them.
+constexpr uint64_t address_window = 0xffff'8000'0000'0000;
+constexpr uint64_t buffer_spacing = 1 << 24;
+constexpr int64_t max_buffer_bytes = 1 << 20;
+constexpr size_t max_buffers = 255;
+constexpr int64_t max_groups = 1 << 12;
+
+ElementType read_type(Cursor& cursor) {
+  // In the order of the kinds, each with four sizes.
+  constexpr std::string_view names[] = {"b8", "b16", "b32", "b64", "u8", "u16", "u32", "u64",
+                                        "i8", "i16", "i32", "i64", "",   "f16", "f32", "f64"};
+  const unsigned index = cursor.one_of(names, "type");
+  cursor.skip_spaces();
+  return {static_cast<ElementType::Kind>(index / 4), 1U << index % 4};
+}
+
+void check_fits(Cursor& cursor, const Item& item, unsigned bytes) {
+  if (bytes < 2 && std::ranges::any_of(item.parts, &Expression::is_real))
+    cursor.fail_at(item.location, "a float does not fit one byte");
+}
+
+std::vector<Expression> flattened(std::span<const Item> items) {
+  std::vector<Expression> parts;
+  for (const Item& item : items)
+    parts.insert(parts.end(), item.parts.begin(), item.parts.end());
+  return parts;
+}
+
+class ScenarioReader {
+public:
+  void read(Cursor cursor) {
+    enum class Directive : uint8_t { Argument, Buffer, Dispatch, Print, Steps, Workgroup, FloatMode };
+    constexpr std::string_view names[] = {"arg", "buffer", "dispatch", "print", "steps", "workgroup", "float_mode"};
+    scenario_.text.append(trim(cursor.rest())).push_back('\n');
+    Cursor whole_line = cursor;
+    cursor.expect(".");
+    const auto directive = static_cast<Directive>(cursor.one_of(names, "directive for an execution"));
+    cursor.skip_spaces();
+    switch (directive) {
+    case Directive::Argument: read_argument(cursor); break;
+    case Directive::Buffer: read_buffer(cursor); break;
+    case Directive::Dispatch: read_dispatch(cursor); break;
+    case Directive::Print: read_format(cursor); break;
+    case Directive::Steps: scenario_.step_budget = cursor.number(1, UINT32_MAX, "the number of steps"); break;
+    case Directive::Workgroup: scenario_.workgroup = std::to_array(read_info(whole_line).workgroup); return;
+    case Directive::FloatMode: scenario_.float_mode = read_info(whole_line).float_mode; return;
+    }
+    cursor.expect_end();
+  }
+
+  Scenario finish() { return std::move(scenario_); }
+
+private:
+  const ShaderInfo& read_info(Cursor& cursor) {
+    Header unused;
+    read_directive(cursor, unused, info_);
+    return info_;
+  }
+
+  void read_dispatch(Cursor& cursor) {
+    const Location place = cursor.location();
+    int64_t total = 1;
+    for (uint32_t& count : scenario_.groups) {
+      const bool is_given = &count == scenario_.groups.data() || cursor.accept_comma();
+      count = is_given ? static_cast<uint32_t>(cursor.number(1, max_groups, "a number of workgroups")) : 1;
+      total *= count;
+    }
+    if (total > max_groups) cursor.fail_at(place, "a dispatch has at most {} workgroups, not {}", max_groups, total);
+  }
+
+  /// ".arg v[0] = 1, 2, 3"
+  void read_argument(Cursor& cursor) {
+    const Location place = cursor.location();
+    const RegRange range = read_register(cursor);
+    if (!range.bytes) cursor.fail_at(place, "this register holds no value");
+    cursor.skip_spaces();
+    cursor.expect("=");
+    std::vector<Item> items = read_items(cursor, scenario_.places);
+    if (cursor.failed()) return;
+    if (!range.first.is_vgpr()) items = {{flattened(items), items.front().location}};
+    if (items.size() > max_lanes) cursor.fail_at(items[max_lanes].location, "a wave has at most {} lanes", max_lanes);
+    for (const Item& item : items) {
+      const size_t bytes = range.bytes / item.parts.size();
+      if (range.bytes % item.parts.size() || !std::has_single_bit(bytes) || bytes > 8)
+        cursor.fail_at(item.location, "the {} bytes of {} do not make {} of 1, 2, 4 or 8 bytes", range.bytes,
+                       spell(range), item.parts.size() == 1 ? "a value" : fmt::format("{} values", item.parts.size()));
+      check_fits(cursor, item, bytes);
+    }
+    if (!cursor.failed()) scenario_.arguments.push_back({range, std::move(items)});
+  }
+
+  /// ".buffer const weights f32[8] = index * 0.5"
+  void read_buffer(Cursor& cursor) {
+    Scenario::Buffer buffer{.is_constant = cursor.accept_word("const")};
+    const std::string name = read_new_name(cursor);
+    buffer.type = read_type(cursor);
+    const unsigned bytes = buffer.type.bytes;
+    size_t count = 0;
+    if (cursor.accept('[')) {
+      count = cursor.number(1, max_buffer_bytes / bytes, "the number of elements");
+      cursor.expect("]");
+    }
+    std::vector<Item> items{{{Expression(Number())}, cursor.location()}};
+    if (!cursor.at_end() || !count) {
+      cursor.expect("=");
+      items = read_items(cursor, scenario_.places);
+    }
+    for (const Item& item : items)
+      check_fits(cursor, item, bytes);
+    const std::vector<Expression> values = flattened(items);
+    if (!count) count = std::min<size_t>(values.size(), max_buffer_bytes / bytes);
+    if (values.size() > count)
+      cursor.fail_at(items.back().location, "'{}' has {} elements, but {} values", name, count, values.size());
+
+    // A faulty buffer is declared all the same, so that its uses cause no further errors.
+    if (!cursor.failed()) fill(buffer, count, values);
+    scenario_.places.push_back({name, address_window + buffer_spacing * (scenario_.places.size() + 1),
+                                cursor.failed() ? 0 : static_cast<uint32_t>(count * bytes)});
+    scenario_.buffers.push_back(std::move(buffer));
+  }
+
+  std::string read_new_name(Cursor& cursor) const {
+    cursor.skip_spaces();
+    const std::string_view name = cursor.peek_word();
+    if (!is_letter(cursor.peek())) cursor.fail_expecting("the buffer's name");
+    if (std::ranges::count(scenario_.places, name, &BufferPlace::name)) cursor.fail("'{}' is declared twice", name);
+    if (scenario_.places.size() >= max_buffers) cursor.fail("there can be at most {} buffers", max_buffers);
+    cursor.word();
+    cursor.skip_spaces();
+    return std::string(name);
+  }
+
+  static void fill(Scenario::Buffer& buffer, size_t count, std::span<const Expression> values) {
+    const unsigned bytes = buffer.type.bytes;
+    buffer.contents.assign(divide_rounding_up(count * bytes, 4), Dword::poison());
+    for (uint32_t index = 0; index < count; ++index) {
+      const Qword value =
+          values[index % values.size()].evaluate({index}).in_bytes(bytes, buffer.type.kind == ElementType::Kind::Float);
+      for (unsigned done = 0; done < bytes; done += 4) {
+        Dword& dword = buffer.contents[(index * bytes + done) / 4];
+        dword = dword.with_field(index * bytes % 4 * 8, 8 * bytes, value.dword(done / 4));
+      }
+    }
+  }
+
+  /// ".print f16 %sum, v[2]"
+  void read_format(Cursor& cursor) {
+    const ElementType type = read_type(cursor);
+    if (cursor.at_end()) return scenario_.formats.push_back({"", type});
+    do {
+      if (cursor.peek() == '%' && !is_word_character(cursor.peek(1))) cursor.fail_expecting("a temporary");
+      scenario_.formats.push_back(
+          {cursor.accept('%') ? "%" + std::string(cursor.word()) : spell(read_register(cursor)), type});
+    } while (cursor.accept_comma());
+  }
+
+  Scenario scenario_;
+  ShaderInfo info_;
+};
+
+}  // namespace
+
+std::optional<size_t> Scenario::buffer_at(uint64_t address) const {
+  constexpr unsigned address_bits = 48;
+  const uint64_t offset = (address - address_window) & low_bits(address_bits);
+  const size_t index = offset / buffer_spacing - 1;
+  return index < places.size() && offset % buffer_spacing < places[index].bytes ? std::optional(index) : std::nullopt;
+}
+
+Scenario read_scenario(std::span<const Cursor> directives) {
+  ScenarioReader reader;
+  for (const Cursor& cursor : directives)
+    reader.read(cursor);
+  return reader.finish();
+}
+
+Scenario read_scenario(Excerpt text, Diagnostics& diagnostics) {
+  constexpr unsigned max_errors = 20;
+  ScenarioReader reader;
+  while (!text.empty() && diagnostics.error_count() < max_errors)
+    if (Cursor cursor = text.take_line(diagnostics); !cursor.at_end()) reader.read(cursor);
+  return reader.finish();
+}
+
+}  // namespace aco::emulator

@@ -1,0 +1,62 @@
+// What a test's directives say about an execution: arguments, buffers, the dispatch, and how to print values.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "compiler/ir/register.h"
+#include "compiler/ir/shader_info.h"
+#include "emulator/scenario/expression.h"
+#include "emulator/scenario/value_text.h"
+#include "parser/excerpt.h"
+
+namespace aco::emulator {
+
+struct Scenario {
+  struct Argument {
+    RegRange range;
+    /// The lanes of a VGPR take these in turn. SGPRs have one.
+    std::vector<Item> items;
+  };
+
+  struct Buffer {
+    ElementType type;
+    /// The program only reads it, so it is not printed.
+    bool is_constant = false;
+    std::vector<Dword> contents;
+  };
+
+  struct Format {
+    /// The spelling of a temporary or a register; empty for all values.
+    std::string subject;
+    ElementType type;
+  };
+
+  std::array<uint32_t, 3> groups{1, 1, 1};
+  uint64_t step_budget = 1'000'000;
+  std::vector<Argument> arguments;
+  /// These two run in parallel.
+  std::vector<BufferPlace> places;
+  std::vector<Buffer> buffers;
+  std::vector<Format> formats;
+
+  /// A binary lacks these, so a file of its own may give them.
+  std::optional<std::array<uint16_t, 3>> workgroup;
+  std::optional<FloatMode> float_mode;
+
+  /// The directives as they were written, one on each line.
+  std::string text;
+
+  /// The index of the buffer that holds a byte.
+  std::optional<size_t> buffer_at(uint64_t address) const;
+};
+
+/// Reads the directives at which the cursors stand, and reports their errors.
+Scenario read_scenario(std::span<const Cursor> directives);
+/// Reads a text that holds nothing else.
+Scenario read_scenario(Excerpt text, Diagnostics& diagnostics);
+
+}  // namespace aco::emulator

@@ -1,0 +1,67 @@
+#include "emulator/scenario/stated_inputs.h"
+
+#include <algorithm>
+
+namespace aco::emulator {
+
+StatedInputs::StatedInputs(const Program& program, const Scenario& scenario)
+    : scenario_(scenario), wave_size_(program.target.wave_size()), workgroup_{wave_size_, 1, 1} {
+  if (program.info.workgroup_size()) std::ranges::copy(program.info.workgroup, workgroup_.begin());
+}
+
+LaunchSize StatedInputs::launch_size() const {
+  const auto [x, y, z] = scenario_.groups;
+  return {x * y * z, divide_rounding_up(invocation_count(), wave_size_)};
+}
+
+unsigned StatedInputs::lane_count(const Wave& wave) const {
+  return std::min(invocation_count() - wave.index_in_group * wave_size_, wave_size_);
+}
+
+Variables StatedInputs::variables_of(const Wave& wave, unsigned lane) const {
+  const unsigned local = wave.index_in_group * wave_size_ + lane;
+  const std::array<uint32_t, 3>& groups = scenario_.groups;
+  return {wave.group * invocation_count() + local,
+          lane,
+          wave.index_in_group,
+          local % workgroup_[0],
+          local / workgroup_[0] % workgroup_[1],
+          local / workgroup_[0] / workgroup_[1],
+          wave.group % groups[0],
+          wave.group / groups[0] % groups[1],
+          wave.group / groups[0] / groups[1]};
+}
+
+void StatedInputs::set(Wave& wave, const Scenario::Argument& argument, unsigned lane) const {
+  const Item& item = argument.items[lane % argument.items.size()];
+  const unsigned bytes = argument.range.bytes / item.parts.size();
+  const PhysReg first = argument.range.first;
+  const Variables variables = variables_of(wave, lane);
+  unsigned offset = first.byte();
+  for (const Expression& part : item.parts) {
+    const Qword value = part.evaluate(variables).in_bytes(bytes);
+    for (unsigned byte = 0; byte < bytes; ++byte, ++offset) {
+      const unsigned number = first.number() + offset / 4;
+      if (first.is_vgpr() && number >= wave.vgpr_count()) return;  // The program never names it.
+      Dword& dword = first.is_vgpr() ? wave.vgpr(number)[lane] : wave.sgpr(number);
+      dword = dword.with_field(offset % 4 * 8, 8, value.dword(byte / 4).field(byte % 4 * 8, 8));
+    }
+  }
+}
+
+void StatedInputs::launch(Wave& wave) {
+  const LaneMask lanes = low_bits(lane_count(wave));
+  wave.set_exec(lanes);
+  for (const Scenario::Argument& argument : scenario_.arguments)
+    for (const unsigned lane : LanesIn(argument.range.first.is_vgpr() ? wave.all_lanes() : 1))
+      set(wave, argument, lane);
+  wave.invocations = wave.exec() & lanes;
+}
+
+Dword StatedInputs::dword_at(Space space, uint64_t address) const {
+  const std::optional<size_t> index = space == Space::Global ? scenario_.buffer_at(address) : std::nullopt;
+  if (!index) return Dword::poison();
+  return scenario_.buffers[*index].contents[static_cast<uint32_t>(address - scenario_.places[*index].address) / 4];
+}
+
+}  // namespace aco::emulator

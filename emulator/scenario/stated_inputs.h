@@ -1,0 +1,34 @@
+#pragma once
+
+#include "emulator/inputs.h"
+#include "emulator/scenario/scenario.h"
+
+namespace aco::emulator {
+
+/// The inputs that a scenario states. All others are undefined.
+class StatedInputs final : public Inputs {
+public:
+  StatedInputs(const Program& program, const Scenario& scenario);
+
+  LaunchSize launch_size() const override;
+  void launch(Wave& wave) override;
+  uint32_t value_at(Space space, uint64_t key, Origin /*origin*/) override { return dword_at(space, key).bits; }
+  uint32_t undefined_at(Space space, uint64_t key) const override { return dword_at(space, key).undefined; }
+  void notice_use(Origin /*origin*/, Shape /*shape*/) override {}
+  bool is_learning() const override { return false; }
+
+  /// How many of the wave's lanes belong to its workgroup.
+  unsigned lane_count(const Wave& wave) const;
+
+private:
+  unsigned invocation_count() const { return workgroup_[0] * workgroup_[1] * workgroup_[2]; }
+  Variables variables_of(const Wave& wave, unsigned lane) const;
+  void set(Wave& wave, const Scenario::Argument& argument, unsigned lane) const;
+  Dword dword_at(Space space, uint64_t address) const;
+
+  const Scenario& scenario_;
+  unsigned wave_size_;
+  std::array<unsigned, 3> workgroup_;
+};
+
+}  // namespace aco::emulator
