@@ -70,8 +70,10 @@ std::optional<Difference> first_difference(const Outputs& first, const Outputs& 
   };
   for (const auto& [key, output] : first.all()) {
     const auto twin = second.all().find(key);
+    // Machine code hands over no VGPR above those that it names, but an argument that it leaves alone is still there.
+    const bool is_passed_on = second.hands_over_all_registers && output.value.origin == key.place + 1;
     const bool is_optional = !(output.written & ~output.value.undefined) ||
-                             (key.kind == OutputKind::Handover && first.hands_over_all_registers);
+                             (key.kind == OutputKind::Handover && (first.hands_over_all_registers || is_passed_on));
     if (twin == second.all().end()) {
       if (!is_optional) consider({key, seed, {output, std::nullopt}});
     } else if (!are_alike(output, twin->second, key.kind)) {

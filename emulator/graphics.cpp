@@ -169,7 +169,7 @@ void note_survivors(Step& step) {
 /// odd one. They are recorded as the colours of those pixels.
 void export_dual_source(Step& step, unsigned channel) {
   const unsigned odd = step.instruction.exported().target - export_target::dual_source0;
-  for (const unsigned lane : LanesIn(step.exec)) {
+  for (const unsigned lane : LanesIn(whole_quads(step.exec))) {
     const unsigned pixel = (lane & ~1U) | odd;
     const uint64_t place = uint64_t{export_target::dual_source0 + lane % 2} * 4 + channel;
     if (exporting_lanes(step) >> pixel & 1)

@@ -5,8 +5,7 @@
 namespace aco::emulator {
 
 void ParallelCopy::add(Definition to, unsigned to_offset, Operand from, unsigned from_offset, unsigned bytes) {
-  // A linear VGPR that is made from ordinary values has only the lanes that they have.
-  const bool is_linear = to.reg_class().is_linear_vgpr() && from.is_value() && from.reg_class().is_linear_vgpr();
+  const bool is_linear = to.reg_class().is_linear_vgpr();
   const LaneMask first_lane = lanes_ ? lanes_ & -lanes_ : 1;
   const LaneMask lanes = !to.is_vgpr() ? first_lane : is_linear ? wave_.all_lanes() : lanes_;
   for (unsigned done = 0; done < bytes; done += 4) {

@@ -21,7 +21,11 @@ void copy_values(Step& step) {
   case Opcode::p_start_linear_vgpr:
   case Opcode::p_create_vector:
     for (const Operand part : instruction.operands()) {
-      copy.add(step.result(), offset, part, 0, part.bytes());
+      // A linear VGPR that is made from ordinary values has only the active lanes.
+      const Definition whole = step.result();
+      const bool is_partial = whole.is_vgpr() && !(part.is_value() && part.reg_class().is_linear_vgpr());
+      const Definition active{whole.temp(), RegClass::vgpr_bytes(whole.bytes()), whole.reg()};
+      copy.add(is_partial ? active : whole, offset, part, 0, part.bytes());
       offset += part.bytes();
     }
     break;

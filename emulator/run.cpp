@@ -199,19 +199,21 @@ private:
         std::ranges::find(branch_conditions, step.instruction.opcode(), &BranchCondition::opcode);
     if (condition == std::end(branch_conditions)) return false;
     if (test(step, Operand(condition->reg, program_.lane_mask())) != condition->if_zero)
-      enter(step.instruction.branch().targets[0]);
+      go_to(step.instruction.branch().targets[0]);
     return true;
   }
 
   void fall_through() {
     const bool is_last = block_ == &program_.blocks.back();
-    if (!is_last && !block_->is(BlockKind::EndWithRegs)) return enter(BlockId(block_->id.index() + 1));
+    if (!is_last && !block_->is(BlockKind::EndWithRegs)) return go_to(BlockId(block_->id.index() + 1));
     state_ = State::Ended;
     if (block_->is(BlockKind::EndWithRegs) && next_)
       make_step(*block_->instructions.back(), 0).hand_over_all_registers();
   }
 
   void go_to(BlockId successor) {
+    // Only now is it known which of several logical edges the wave takes.
+    if (!lane_flow_ && block_->logical_succs.size() > 1) copy_phis(program_.blocks[successor], Opcode::p_phi);
     copy_phis(program_.blocks[successor], Opcode::p_linear_phi);
     enter(successor);
   }

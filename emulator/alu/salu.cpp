@@ -1,5 +1,6 @@
 // Scalar instructions: operations on their way to and from SGPRs, messages, and the wave's mode.
 #include "compiler/codec/addresses.h"
+#include "compiler/ir/messages.h"
 #include "emulator/alu/operation.h"
 #include "emulator/alu/sources.h"
 
@@ -95,9 +96,9 @@ void set_register(Step& step) {
 }
 
 void send_message(Step& step) {
-  constexpr unsigned dealloc_vgprs = 3;
   const uint16_t message = step.instruction.salu().immediate;
-  if (message == dealloc_vgprs && step.target.has(Feature::DeallocVgprs)) return;
+  // These only give back what the wave holds, and late passes place them.
+  if (frees_vgprs(step.instruction, step.target) || message == message::ordered_ps_done) return;
   const uint64_t place = 2 * uint64_t{step.counts.messages++};
   step.observe(OutputKind::Message, place, OutputKey::no_lane, {message});
   // Machine code does not show whether the message reads m0.

@@ -33,7 +33,8 @@ public:
         operands_(operands),
         results_(results),
         is_mix_(info_of(opcode).has(Trait::Mix)),
-        picks_halves_(info_of(opcode).format == Format::Vop3p && !is_mix_) {
+        picks_halves_(info_of(opcode).format == Format::Vop3p && !is_mix_),
+        opsel_(valu_.opsel | implied_opsel()) {
     evaluator_.set_output_modifiers(valu_.omod, valu_.clamp);
     const std::span<const Slot> slots = info_of(opcode).operands();
     for (unsigned i = 0; i < std::min(operands.size(), slots.size()); ++i) {
@@ -97,6 +98,15 @@ private:
 
   unsigned first_byte(Operand operand) const { return operand.is_value() ? step_.wave.layout().byte_of(operand) : 0; }
 
+  /// A 16-bit value in the upper half of its register needs no modifier to be found there.
+  uint8_t implied_opsel() const {
+    if (info_of(opcode_).format == Format::Vop3p || valu_.is_sdwa()) return 0;
+    uint8_t bits = step_.wave.layout().byte_of(results_[0]) == 2 ? ValuFields::opsel_destination : 0;
+    for (unsigned i = 0; i < std::min<size_t>(operands_.size(), 3); ++i)
+      if (first_byte(operands_[i]) == 2) bits |= 1U << i;
+    return bits;
+  }
+
   /// Packed math chooses and negates each half of a source separately.
   Qword half_of(Qword raw, unsigned index, bool high) const {
     // From gfx11 on, both halves of v_pk_fmac_f16 see an inline constant.
@@ -119,7 +129,7 @@ private:
       const Dword part =
           value.dword(0).field(8 * (selection.offset + first_byte(operands_[index])), 8 * selection.bytes);
       value = Qword::of(selection.sign_extend ? extended(part, 8 * selection.bytes) : part, {});
-    } else if (bit(valu_.opsel, index) && evaluator_.source_bits(index) == 16) {
+    } else if (bit(opsel_, index) && evaluator_.source_bits(index) == 16) {
       value = Qword::of(value.dword(0).field(16, 16), {});
     }
     const uint64_t sign = uint64_t{1} << (evaluator_.source_bits(index) - 1);
@@ -129,7 +139,7 @@ private:
   }
 
   Evaluator::Result apply(std::array<Qword, 3> sources, unsigned lane) {
-    if (valu_.neg || valu_.abs || valu_.opsel || valu_.is_sdwa() || picks_halves_)
+    if (valu_.neg || valu_.abs || opsel_ || valu_.is_sdwa() || picks_halves_)
       for (unsigned i = 0; i < evaluator_.source_count(); ++i)
         sources[i] = modified(sources[i], i);
     return evaluator_.apply(sources, Qword{conditions_.bits >> lane, conditions_.undefined >> lane}.dword(0), lane);
@@ -155,7 +165,7 @@ private:
                                 selection.sign_extend ? extended(value, bits) : value.field(0, bits));
     }
     if (evaluator_.result_bits() != 16 || evaluator_.is_packed()) return value;
-    const bool is_high = is_mix_ ? opcode_ == Opcode::v_fma_mixhi_f16 : valu_.opsel & ValuFields::opsel_destination;
+    const bool is_high = is_mix_ ? opcode_ == Opcode::v_fma_mixhi_f16 : opsel_ & ValuFields::opsel_destination;
     return (preserves ? old : Dword()).with_field(is_high ? 16 : 0, 16, value);
   }
 
@@ -167,6 +177,7 @@ private:
   std::span<const Definition> results_;
   bool is_mix_;
   bool picks_halves_;
+  uint8_t opsel_;
   std::array<AluSource, 3> sources_;
   Qword conditions_;
 
