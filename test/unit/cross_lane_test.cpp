@@ -1,4 +1,4 @@
-// Runs the code of cross-lane instructions on random waves, and compares it with what the instructions mean.
+// Runs cross-lane instructions and their code in the emulator, on random waves, and compares both with what they mean.
 
 #include "compiler/hw/lower/cross_lane.h"
 
@@ -8,12 +8,14 @@
 #include <gtest/gtest.h>
 
 #include "compiler/verify/verify.h"
-#include "test/unit/wave_model.h"
+#include "emulator/alu/floats.h"
+#include "test/unit/wave_state.h"
 
 namespace aco::test {
 namespace {
 
 constexpr unsigned waves_per_case = 4;
+constexpr unsigned vgpr_count = 16;
 
 std::vector<Target> all_targets() {
   std::vector<Target> targets;
@@ -30,7 +32,9 @@ class Lowered {
 public:
   Lowered(const Target& target, Opcode opcode, const std::vector<Definition>& results,
           const std::vector<Operand>& operands, ReductionFields fields = {})
-      : program_(target), pseudo_(Instruction::create(program_.arena(), opcode, results.size(), operands.size(), 1)) {
+      : program_(target),
+        original_(target),
+        pseudo_(Instruction::create(program_.arena(), opcode, results.size(), operands.size(), 1)) {
     std::ranges::copy(results, pseudo_.definitions().begin());
     std::ranges::copy(operands, pseudo_.operands().begin());
     if (pseudo_.format() == Format::PseudoReduction) pseudo_.reduction() = fields;
@@ -41,6 +45,10 @@ public:
     Block& block = program_.add_block();
     block.kind = {BlockKind::Uniform, BlockKind::TopLevel};
     block.instructions.push_back(&pseudo_);
+    program_.form = Form::OutOfSsa;
+    original_ = program_.clone();
+    Builder(original_, original_.blocks.front().instructions).emit(Opcode::s_endpgm);
+
     BlockRewriter rewriter(program_, scratch);
     lower_cross_lane(rewriter, pseudo_, diagnostics);
     rewriter.emit(Opcode::s_endpgm);
@@ -51,27 +59,26 @@ public:
       ADD_FAILURE() << message.message;
   }
 
-  /// Runs all but the exports. Expects no change to any register but the results in active lanes and the temporaries.
-  WaveModel run(const WaveModel& before) const {
-    WaveModel wave = before;
-    if (program_.info.first_shared_vgpr != 0) wave.share_vgprs_from(program_.info.first_shared_vgpr);
-    for (const Instruction* instruction : code())
-      if (!instruction->is(Opcode::s_endpgm) && !instruction->is(Opcode::exp)) wave.execute(*instruction);
-
-    for (unsigned index = 0; index < PhysReg::first_vgpr; ++index) {
-      const RegRange sgpr{PhysReg(index), 4};
-      EXPECT_TRUE(pseudo_.writes(sgpr) || wave.read(sgpr) == before.read(sgpr)) << "SGPR " << index << " changed";
-    }
-    for (unsigned byte = 0; byte < 4 * ordinary_vgprs; ++byte) {
-      const RegRange part{PhysReg::vgpr(0).plus_bytes(static_cast<int>(byte)), 1};
-      const bool is_result = pseudo_.writes(part);
-      bool is_kept = true;
-      for (unsigned lane = 0; lane < program_.target.wave_size(); ++lane)
-        is_kept &= wave.read(part, lane) == before.read(part, lane) || (is_result && before.is_active(lane));
-      EXPECT_TRUE(is_kept) << "v" << byte / 4 << " changed";
+  /// Expects no change to any register but the results in active lanes and the temporaries.
+  WaveState run(const WaveState& before) const {
+    WaveState wave = before.after(program_);
+    for (unsigned index = 0; index < PhysReg::vgpr(ordinary_vgprs).index(); ++index) {
+      const PhysReg reg(index);
+      uint32_t result_bits = 0;
+      for (int byte = 0; byte < 4; ++byte)
+        if (pseudo_.writes({reg.plus_bytes(byte), 1})) result_bits |= 0xffU << 8 * byte;
+      uint32_t strays = 0;
+      for (unsigned lane = 0; lane < (reg.is_vgpr() ? program_.target.wave_size() : 1); ++lane) {
+        const bool may_write = result_bits && (!reg.is_vgpr() || before.is_active(lane));
+        strays |= (wave.lanes_of(reg)[lane] ^ before.lanes_of(reg)[lane]) & ~(may_write ? result_bits : 0);
+      }
+      EXPECT_EQ(strays, 0U) << "register " << index << " changed";
     }
     return wave;
   }
+
+  /// What the emulator makes of the pseudo-instruction itself.
+  WaveState run_unlowered(const WaveState& before) const { return before.after(original_); }
 
   const InstructionList& code() const { return program_.blocks[BlockId(0)].instructions; }
 
@@ -80,19 +87,23 @@ public:
 
 private:
   Program program_;
+  Program original_;
   Instruction& pseudo_;
 };
 
 /// Full, even, sparse and contiguous masks in turn, none of them empty.
-WaveModel random_wave(const Target& target, unsigned turn, std::mt19937_64& random) {
+WaveState random_wave(const Target& target, unsigned turn, std::mt19937_64& random) {
   const uint64_t masks[waves_per_case] = {~uint64_t{0}, random(), random() & random() & random(),
                                           low_bits(random() % 32) << random() % 64};
-  WaveModel wave(target, random);
+  WaveState wave(target, vgpr_count, random);
   wave.write({reg::exec, target.lane_mask_bytes()}, masks[turn] | uint64_t{1} << random() % target.wave_size());
   return wave;
 }
 
 // ---- Reductions and scans ----
+
+double float_from_bits(uint64_t bits, unsigned width) { return emulator::FloatFormat(width, {}).decode(bits); }
+uint64_t bits_from_float(double value, unsigned width) { return emulator::FloatFormat(width, {}).encode(value); }
 
 bool is_one_of(ReduceOp op, std::initializer_list<ReduceOp> ops) { return std::ranges::count(ops, op) != 0; }
 bool is_float(ReduceOp op) { return is_one_of(op, {ReduceOp::FAdd, ReduceOp::FMul, ReduceOp::FMin, ReduceOp::FMax}); }
@@ -194,13 +205,18 @@ struct ReductionCase {
     return {target, opcode, results, {source, {PhysReg::vgpr(8), linear}, spare}, fields};
   }
 
-  uint64_t expected(const WaveModel& wave, unsigned lane) const {
-    const unsigned first = round_down(lane, fields.cluster_size);
-    const unsigned end = is_scan() ? lane + (opcode == Opcode::p_inclusive_scan) : first + fields.cluster_size;
-    uint64_t value = identity(fields.op, fields.bits);
-    for (unsigned other = first; other < end; ++other)
-      if (wave.is_active(other)) value = apply(fields.op, fields.bits, value, wave.read(source.range(), other));
-    return value;
+  std::array<uint64_t, 64> expected(const WaveState& wave) const {
+    std::array<uint64_t, 64> values{};
+    for (unsigned first = 0; first < target.wave_size(); first += fields.cluster_size) {
+      uint64_t total = identity(fields.op, fields.bits);
+      for (unsigned lane = first; lane < first + fields.cluster_size; ++lane) {
+        const uint64_t earlier = total;
+        if (wave.is_active(lane)) total = apply(fields.op, fields.bits, total, wave.read(source.range(), lane));
+        values[lane] = opcode == Opcode::p_exclusive_scan ? earlier : total;
+      }
+      if (!is_scan()) std::fill_n(&values[first], fields.cluster_size, total);
+    }
+    return values;
   }
 
   void check(std::mt19937_64& random) const {
@@ -209,14 +225,17 @@ struct ReductionCase {
                              fields.cluster_size, result.reg().address(), source.reg().address()));
     const Lowered lowered = lower();
     for (unsigned turn = 0; turn < waves_per_case && !testing::Test::HasFailure(); ++turn) {
-      WaveModel before = random_wave(target, turn, random);
+      WaveState before = random_wave(target, turn, random);
       for (unsigned lane = 0; lane < target.wave_size(); ++lane)
         if (before.is_active(lane))
           before.write(source.range(), random_value(fields.op, fields.bits, lane, random), lane);
-      const WaveModel after = lowered.run(before);
+      const std::array<uint64_t, 64> values = expected(before);
+      const WaveState after = lowered.run(before);
+      const WaveState meant = lowered.run_unlowered(before);
       for (unsigned lane = 0; lane < target.wave_size(); ++lane) {
         if (!before.is_active(lane)) continue;
-        ASSERT_EQ(after.read({result.reg(), source.bytes()}, lane), expected(before, lane)) << "lane " << lane;
+        ASSERT_EQ(after.read({result.reg(), source.bytes()}, lane), values[lane]) << "lane " << lane;
+        ASSERT_EQ(meant.read({result.reg(), source.bytes()}, lane), values[lane]) << "unlowered, lane " << lane;
       }
     }
   }
@@ -267,7 +286,7 @@ void check_permute(Level level, Opcode opcode, Operand data, std::mt19937_64& ra
   const Lowered lowered(target, opcode, {result, {PhysReg::sgpr(2), rc::s2}, clobber}, operands);
 
   for (unsigned turn = 0; turn < waves_per_case; ++turn) {
-    WaveModel before = random_wave(target, turn, random);
+    WaveState before = random_wave(target, turn, random);
     unsigned sources[64];
     uint64_t stays_in_half = 0;
     for (unsigned lane = 0; lane < 64; ++lane) {
@@ -279,11 +298,12 @@ void check_permute(Level level, Opcode opcode, Operand data, std::mt19937_64& ra
       stays_in_half |= uint64_t{sources[lane] / 32 == lane / 32} << lane;
     }
     before.write(same_half.range(), stays_in_half);
-    const WaveModel after = lowered.run(before);
-    for (unsigned lane = 0; lane < 64; ++lane) {
-      if (!before.is_active(lane)) continue;
-      ASSERT_EQ(after.read({result.reg(), data.bytes()}, lane), before.read(data.range(), sources[lane]))
-          << name_of(level) << " lane " << lane;
+    for (const WaveState& after : {lowered.run(before), lowered.run_unlowered(before)}) {
+      for (unsigned lane = 0; lane < 64; ++lane) {
+        if (!before.is_active(lane)) continue;
+        ASSERT_EQ(after.read({result.reg(), data.bytes()}, lane), before.read(data.range(), sources[lane]))
+            << name_of(level) << " lane " << lane;
+      }
     }
   }
 }
@@ -320,8 +340,8 @@ TEST(CrossLane, DualSourceExportsCarryOnePixelForEachPairOfLanes) {
                            {reg::scc, rc::s1}},
                           {undefined, colours[0], undefined, undefined, undefined, colours[1], undefined, undefined});
     for (unsigned turn = 0; turn < waves_per_case; ++turn) {
-      const WaveModel before = random_wave(target, turn, random);
-      const WaveModel after = lowered.run(before);
+      const WaveState before = random_wave(target, turn, random);
+      const WaveState after = lowered.run(before);
       for (unsigned pixel = 0; pixel < target.wave_size(); ++pixel) {
         if (!before.is_active(pixel)) continue;
         const Instruction& carrier = *lowered.code().end()[pixel % 2 ? -2 : -3];

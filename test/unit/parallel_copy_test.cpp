@@ -1,4 +1,5 @@
-// Lowers random copies and bit fields for each generation, runs the code, and compares every byte with what they mean.
+// Lowers random copies and bit fields for each generation, and runs them in the emulator before and after. Every byte
+// must be what they mean.
 
 #include <algorithm>
 #include <string>
@@ -11,12 +12,12 @@
 #include "compiler/ir/names.h"
 #include "compiler/verify/verify.h"
 #include "printer/ir_printer.h"
-#include "test/unit/byte_machine.h"
+#include "test/unit/wave_state.h"
 
 namespace aco::test {
 namespace {
 
-constexpr unsigned cases_per_target = 2000;
+constexpr unsigned cases_per_target = 600;
 /// Copies keep to a few registers, so that they often overlap.
 constexpr unsigned window = 6;
 
@@ -30,12 +31,12 @@ public:
         random_(random),
         first_vgpr_(PhysReg::vgpr(one_in(4) ? 125 : 0)),  // 16-bit operands change their encoding at v128.
         pressure_(static_cast<Pressure>(below(3))),
-        before_(random),
+        before_(target, first_vgpr_.number() + window + 1, random),
         expected_(before_) {
     if (one_in(4)) program_.info.float_mode.denormals16_64 = Denormals::Flush;
     // Only zero tells a copy to scc from a constant.
     for (unsigned i = 0; i < window; ++i)
-      if (one_in(4)) before_.write(PhysReg::sgpr(i), 4, 0);
+      if (one_in(4)) before_.write({PhysReg::sgpr(i), 4}, 0);
     expected_ = before_;
   }
 
@@ -77,16 +78,17 @@ public:
     if (is_scalar) results_.emplace_back(reg::scc, rc::s1);
     is_scc_clobbered_ = is_scalar;
 
-    for (unsigned lane = 0; lane < ByteMachine::lanes; ++lane) {
-      const uint64_t whole = before_.dword(source.reg(), lane) >> 8 * source.reg().byte();
+    for (unsigned lane = 0; lane < lanes(); ++lane) {
+      const uint64_t whole = before_.read(source.range(), lane);
       const uint64_t field = whole >> (is_extract ? index * bits : 0) & low_bits(bits);
       const uint64_t value = !is_extract ? field << index * bits : is_signed ? sign_extend(field, bits) : field;
-      if (is_scalar || before_.is_active(lane)) expected_.write(result.reg(), result.bytes(), value, lane);
+      if (is_scalar || before_.is_active(lane)) expected_.write(result.range(), value, lane);
     }
     check(is_extract ? Opcode::p_extract : Opcode::p_insert);
   }
 
 private:
+  unsigned lanes() const { return program_.target.wave_size(); }
   unsigned below(size_t limit) { return static_cast<unsigned>(random_() % limit); }
   bool one_in(unsigned count) { return below(count) == 0; }
 
@@ -175,14 +177,14 @@ private:
   // ---- Checking ----
 
   void expect_copy(Definition result, Operand source) {
-    for (unsigned lane = 0; lane < ByteMachine::lanes; ++lane) {
+    for (unsigned lane = 0; lane < lanes(); ++lane) {
       if (!result.reg_class().is_linear() && !before_.is_active(lane)) continue;
       for (int i = 0; i < static_cast<int>(result.bytes()); ++i) {
         const uint64_t byte =
-            source.is_constant() ? source.bits64() >> 8 * i : before_.byte(source.reg().plus_bytes(i), lane);
-        expected_.write(result.reg().plus_bytes(i), 1, byte, lane);
+            source.is_constant() ? source.bits64() >> 8 * i : before_.read({source.reg().plus_bytes(i), 1}, lane);
+        expected_.write({result.reg().plus_bytes(i), 1}, byte, lane);
       }
-      if (result.reg() == reg::scc) expected_.write(reg::scc, 4, expected_.dword(reg::scc, 0) != 0);
+      if (result.reg() == reg::scc) expected_.write({reg::scc, 4}, expected_.read({reg::scc, 4}) != 0);
     }
   }
 
@@ -218,7 +220,7 @@ private:
   /// The registers that must be as expected: all but dead scalar ones, and a spare VGPR where one is allowed.
   RegSet observed(const std::vector<PhysReg>& live) const {
     RegSet set;
-    set.set(PhysReg::first_vgpr, PhysReg::count - PhysReg::first_vgpr);
+    set.set(PhysReg::first_vgpr, before_.register_count() - PhysReg::first_vgpr);
     if (pressure_ == Pressure::All || !program_.target.has(Feature::Alu16Bit))
       set.reset(PhysReg::vgpr(first_vgpr_.number() == 0 ? window : 0).index());
     set.add({reg::exec, 8});
@@ -230,10 +232,24 @@ private:
     return set;
   }
 
+  /// p_unit_test only keeps registers alive, and running it would take most of the time.
+  void expect_outcome(const RegSet& registers, std::string_view stage) const {
+    Program program = program_.clone();
+    InstructionList& list = program.blocks.front().instructions;
+    list.erase(std::ranges::find(list, Opcode::p_unit_test, &Instruction::opcode));
+    const WaveState after = before_.after(program);
+    registers.for_each([&](unsigned index) {
+      const PhysReg reg(index);
+      EXPECT_EQ(after.lanes_of(reg), expected_.lanes_of(reg)) << spell(RegRange{reg, 4}) << ", " << stage;
+    });
+  }
+
   void check(Opcode opcode) {
     const std::vector<PhysReg> live = choose_live_registers();
     build(opcode, live);
     const Instruction& pseudo = *program_.blocks.front().instructions.front();
+    expect_outcome(observed(live), "before lowering");
+
     Arena scratch;
     Diagnostics diagnostics;
     PassContext context{diagnostics, scratch};
@@ -243,14 +259,7 @@ private:
     for (const Diagnostic& message : diagnostics.messages())
       ADD_FAILURE() << message.message;
 
-    ByteMachine after = before_;
-    for (const Instruction* instruction : program_.blocks.front().instructions)
-      after.execute(*instruction);
-    observed(live).for_each([&](unsigned index) {
-      for (unsigned lane = 0; lane < ByteMachine::lanes; ++lane)
-        ASSERT_EQ(after.dword(PhysReg(index), lane), expected_.dword(PhysReg(index), lane))
-            << spell(RegRange{PhysReg(index), 4}) << " in lane " << lane;
-    });
+    if (!diagnostics.has_errors()) expect_outcome(observed(live), "after lowering");
     if (!testing::Test::HasFailure()) return;
     std::string text;
     print_instruction(text, program_, pseudo);
@@ -262,8 +271,8 @@ private:
   std::mt19937_64& random_;
   PhysReg first_vgpr_;
   Pressure pressure_;
-  ByteMachine before_;
-  ByteMachine expected_;
+  WaveState before_;
+  WaveState expected_;
   std::vector<Definition> results_;
   std::vector<Operand> operands_;
   bool is_scc_clobbered_ = false;

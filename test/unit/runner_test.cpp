@@ -7,6 +7,7 @@
 
 #include "driver/compiler.h"
 #include "driver/diagnostic_printer.h"
+#include "driver/execution_check.h"
 #include "driver/source.h"
 
 namespace aco {
@@ -21,6 +22,9 @@ constexpr Pass failing = hardware_pass(
     "failing", [](Program&, PassContext& context) { context.diagnostics.error({1}, "it cannot be done"); });
 constexpr Pass breaking = hardware_pass(
     "breaking", [](Program& program, PassContext&) { program.blocks.front().instructions.front()->remove_operand(0); });
+constexpr Pass miscompiling = hardware_pass("miscompiling", [](Program& program, PassContext&) {
+  program.blocks.front().instructions.front()->operands()[0] = Operand::constant(2);
+});
 
 class Recorder final : public PassObserver {
 public:
@@ -43,7 +47,7 @@ struct Runner : testing::Test {
     Options options{&chip_of(Level::Gfx10)};
     options.passes.stop = Point::before_emit();
     Compiler compiler;
-    program = compiler.compile(find_shaders({"v[0] = v_mov_b32 v[1]"}).at(0), options).program;
+    program = compiler.compile(find_shaders({"v[0] = v_mov_b32 1.0\np_unit_test v[0]"}).at(0), options).program;
     PassContext context{diagnostics, compiler.scratch()};
     return run_passes(program.value(), passes, context, observers);
   }
@@ -71,6 +75,22 @@ TEST_F(Runner, VerificationNamesThePassThatBrokeTheProgram) {
   EXPECT_FALSE(run({&idle, &breaking, &idle}, {&verifier, &inner}));
   EXPECT_EQ(events, "inner<idle idle>inner inner<breaking breaking>inner ");
   EXPECT_TRUE(diagnostics.messages().back().message.starts_with("the program was valid until 'breaking' ran"));
+}
+
+TEST_F(Runner, ExecutionNamesThePassThatChangedTheBehaviour) {
+  ExecutingObserver executor;
+  EXPECT_FALSE(run({&idle, &miscompiling, &idle}, {&executor, &inner}));
+  EXPECT_EQ(events, "inner<idle idle>inner inner<miscompiling miscompiling>inner ");
+  ASSERT_EQ(diagnostics.messages().size(), 3U);
+  EXPECT_TRUE(diagnostics.messages()[0].message.starts_with("'miscompiling' changes dword 0 of operand 1"));
+  EXPECT_EQ(diagnostics.messages()[1].message, "before it, the program gives 0x3f800000 (1.0)");
+  EXPECT_EQ(diagnostics.messages()[2].message, "after it, the program gives 0x00000002");
+}
+
+TEST_F(Runner, ABrokenProgramIsNotExecuted) {
+  ExecutingObserver executor;
+  EXPECT_FALSE(run({&breaking}, {&executor}));
+  EXPECT_EQ(diagnostics.messages().back().message, "'breaking' left a program that cannot be executed");
 }
 
 TEST_F(Runner, APassDoesNotGetAnotherForm) {
