@@ -129,7 +129,7 @@ private:
       return {.verdict = Verdict::CannotTell, .explanation = why_alone(pairing)};
     std::array<Result, 2> loaded = load_pair(compiler, pairing, request_.chip, request_.wave_size);
     Finding finding{.diagnostics = {std::move(loaded[0].diagnostics), std::move(loaded[1].diagnostics)},
-                    .lacks_gpu = loaded[0].lacks_gpu || loaded[1].lacks_gpu};
+                    .lacks_gpu = loaded[0].lacks_gpu && loaded[1].lacks_gpu};
     const std::optional<Program>& first = loaded[0].program;
     const std::optional<Program>& second = loaded[1].program;
     if (first && second) record(emulator::compare_programs(*first, *second, request_.comparison), finding);
