@@ -43,10 +43,10 @@ void copy_values(Step& step) {
       copy.add(step.result(index), 0, step.operand(index), 0,
                std::min(step.result(index).bytes(), step.operand(index).bytes()));
   }
-  // Until it has registers, a result starts afresh, so what the copy leaves out is undefined.
+  // A scalar result, or one without registers, starts afresh, so what the copy leaves out is undefined.
   if (instruction.is(Opcode::p_start_linear_vgpr) || instruction.is(Opcode::p_as_uniform)) {
     const Definition result = step.result();
-    if (step.wave.layout().is_virtual(result) || instruction.operands().empty())
+    if (step.wave.layout().is_virtual(result) || instruction.operands().empty() || result.is_sgpr())
       step.wave.poison(result, step.wave.all_lanes());
   }
   copy.commit();

@@ -111,6 +111,7 @@ private:
     const Instruction& instruction = *block_->instructions[next_];
     Step step = make_step(instruction, machine_.first_origins[block_->id][next_]);
     ++next_;
+    latest_ = &instruction;
     if (++machine_.run.steps > machine_.options.step_budget) return fail(instruction, Ending::OutOfSteps);
 
     if (machine_.options.tracer) machine_.options.tracer->before(instruction, wave_);
@@ -207,8 +208,7 @@ private:
     const bool is_last = block_ == &program_.blocks.back();
     if (!is_last && !block_->is(BlockKind::EndWithRegs)) return go_to(BlockId(block_->id.index() + 1));
     state_ = State::Ended;
-    if (block_->is(BlockKind::EndWithRegs) && next_)
-      make_step(*block_->instructions.back(), 0).hand_over_all_registers();
+    if (block_->is(BlockKind::EndWithRegs) && latest_) make_step(*latest_, 0).hand_over_all_registers();
   }
 
   void go_to(BlockId successor) {
@@ -244,6 +244,8 @@ private:
   State state_ = State::Running;
   const Block* block_ = nullptr;
   size_t next_ = 0;
+  /// The last instruction that ran, in whichever block.
+  const Instruction* latest_ = nullptr;
 };
 
 bool run_workgroup(Machine& machine, unsigned group, unsigned wave_count) {
