@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "compiler/ir/builder.h"
-#include "compiler/ir/names.h"
+#include "compiler/ir/edges.h"
 #include "parser/symbols.h"
 
 namespace aco {
@@ -37,6 +37,23 @@ bool is_closed(const Block& block) {
 
 bool contains(const Block& block, Opcode opcode) {
   return std::ranges::find(block.instructions, opcode, &Instruction::opcode) != block.instructions.end();
+}
+
+/// The entry has no predecessors, so a program that opens with a loop needs a block before it.
+void add_entry_before_loop(Program& program, IdVector<BlockId, bool>& has_comment) {
+  const auto targets_first_block = [](const Instruction* instruction) {
+    return instruction->is_branch() && std::ranges::count(instruction->branch().targets, BlockId(0));
+  };
+  const auto returns = [&](const Block& block) { return std::ranges::any_of(block.instructions, targets_first_block); };
+  if (has_comment.front() || std::ranges::none_of(program.blocks, returns)) return;
+
+  const uint32_t line = program.blocks.front().line;
+  Block& entry = program.add_block(unnumbered);
+  entry.line = line;
+  const BlockInsertion insertion{entry.id, BlockId(0)};
+  Arena scratch;
+  insert_blocks(program, {&insertion, 1}, scratch);
+  has_comment.insert(has_comment.begin(), false);
 }
 
 class Completer {
@@ -238,7 +255,8 @@ private:
 
 }  // namespace
 
-void complete_program(Program& program, const IdVector<BlockId, bool>& has_comment, Diagnostics& diagnostics) {
+void complete_program(Program& program, IdVector<BlockId, bool> has_comment, Diagnostics& diagnostics) {
+  add_entry_before_loop(program, has_comment);
   Completer(program, has_comment, diagnostics).complete();
 }
 

@@ -47,12 +47,18 @@ private:
   /// The result of a vector comparison is a lane mask, and so is a carry.
   void look_for_lane_mask(std::string_view results, std::string_view operation) {
     if (operation.starts_with("v_dual_")) lane_mask_size_ = 32;
+    if (operation.starts_with("v_cndmask_")) return look_at_condition(operation.substr(operation.rfind(',') + 1));
     if (operation.starts_with("v_add_co") || operation.starts_with("v_sub_co"))
       results = trim(results.substr(results.find(',') + 1));
     else if (!operation.starts_with("v_cmp"))
       return;
     if (results.starts_with("s1:") || results.starts_with("vcc_lo")) lane_mask_size_ = 32;
     if (results.starts_with("s2:")) lane_mask_size_ = 64;
+  }
+
+  /// A mask in one register shows wave32. A pair shows nothing, since hand-written pairs serve both sizes.
+  void look_at_condition(std::string_view condition) {
+    if (contains(condition, ":vcc_") || (contains(condition, ":s[") && !contains(condition, "-"))) lane_mask_size_ = 32;
   }
 
   bool has_registers_ = true;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <utility>
 
 #include "compiler/support/spelling.h"
 #include "compiler/syntax/keywords.h"
@@ -63,14 +64,14 @@ public:
     }
 
     if (!is_bare() && is_cut_off()) {
-      diagnostics_.error({last_line_, 1}, "the dump is cut off here, before the end of the program");
+      diagnostics_.error(end_of_code_, "the dump is cut off here, before the end of the program");
       return false;
     }
-    if (is_bare() && (program_.blocks.empty() || ends_in_conditional_branch())) start_block(last_line_);
+    if (is_bare() && (program_.blocks.empty() || ends_in_conditional_branch())) start_block(end_of_code_.line);
     instructions_.finish(diagnostics_);
     if (!labels_.resolve(program_, diagnostics_) || error_count()) return false;
     program_.link_successors();
-    complete_program(program_, has_comment_, diagnostics_);
+    complete_program(program_, std::move(has_comment_), diagnostics_);
     return !error_count();
   }
 
@@ -89,7 +90,8 @@ private:
     // Other programs write to the same log. Mesa indents instructions, and ends a dump with an empty line.
     if (!is_bare() && !(in_code_ && is_indented) && !looks_like_ir(cursor)) return;
     in_code_ = true;
-    last_line_ = cursor.location().line;
+    end_of_code_ = cursor.location();
+    end_of_code_.column += trim(cursor.rest()).size();
 
     if (at_directive(cursor)) return read_directive(cursor, header_, program_.info);
     if (cursor.peek() == '/' && cursor.accept(keywords::constant_data_title)) {
@@ -204,7 +206,7 @@ private:
   LabelTable labels_;
   InstructionParser instructions_;
   IdVector<BlockId, bool> has_comment_;
-  uint32_t last_line_ = dump_.excerpt.first_line - !is_bare();
+  Location end_of_code_{dump_.excerpt.first_line - !is_bare(), 1};
   bool in_code_ = true;
   bool in_data_ = false;
 };

@@ -36,12 +36,12 @@ constexpr Pass passes[] = {
      {"lower_to_hw_instr"}, "Replace pseudo-instructions with machine instructions"},
     {"waitcnt",   insert_waits,      Hardware,  Hardware,  any_chip,    required,
      {"insert_waitcnt", "insert_wait_states"}, "Wait for pending results and for the memory model"},
-    {"delay-alu", insert_alu_delays, Hardware,  Hardware,  DelayAlu,    optional,
-     {"insert_delay_alu"}, "Announce ALU dependences with s_delay_alu"},
     {"nops",      cure_hazards,      Hardware,  Hardware,  any_chip,    required,
      {"insert_NOPs"}, "Cure hardware hazards"},
     {"clauses",   form_clauses,      Hardware,  Hardware,  HardClauses, optional,
      {"form_hard_clauses"}, "Group memory instructions with s_clause"},
+    {"delay-alu", insert_alu_delays, Hardware,  Hardware,  DelayAlu,    optional,
+     {"insert_delay_alu"}, "Announce ALU dependences with s_delay_alu"},
     {"layout",    lay_out,           Hardware,  Hardware,  any_chip,    required,
      {}, "Set prefetch modes; turn far branches into long jumps"},
     {"emit",      emit_binary,       Hardware,  Hardware,  any_chip,    required,
@@ -63,7 +63,8 @@ consteval bool forms_connect() {
 static_assert(forms_connect(), "each pass needs the form that the one before it leaves");
 static_assert(runs_before("waitcnt", "nops"), "waits cure some hazards");
 static_assert(runs_before("nops", "clauses"), "nothing may be inserted into a clause");
-static_assert(runs_before("clauses", "layout"), "the reach of a branch depends on the final size of the code");
+static_assert(runs_before("clauses", "delay-alu"), "a delay counts the instructions up to the one that it is for");
+static_assert(runs_before("delay-alu", "layout"), "the reach of a branch depends on the final size of the code");
 
 }  // namespace
 
