@@ -82,7 +82,7 @@ void count_instruction(Statistics& statistics, const Instruction& instruction) {
   statistics.branches += instruction.is_branch();
   statistics.valu += instruction.is_valu() || format == Format::Vintrp;
   statistics.salu += instruction.is_salu() && format != Format::Sopp && instruction.info().cost != CostClass::Wait;
-  statistics.vmem += instruction.is_vmem() && can_be_in_clause(instruction);
+  statistics.vmem += instruction.is_vmem() && format != Format::Flat && can_be_in_clause(instruction);
   statistics.smem += format == Format::Smem && can_be_in_clause(instruction);
   statistics.vopd += format == Format::Vopd;
   if (is_spill_store(instruction)) statistics.spilled_vgprs += instruction.operands().back().dwords();
