@@ -1,4 +1,5 @@
-// Needs the hardware form, with every branch in reach. Leaves the program as it is, beside its binary.
+// Needs the hardware form, with every branch in reach. Leaves the program beside its binary, changed only if a branch
+// has gfx10's faulty offset: `layout` avoids that, but Mesa's final IR is printed before its own cure.
 //
 // One sweep encodes the blocks back to back, which measures them, and notes the words that depend on where blocks lie.
 // The blocks are then placed and copied between their padding, and those words are filled in.
@@ -9,6 +10,7 @@
 
 #include "compiler/codec/addresses.h"
 #include "compiler/codec/encoder.h"
+#include "compiler/codec/offset_bug.h"
 #include "compiler/codec/placement.h"
 #include "compiler/ir/names.h"
 
@@ -50,6 +52,8 @@ public:
         add_relocation(fixup);
     }
   }
+
+  bool has_offset_3f() const { return has_offset_3f_; }
 
 private:
   const uint32_t* encode_blocks() {
@@ -114,9 +118,7 @@ private:
     if (distance < INT16_MIN || distance > INT16_MAX)
       return fail(fixup, "{} is {} dwords away, out of a branch's reach; run the `layout` pass",
                   spell(program_.blocks[target]), distance);
-    if (distance == 0x3f && program_.target.has(Feature::BranchOffset3fBug))
-      return fail(fixup, "a branch over exactly 63 dwords fails on {}; run the `layout` pass",
-                  name_of(program_.target.level()));
+    has_offset_3f_ |= distance == 0x3f;
     last_word(fixup) |= static_cast<uint16_t>(distance);
   }
 
@@ -153,6 +155,7 @@ private:
   IdTable<BlockId, uint32_t> lengths_;
   ArenaVector<Fixup> fixups_;
   BlockNumbers block_numbers_;
+  bool has_offset_3f_ = false;
 };
 
 }  // namespace
@@ -170,6 +173,13 @@ bool encodes_to_nothing(const Instruction& instruction) {
   }
 }
 
-void emit_binary(Program& program, PassContext& context) { Emitter(program, context).run(); }
+void emit_binary(Program& program, PassContext& context) {
+  Emitter emitter(program, context);
+  emitter.run();
+  if (!emitter.has_offset_3f() || !program.target.has(Feature::BranchOffset3fBug) || context.diagnostics.has_errors())
+    return;
+  avoid_offset_3f(program, BranchMap(program, context.scratch), context.scratch);
+  Emitter(program, context).run();
+}
 
 }  // namespace aco

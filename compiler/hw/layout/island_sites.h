@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "compiler/hw/layout/branch_map.h"
+#include "compiler/codec/branch_map.h"
 
 namespace aco {
 

@@ -9,9 +9,9 @@
 
 #include <utility>
 
-#include "compiler/hw/layout/branch_map.h"
+#include "compiler/codec/branch_map.h"
+#include "compiler/codec/offset_bug.h"
 #include "compiler/hw/layout/far_branches.h"
-#include "compiler/hw/layout/offset_bug.h"
 #include "compiler/hw/layout/prefetch.h"
 
 namespace aco {

@@ -5,7 +5,7 @@
 // loops. So a faulty branch is lengthened until it is safe even with no padding at all, which happens to each at most
 // once, and sweeps repeat until none is faulty. To bound their number, a late sweep also lengthens every branch that
 // some other padding could make faulty.
-#include "compiler/hw/layout/offset_bug.h"
+#include "compiler/codec/offset_bug.h"
 
 #include <algorithm>
 

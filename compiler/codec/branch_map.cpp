@@ -1,4 +1,4 @@
-#include "compiler/hw/layout/branch_map.h"
+#include "compiler/codec/branch_map.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler/hw/layout/branch_map.h"
+#include "compiler/codec/branch_map.h"
 
 namespace aco {
 
