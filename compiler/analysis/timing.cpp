@@ -5,49 +5,7 @@
 namespace aco {
 namespace {
 
-struct ClassTiming {
-  CostClass cost;
-  Unit unit;
-  /// Up to gfx9, a wave issues nothing else for this long.
-  uint8_t cycles;
-  /// From gfx10 on, for 32 lanes.
-  uint8_t issue;
-  uint8_t latency;
-};
-
 using enum CostClass;
-
-// clang-format off
-constexpr ClassTiming class_timings[] = {
-//   class            unit          6-9  10+
-    {None,            Unit::None,   0,   0,  0},
-    {Valu,            Unit::Valu,   4,   1,  5},
-    {ValuFma,         Unit::Valu,   16,  1,  5},
-    {ValuConvert,     Unit::Valu,   16,  1,  5},
-    {Valu64,          Unit::Valu,   8,   2,  6},
-    {ValuMultiply,    Unit::Valu,   16,  4,  8},
-    {ValuTrans,       Unit::Valu,   16,  1,  10},
-    {ValuDoubleAdd,   Unit::Valu,   32,  16, 22},
-    {ValuDouble,      Unit::Valu,   64,  16, 22},
-    {ValuDoubleTrans, Unit::Valu,   64,  16, 24},
-    {ValuScalarTrans, Unit::Valu,   0,   1,  7},
-    {Wmma,            Unit::Valu,   0,   32, 36},
-    {Salu,            Unit::Scalar, 4,   1,  2},
-    {SaluFloat,       Unit::Scalar, 0,   1,  4},
-    {Branch,          Unit::Branch, 4,   3,  3},
-    {Message,         Unit::Branch, 4,   1,  1},
-    {Barrier,         Unit::None,   4,   1,  1},
-    {Wait,            Unit::None,   4,   1,  1},
-    {Smem,            Unit::Scalar, 4,   1,  0},
-    {Ds,              Unit::Lds,    4,   1,  0},
-    {Vmem,            Unit::Vmem,   4,   1,  0},
-    {Export,          Unit::Export, 16,  1,  0},
-    {Other,           Unit::None,   4,   1,  1},
-};
-// clang-format on
-
-static_assert(std::size(class_timings) == static_cast<size_t>(Other) + 1 &&
-              std::ranges::is_sorted(class_timings, {}, &ClassTiming::cost));
 
 /// Descriptors and constants at fixed addresses are read by every wave, so they are in the scalar cache.
 bool is_likely_cached(const Instruction& load) {
@@ -85,10 +43,9 @@ Timing four_cycle_timing(const ClassTiming& row, const Target& target) {
 }
 
 Timing pipelined_timing(const ClassTiming& row, const Instruction& instruction, const Target& target) {
-  constexpr uint16_t trans_cycles = 4;
   Timing timing{row.unit, row.issue, row.issue, row.latency};
   if (row.cost == Wmma && target.level() >= Level::Gfx12) timing = {row.unit, 16, 16, 20};
-  if (row.cost == ValuTrans) timing = {Unit::Trans, trans_cycles, row.issue, row.latency};
+  if (row.cost == ValuTrans) timing = {Unit::Trans, trans_busy_cycles, row.issue, row.latency};
 
   const bool is_per_lane = row.unit != Unit::None && row.unit != Unit::Scalar && row.unit != Unit::Branch;
   if (target.is_wave64() && is_per_lane && row.cost != ValuScalarTrans && !runs_in_one_pass(instruction, target)) {
@@ -102,7 +59,7 @@ Timing pipelined_timing(const ClassTiming& row, const Instruction& instruction, 
 }  // namespace
 
 Timing timing_of(const Instruction& instruction, const Target& target) {
-  const ClassTiming& row = class_timings[static_cast<size_t>(instruction.info().cost)];
+  const ClassTiming& row = timing_of(instruction.info().cost);
   Timing timing =
       target.has(Feature::Wave32) ? pipelined_timing(row, instruction, target) : four_cycle_timing(row, target);
   if (const uint16_t latency = memory_latency(instruction)) timing.latency = timing.issue + latency;

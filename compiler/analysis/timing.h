@@ -1,6 +1,7 @@
 // How long instructions take. The figures are estimates, taken from compilers and not from silicon.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "compiler/ir/instruction.h"
@@ -20,6 +21,54 @@ struct Timing {
   /// Cycles until its results can be read, or a memory access or export is complete.
   uint16_t latency = 0;
 };
+
+/// What all instructions of a cost class share, before the chip and the wave size are considered.
+struct ClassTiming {
+  CostClass cost;
+  Unit unit;
+  /// Up to gfx9, a wave issues nothing else for this long.
+  uint8_t cycles;
+  /// From gfx10 on, for 32 lanes.
+  uint8_t issue;
+  uint8_t latency;
+};
+
+// clang-format off
+inline constexpr ClassTiming class_timings[] = {
+//   class                       unit          6-9  10+
+    {CostClass::None,            Unit::None,   0,   0,  0},
+    {CostClass::Valu,            Unit::Valu,   4,   1,  5},
+    {CostClass::ValuFma,         Unit::Valu,   16,  1,  5},
+    {CostClass::ValuConvert,     Unit::Valu,   16,  1,  5},
+    {CostClass::Valu64,          Unit::Valu,   8,   2,  6},
+    {CostClass::ValuMultiply,    Unit::Valu,   16,  4,  8},
+    {CostClass::ValuTrans,       Unit::Valu,   16,  1,  10},
+    {CostClass::ValuDoubleAdd,   Unit::Valu,   32,  16, 22},
+    {CostClass::ValuDouble,      Unit::Valu,   64,  16, 22},
+    {CostClass::ValuDoubleTrans, Unit::Valu,   64,  16, 24},
+    {CostClass::ValuScalarTrans, Unit::Valu,   0,   1,  7},
+    {CostClass::Wmma,            Unit::Valu,   0,   32, 36},
+    {CostClass::Salu,            Unit::Scalar, 4,   1,  2},
+    {CostClass::SaluFloat,       Unit::Scalar, 0,   1,  4},
+    {CostClass::Branch,          Unit::Branch, 4,   3,  3},
+    {CostClass::Message,         Unit::Branch, 4,   1,  1},
+    {CostClass::Barrier,         Unit::None,   4,   1,  1},
+    {CostClass::Wait,            Unit::None,   4,   1,  1},
+    {CostClass::Smem,            Unit::Scalar, 4,   1,  0},
+    {CostClass::Ds,              Unit::Lds,    4,   1,  0},
+    {CostClass::Vmem,            Unit::Vmem,   4,   1,  0},
+    {CostClass::Export,          Unit::Export, 16,  1,  0},
+    {CostClass::Other,           Unit::None,   4,   1,  1},
+};
+// clang-format on
+
+static_assert(std::size(class_timings) == static_cast<size_t>(CostClass::Other) + 1 &&
+              std::ranges::is_sorted(class_timings, {}, &ClassTiming::cost));
+
+/// How long the transcendental unit is busy with an instruction, from gfx10 on.
+inline constexpr uint16_t trans_busy_cycles = 4;
+
+constexpr const ClassTiming& timing_of(CostClass cost) { return class_timings[static_cast<size_t>(cost)]; }
 
 Timing timing_of(const Instruction& instruction, const Target& target);
 

@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <array>
 
+#include "compiler/analysis/timing.h"
 #include "compiler/ir/builder.h"
 #include "compiler/ir/edges.h"
 #include "compiler/ir/wait_counts.h"
@@ -19,46 +20,31 @@ namespace aco {
 namespace {
 
 /// Each finishes its instructions in order.
-enum class Unit : uint8_t { Trans, Valu, Salu };
-constexpr unsigned unit_count = 3;
+enum class Pipe : uint8_t { Trans, Valu, Salu };
+constexpr unsigned pipe_count = 3;
 
-/// The dependence codes of a unit: `before_first + n` awaits its nth previous instruction, or for the SALU n cycles.
+/// The dependence codes of a pipe: `before_first + n` awaits its nth previous instruction, or for the SALU n cycles.
 struct DelayCodes {
   unsigned before_first;
   unsigned reach;
 };
-constexpr DelayCodes delay_codes[unit_count] = {{4, 3}, {0, 4}, {8, 3}};
+constexpr DelayCodes delay_codes[pipe_count] = {{4, 3}, {0, 4}, {8, 3}};
 
 constexpr unsigned skip_shift = 4;
 constexpr unsigned second_code_shift = 7;
 constexpr unsigned longest_skip = 5;
 
-struct Timing {
-  Unit unit;
-  unsigned issue;
-  unsigned latency;
-};
-
-constexpr Timing timing_of(CostClass cost) {
-  switch (cost) {
-  case CostClass::Valu64: return {Unit::Valu, 2, 6};
-  case CostClass::ValuMultiply: return {Unit::Valu, 4, 8};
-  case CostClass::ValuDoubleAdd:
-  case CostClass::ValuDouble: return {Unit::Valu, 16, 22};
-  case CostClass::Wmma: return {Unit::Valu, 32, 36};
-  case CostClass::ValuTrans: return {Unit::Trans, 1, 10};
-  case CostClass::ValuDoubleTrans: return {Unit::Trans, 16, 24};
-  case CostClass::ValuScalarTrans: return {Unit::Trans, 1, 7};
-  case CostClass::Salu: return {Unit::Salu, 1, 2};
-  case CostClass::SaluFloat: return {Unit::Salu, 1, 4};
-  default: return {Unit::Valu, 1, 5};
+Pipe pipe_of(const Instruction& instruction) {
+  switch (instruction.info().cost) {
+  case CostClass::ValuTrans:
+  case CostClass::ValuDoubleTrans:
+  case CostClass::ValuScalarTrans: return Pipe::Trans;
+  default: return instruction.is_salu() ? Pipe::Salu : Pipe::Valu;
   }
 }
 
 /// A wave that has given way is not back the moment that its operand is ready.
 constexpr unsigned wake_up_cycles = 1;
-constexpr unsigned trans_busy_cycles = 4;
-constexpr unsigned branch_cycles = 3;
 
 bool is_plain_sgpr(Operand operand) { return operand.is_sgpr() && operand.reg() != reg::scc; }
 
@@ -91,8 +77,8 @@ public:
 private:
   struct Write {
     uint32_t ready = 0;    ///< By the clock.
-    uint16_t ordinal = 0;  ///< Among the instructions of its unit. It wraps long after the result is ready.
-    Unit unit = Unit::Valu;
+    uint16_t ordinal = 0;  ///< Among the instructions of its pipe. It wraps long after the result is ready.
+    Pipe pipe = Pipe::Valu;
   };
 
   void issue_alu(const Instruction& instruction) {
@@ -100,17 +86,18 @@ private:
     if (instruction.is_salu() && valu_sgprs_ready_ > now_ && std::ranges::any_of(instruction.operands(), is_plain_sgpr))
       wait_until(valu_sgprs_ready_);
     await_operands(instruction);
-    const Timing timing = timing_of(instruction.info().cost);
-    if (timing.unit != Unit::Salu) ++issued(Unit::Valu);
-    if (timing.unit == Unit::Trans) {
-      ++issued(Unit::Trans);
+    const ClassTiming& timing = timing_of(instruction.info().cost);
+    const Pipe pipe = pipe_of(instruction);
+    if (pipe != Pipe::Salu) ++issued(Pipe::Valu);
+    if (pipe == Pipe::Trans) {
+      ++issued(Pipe::Trans);
       wait_until(trans_free_);
       trans_free_ = now_ + trans_busy_cycles;
     }
-    const Write write{now_ + timing.latency, issued(timing.unit), timing.unit};
+    const Write write{now_ + timing.latency, issued(pipe), pipe};
     for (const Definition result : instruction.definitions()) {
       std::fill_n(&writes_[result.reg().index()], result.range().dwords(), write);
-      uint32_t& last = timing.unit == Unit::Salu ? salu_ready_ : result.is_vgpr() ? vgprs_ready_ : valu_sgprs_ready_;
+      uint32_t& last = pipe == Pipe::Salu ? salu_ready_ : result.is_vgpr() ? vgprs_ready_ : valu_sgprs_ready_;
       last = std::max(last, write.ready);
     }
     advance(timing.issue);
@@ -128,33 +115,33 @@ private:
       finish_everything();
     } else if (instruction.is_branch()) {
       open_ = nullptr;
-      return advance(branch_cycles);
+      return advance(timing_of(CostClass::Branch).issue);
     }
     advance(instruction.is(Opcode::s_nop) ? 1 + (instruction.salu().immediate & 15) : 1);
   }
 
   void await_operands(const Instruction& instruction) {
-    std::array<Write, unit_count> latest{};
+    std::array<Write, pipe_count> latest{};
     bool pending = false;
     for (const Operand& operand : instruction.operands()) {
       if (!operand.has_reg()) continue;
       for (const Write write : std::span(&writes_[operand.reg().index()], operand.range().dwords())) {
-        Write& known = latest[static_cast<unsigned>(write.unit)];
+        Write& known = latest[static_cast<unsigned>(write.pipe)];
         if (write.ready <= now_ || write.ready <= known.ready) continue;
-        if (write.unit == Unit::Valu && is_lane_mask(instruction, operand)) continue;
+        if (write.pipe == Pipe::Valu && is_lane_mask(instruction, operand)) continue;
         known = write;
         pending = true;
       }
     }
     if (!pending) return;
 
-    // The slower units come first, since waiting for them may be enough for the others.
+    // The slower pipes come first, since waiting for them may be enough for the others.
     for (const Write write : latest) {
       if (write.ready <= now_) continue;
-      const DelayCodes codes = delay_codes[static_cast<unsigned>(write.unit)];
-      const unsigned distance = write.unit == Unit::Salu
+      const DelayCodes codes = delay_codes[static_cast<unsigned>(write.pipe)];
+      const unsigned distance = write.pipe == Pipe::Salu
                                     ? std::min(write.ready - now_, codes.reach)
-                                    : static_cast<uint16_t>(issued(write.unit) - write.ordinal) + 1U;
+                                    : static_cast<uint16_t>(issued(write.pipe) - write.ordinal) + 1U;
       if (distance <= codes.reach) announce(codes.before_first + distance, instruction);
       now_ = write.ready + wake_up_cycles;
     }
@@ -178,7 +165,7 @@ private:
 
   void wait_until(uint32_t time) { now_ = std::max(now_, time); }
   void finish_everything() { wait_until(std::max({vgprs_ready_, valu_sgprs_ready_, salu_ready_})); }
-  uint16_t& issued(Unit unit) { return issued_[static_cast<unsigned>(unit)]; }
+  uint16_t& issued(Pipe pipe) { return issued_[static_cast<unsigned>(pipe)]; }
 
   BlockRewriter rewriter_;
   uint32_t now_ = 0;
@@ -188,7 +175,7 @@ private:
   uint32_t valu_sgprs_ready_ = 0;
   uint32_t salu_ready_ = 0;
   std::array<Write, PhysReg::count> writes_;
-  std::array<uint16_t, unit_count> issued_{};
+  std::array<uint16_t, pipe_count> issued_{};
   /// The last s_delay_alu, while it has room for a dependence, and how many instructions have followed it.
   Instruction* open_ = nullptr;
   unsigned skipped_ = 0;
