@@ -65,7 +65,7 @@ public:
     if (instruction_.format() == Format::Vopc && results.size() == 2 && target_.has(Feature::CmpxWritesExecOnly))
       results = results.last(1);
     const bool is_image = instruction_.format() == Format::Mimg;
-    return has_.result_count(required(results), results.size()) &&
+    return check_result_count(results) &&
            has_.operand_count(required(info.operands()), is_image ? has_.unlimited : info.operands().size()) &&
            check_results(results, 0) && check_operands(info.operands(), 0) &&
            (!is_image || has_.each_operand(expect::vgpr, first_image_address)) &&
@@ -73,6 +73,25 @@ public:
   }
 
 private:
+  /// Assembly has the results among the operands and leaves out scc and exec, so people forget them.
+  bool check_result_count(std::span<const Slot> slots) const {
+    const size_t found = instruction_.definitions().size();
+    if (found >= required(slots)) return has_.result_count(required(slots), slots.size());
+    std::string example;
+    for (const Slot slot : slots.first(required(slots)))
+      example.append(example.empty() ? "" : ", ").append(spell(example_register(slot)));
+    return reporter_.fail(instruction_, "{0} needs {1}, but has {2}; results come first, as in '{3} = {0} ...'",
+                          instruction_.name(), counted(required(slots), "result"), found, example);
+  }
+
+  RegRange example_register(Slot slot) const {
+    const Expected expected = expected_for(slot, true);
+    const PhysReg usual = slot.type == ValueType::LaneMask ? reg::vcc
+                          : expected.kinds.has(Kind::Vgpr) ? PhysReg::vgpr(0)
+                                                           : PhysReg::sgpr(0);
+    return {expected.reg ? expected.reg : usual, 4 * std::max<unsigned>(expected.dwords, 1)};
+  }
+
   bool check_matrices() const {
     const MatrixSizes sizes = matrix_sizes(instruction_.name(), target_);
     const Expected accumulator = expect::vgpr.sized(sizes.result);
