@@ -158,6 +158,9 @@ private:
     if (memory_.has(MemoryFlag::Addr64) && indices) return refuse("addr64 together with offen or idxen");
     const unsigned address_dwords = memory_.has(MemoryFlag::Addr64) ? 2 : indices;
     if (address_dwords && !has_.operand(1, expect::vgpr.sized(address_dwords))) return false;
+    if (!address_dwords && operands_[1].is_value())
+      return reporter_.fail(instruction_, operands_[1], "{} ignores the address {} without offen or idxen",
+                            instruction_.name(), reporter_.name(operands_[1]));
 
     const Operand offset = operands_[2];
     const bool takes_inline = target_.level() < Level::Gfx12;
