@@ -119,7 +119,7 @@ private:
 
     case Opcode::p_barrier: return lower_barrier(rewriter_, instruction);
     case Opcode::p_init_scratch: return init_scratch(instruction, block);
-    case Opcode::p_constaddr: return lower_constant_address(rewriter_, instruction);
+    case Opcode::p_constaddr: return constant_address(instruction);
     case Opcode::p_resume_shader_address: return resume_address(instruction);
     case Opcode::p_shader_cycles_hi_lo_hi: return lower_shader_cycles(rewriter_, instruction);
     case Opcode::p_v_cvt_f16_f32_rtne:
@@ -185,6 +185,14 @@ private:
       InstructionList& instructions = program_.blocks[span.block].instructions;
       instructions.erase(instructions.begin() + span.first, instructions.begin() + span.end);
     }
+  }
+
+  /// A dump ends with its constant data, so nothing else shows that it was cut off just before.
+  void constant_address(const Instruction& instruction) {
+    if (program_.constant_data.empty())
+      diagnostics_.warning(instruction.location(),
+                           "p_constaddr points to constant data, but the program has none; is the dump cut off?");
+    lower_constant_address(rewriter_, instruction);
   }
 
   /// The operand counts the resume blocks.
