@@ -89,18 +89,34 @@ bool strip_dead_writes(Instruction& instruction, TrackedSet live) {
   return instruction.definitions().empty();
 }
 
+/// lower-hw may give a pixel shader with no export one at its end, which tells the hardware the surviving pixels.
+bool may_gain_export(const Program& program) {
+  const auto is_export = [](const Instruction* instruction) {
+    return instruction->is(Opcode::exp) || instruction->is(Opcode::p_dual_src_export_gfx11);
+  };
+  // Exports come last.
+  return program.info.hardware_stage == HardwareStage::Pixel &&
+         std::none_of(program.blocks.rbegin(), program.blocks.rend(), [&](const Block& block) {
+           return std::any_of(block.instructions.rbegin(), block.instructions.rend(), is_export);
+         });
+}
+
 }  // namespace
 
 ExecWriteRemover::ExecWriteRemover(const Program& program, Arena& scratch)
-    : program_(program), live_in_(scratch, program.blocks.size()) {
+    : program_(program),
+      live_in_(scratch, program.blocks.size()),
+      live_at_end_(may_gain_export(program) ? whole_exec : TrackedSet()) {
   if (std::ranges::any_of(program.blocks, is_loop_header)) solve_loops(scratch);
 }
 
 /// What is live after the last instruction, apart from what the targets of branches need.
 TrackedSet ExecWriteRemover::live_off_the_end(const Block& block) const {
   // Any way out but a branch or the program's end leads to another part of the shader.
-  if (const Instruction* last = terminator_of(block))
-    return last->is_branch() || last->is(Opcode::s_endpgm) ? TrackedSet() : everything;
+  if (const Instruction* last = terminator_of(block)) {
+    if (last->is(Opcode::s_endpgm)) return live_at_end_;
+    return last->is_branch() ? TrackedSet() : everything;
+  }
   const BlockId next(block.id.index() + 1);
   return next.index() < live_in_.size() && !block.is(BlockKind::EndWithRegs) ? live_in_[next] : everything;
 }

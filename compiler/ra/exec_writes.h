@@ -27,6 +27,7 @@ private:
   const Program& program_;
   /// Exact for the blocks visited, and an upper bound for the loop headers before them.
   IdTable<BlockId, TrackedSet> live_in_;
+  TrackedSet live_at_end_;
 };
 
 }  // namespace aco
