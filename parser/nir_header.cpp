@@ -51,7 +51,7 @@ std::string_view nir_header_field(Excerpt nir, std::string_view key) {
   return "";
 }
 
-void read_nir_header(Excerpt nir, ShaderInfo& info, Diagnostics& diagnostics) {
+void read_nir_header(Excerpt nir, ShaderInfo& info, uint32_t& constant_bytes, Diagnostics& diagnostics) {
   bool is_fragment = false;
   while (!nir.empty()) {
     Cursor cursor = nir.take_line(diagnostics);
@@ -66,6 +66,8 @@ void read_nir_header(Excerpt nir, ShaderInfo& info, Diagnostics& diagnostics) {
       read_workgroup(cursor, info);
     } else if (key == "shared_size") {
       info.lds_bytes = std::max(info.lds_bytes, read_size(cursor, key));
+    } else if (key == "constants") {
+      constant_bytes += read_size(cursor, key);
     } else if (key == "scratch") {
       info.scratch_bytes = std::max(info.scratch_bytes, read_size(cursor, key));
     } else if (key == "float_controls_execution_mode") {

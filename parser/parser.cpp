@@ -48,7 +48,8 @@ public:
   DumpParser(Program& program, const Dump& dump, Diagnostics& diagnostics)
       : program_(program), dump_(dump), diagnostics_(diagnostics), instructions_(program, dump.excerpt.text, labels_) {}
 
-  bool parse() {
+  /// `constant_bytes` is how much data the shader is known to have.
+  bool parse(uint32_t constant_bytes) {
     const unsigned earlier_errors = diagnostics_.error_count();
     const auto error_count = [&] { return diagnostics_.error_count() - earlier_errors; };
     for (Excerpt rest = dump_.preamble; !rest.empty();) {
@@ -63,7 +64,7 @@ public:
       return false;
     }
 
-    if (!is_bare() && is_cut_off()) {
+    if (!is_bare() && (is_cut_off() || (in_data_ && program_.constant_data.size() < constant_bytes))) {
       diagnostics_.error(end_of_code_, "the dump is cut off here, before the end of the program");
       return false;
     }
@@ -191,7 +192,8 @@ private:
   bool is_cut_off() const {
     if (program_.blocks.empty()) return true;
     const Block& last = program_.blocks.back();
-    if (last.is(BlockKind::EndWithRegs) || !has_comment_.front()) return false;
+    const bool is_hand_written = !has_comment_.front() && !program_.blocks.front().instructions.empty();
+    if (last.is(BlockKind::EndWithRegs) || is_hand_written) return false;
     // A ray tracing shader that always leaves early just stops, so only the empty line after it shows its end.
     if (program_.info.software_stages.has(SoftwareStage::RayTracing) && !in_code_) return false;
     return std::ranges::none_of(last.instructions, [](const Instruction* instruction) {
@@ -219,9 +221,10 @@ std::optional<Program> parse_program(const ShaderText& shader, const Dump& dump,
   program.form = form;
   ShaderInfo& info = program.info;
   const unsigned earlier_errors = diagnostics.error_count();
+  uint32_t constant_bytes = 0;
   for (const Dump& nir : shader.dumps)
-    if (nir.kind == DumpKind::Nir) read_nir_header(nir.excerpt, info, diagnostics);
-  if (!DumpParser(program, dump, diagnostics).parse() || diagnostics.error_count() != earlier_errors)
+    if (nir.kind == DumpKind::Nir) read_nir_header(nir.excerpt, info, constant_bytes, diagnostics);
+  if (!DumpParser(program, dump, diagnostics).parse(constant_bytes) || diagnostics.error_count() != earlier_errors)
     return std::nullopt;
 
   if (dump.kind != DumpKind::Bare) info.wgp_mode |= radv_uses_wgp_mode(info, target.level());
