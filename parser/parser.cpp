@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <utility>
 
 #include "compiler/support/spelling.h"
 #include "compiler/syntax/keywords.h"
@@ -47,7 +48,8 @@ public:
   DumpParser(Program& program, const Dump& dump, Diagnostics& diagnostics)
       : program_(program), dump_(dump), diagnostics_(diagnostics), instructions_(program, dump.excerpt.text, labels_) {}
 
-  bool parse() {
+  /// `constant_bytes` is how much data the shader is known to have.
+  bool parse(uint32_t constant_bytes) {
     const unsigned earlier_errors = diagnostics_.error_count();
     const auto error_count = [&] { return diagnostics_.error_count() - earlier_errors; };
     for (Excerpt rest = dump_.preamble; !rest.empty();) {
@@ -62,15 +64,15 @@ public:
       return false;
     }
 
-    if (!is_bare() && is_cut_off()) {
-      diagnostics_.error({last_line_, 1}, "the dump is cut off here, before the end of the program");
+    if (!is_bare() && (is_cut_off() || (in_data_ && program_.constant_data.size() < constant_bytes))) {
+      diagnostics_.error(end_of_code_, "the dump is cut off here, before the end of the program");
       return false;
     }
-    if (is_bare() && (program_.blocks.empty() || ends_in_conditional_branch())) start_block(last_line_);
+    if (is_bare() && (program_.blocks.empty() || ends_in_conditional_branch())) start_block(end_of_code_.line);
     instructions_.finish(diagnostics_);
     if (!labels_.resolve(program_, diagnostics_) || error_count()) return false;
     program_.link_successors();
-    complete_program(program_, has_comment_, diagnostics_);
+    complete_program(program_, std::move(has_comment_), diagnostics_);
     return !error_count();
   }
 
@@ -89,7 +91,8 @@ private:
     // Other programs write to the same log. Mesa indents instructions, and ends a dump with an empty line.
     if (!is_bare() && !(in_code_ && is_indented) && !looks_like_ir(cursor)) return;
     in_code_ = true;
-    last_line_ = cursor.location().line;
+    end_of_code_ = cursor.location();
+    end_of_code_.column += trim(cursor.rest()).size();
 
     if (at_directive(cursor)) return read_directive(cursor, header_, program_.info);
     if (cursor.peek() == '/' && cursor.accept(keywords::constant_data_title)) {
@@ -189,7 +192,8 @@ private:
   bool is_cut_off() const {
     if (program_.blocks.empty()) return true;
     const Block& last = program_.blocks.back();
-    if (last.is(BlockKind::EndWithRegs) || !has_comment_.front()) return false;
+    const bool is_hand_written = !has_comment_.front() && !program_.blocks.front().instructions.empty();
+    if (last.is(BlockKind::EndWithRegs) || is_hand_written) return false;
     // A ray tracing shader that always leaves early just stops, so only the empty line after it shows its end.
     if (program_.info.software_stages.has(SoftwareStage::RayTracing) && !in_code_) return false;
     return std::ranges::none_of(last.instructions, [](const Instruction* instruction) {
@@ -204,7 +208,7 @@ private:
   LabelTable labels_;
   InstructionParser instructions_;
   IdVector<BlockId, bool> has_comment_;
-  uint32_t last_line_ = dump_.excerpt.first_line - !is_bare();
+  Location end_of_code_{dump_.excerpt.first_line - !is_bare(), 1};
   bool in_code_ = true;
   bool in_data_ = false;
 };
@@ -217,9 +221,10 @@ std::optional<Program> parse_program(const ShaderText& shader, const Dump& dump,
   program.form = form;
   ShaderInfo& info = program.info;
   const unsigned earlier_errors = diagnostics.error_count();
+  uint32_t constant_bytes = 0;
   for (const Dump& nir : shader.dumps)
-    if (nir.kind == DumpKind::Nir) read_nir_header(nir.excerpt, info, diagnostics);
-  if (!DumpParser(program, dump, diagnostics).parse() || diagnostics.error_count() != earlier_errors)
+    if (nir.kind == DumpKind::Nir) read_nir_header(nir.excerpt, info, constant_bytes, diagnostics);
+  if (!DumpParser(program, dump, diagnostics).parse(constant_bytes) || diagnostics.error_count() != earlier_errors)
     return std::nullopt;
 
   if (dump.kind != DumpKind::Bare) info.wgp_mode |= radv_uses_wgp_mode(info, target.level());
