@@ -8,6 +8,7 @@
 #include "compiler/ir/names.h"
 #include "compiler/verify/verify.h"
 #include "driver/entry.h"
+#include "driver/load.h"
 
 namespace aco {
 namespace {
@@ -34,16 +35,16 @@ public:
       : shader_(shader), options_(options), result_(result), context_{result.diagnostics, scratch} {}
 
   std::optional<Program> run(std::span<PassObserver* const> observers) {
-    const std::optional<Entry> entry = find_entry(shader_, options_.passes.start, diagnostics());
+    const std::optional<Entry> entry = find_entry(shader_, options_.passes.start, options_.chip, diagnostics());
     if (!entry) {
-      if (!options_.chip && !shader_.find(DumpKind::Bare)) report_missing_gpu();
+      if (!options_.chip && !shader_.find(DumpKind::Bare) && !shader_.find(DumpKind::Elf)) report_missing_gpu();
       return std::nullopt;
     }
     const std::optional<Target> target = choose_target(*entry);
     if (!target || !plan(*entry)) return std::nullopt;
 
     const Pass& last_pass = entry->point.previous();
-    std::optional<Program> program = parse_program(shader_, *entry->dump, *target, last_pass.leaves, diagnostics());
+    std::optional<Program> program = load_program(shader_, *entry->dump, *target, last_pass.leaves, diagnostics());
     result_.scenario = emulator::read_scenario(entry->header.scenario);
     if (!program || diagnostics().has_errors()) return std::nullopt;
     program->last_pass = last_pass.name;
@@ -167,7 +168,7 @@ Result Compiler::compile(const ShaderText& shader, const Options& options, std::
 
 unsigned wave_size_of(const ShaderText& shader, const Options& options) {
   Diagnostics left_to_compile;
-  const std::optional<Entry> entry = find_entry(shader, options.passes.start, left_to_compile);
+  const std::optional<Entry> entry = find_entry(shader, options.passes.start, options.chip, left_to_compile);
   return choose_wave_size(entry ? entry->header : Header(), options);
 }
 

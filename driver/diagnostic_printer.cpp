@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "compiler/codec/machine_code.h"
 #include "driver/lines.h"
 
 namespace aco {
@@ -109,6 +110,9 @@ std::string format_message(std::string_view where, Severity severity, std::strin
 std::string DiagnosticPrinter::format(const Diagnostic& diagnostic) {
   const uint32_t number = diagnostic.location.line;
   if (number == 0) return format_message(source_.name, diagnostic.severity, diagnostic.message, colour_);
+  if (is_binary(source_))
+    return format_message(fmt::format("{}+{:#x}", source_.name, offset_for_line(number)), diagnostic.severity,
+                          diagnostic.message, colour_);
 
   if (lines_.empty()) lines_ = lines_of(source_.text);
   std::string_view line = number <= lines_.size() ? lines_[number - 1] : "";

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 
+#include "driver/load.h"
+
 namespace aco {
 namespace {
 
 /// The title of a dump in a log, or the first line of bare IR that is not a comment.
 Location location_of(const Dump& dump) {
+  if (dump.kind >= DumpKind::RawCode) return {};
   if (dump.kind != DumpKind::Bare) return {std::max(dump.excerpt.first_line, 2U) - 1};
   Diagnostics none;
   for (Excerpt rest = dump.excerpt; !rest.empty();)
@@ -38,14 +41,14 @@ const Dump* nearest_dump(const ShaderText& shader, std::optional<Point> start) {
   return best;
 }
 
-std::optional<Entry> enter_log(const ShaderText& shader, std::optional<Point> start, Diagnostics& diagnostics) {
+std::optional<Entry> enter_log(const ShaderText& shader, std::optional<Point> start, const Chip* chip,
+                               Diagnostics& diagnostics) {
   const Dump* dump = nearest_dump(shader, start);
   const Dump* disassembly = shader.find(DumpKind::Disassembly);
-  if (disassembly && (!dump || (start >= Point::before_emit() && dump->kind != DumpKind::Final))) {
-    diagnostics.error(location_of(*disassembly), "this version cannot read a disassembly; {}", advice_for(shader));
-    return std::nullopt;
-  }
-  const std::optional<Point> point = dump ? point_of(dump->kind) : std::nullopt;
+  if (disassembly && (!dump || (start >= Point::before_emit() && dump->kind != DumpKind::Final))) dump = disassembly;
+  if (shader.dumps.front().kind >= DumpKind::RawCode) dump = &shader.dumps.front();
+  std::optional<Point> point = dump ? point_of(dump->kind) : std::nullopt;
+  if (dump && dump->is_machine_code()) point = Point::before_emit();
   if (!point) {
     diagnostics.error(location_of(shader.dumps.front()), "this version cannot start from this dump; {}",
                       advice_for(shader));
@@ -55,7 +58,7 @@ std::optional<Entry> enter_log(const ShaderText& shader, std::optional<Point> st
   } else if (dump->kind == DumpKind::Nir) {
     diagnostics.error(location_of(*dump), "this version cannot start from NIR; {}", advice_for(shader));
   } else {
-    return Entry{dump, read_header(*dump, diagnostics), *point};
+    return Entry{dump, load_header(shader, *dump, chip, diagnostics), *point};
   }
   return std::nullopt;
 }
@@ -92,14 +95,16 @@ Location Entry::location() const { return location_of(*dump); }
 std::string_view advice_for(const ShaderText& shader) {
   if (shader.find(DumpKind::AfterRa)) return "use --start-after=ra to compile its 'After RA' dump";
   if (shader.find(DumpKind::Final)) return "use --start-before=emit to encode its final IR";
+  if (shader.find(DumpKind::Disassembly)) return "use --start-before=emit to decode its disassembly";
   return "it compiles the 'After RA' dump that RADV_DEBUG=shaders prints, and this shader has none";
 }
 
-std::optional<Entry> find_entry(const ShaderText& shader, std::optional<Point> start, Diagnostics& diagnostics) {
+std::optional<Entry> find_entry(const ShaderText& shader, std::optional<Point> start, const Chip* chip,
+                                Diagnostics& diagnostics) {
   const unsigned known_errors = diagnostics.error_count();
   const Dump* bare = shader.find(DumpKind::Bare);
   const std::optional<Entry> entry =
-      bare ? enter_bare(*bare, start, diagnostics) : enter_log(shader, start, diagnostics);
+      bare ? enter_bare(*bare, start, diagnostics) : enter_log(shader, start, chip, diagnostics);
   return diagnostics.error_count() == known_errors ? entry : std::nullopt;
 }
 

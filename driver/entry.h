@@ -22,6 +22,8 @@ struct Entry {
 std::string_view advice_for(const ShaderText& shader);
 
 /// Picks the dump that serves a start, or without one the earliest dump. Reports an error if there is none.
-std::optional<Entry> find_entry(const ShaderText& shader, std::optional<Point> start, Diagnostics& diagnostics);
+/// `chip` is the one that the user named, or null.
+std::optional<Entry> find_entry(const ShaderText& shader, std::optional<Point> start, const Chip* chip,
+                                Diagnostics& diagnostics);
 
 }  // namespace aco

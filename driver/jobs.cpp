@@ -36,7 +36,10 @@ bool ShaderFilter::accepts(const Shader& shader) const {
 Inventory::Inventory(std::span<const Source> sources, bool split) {
   for (const Source& source : sources) {
     Diagnostics diagnostics;
-    if (!check_is_text(source, diagnostics)) {
+    if (!check_is_readable(source, diagnostics) || is_binary(source)) {
+      if (is_binary(source))
+        for (size_t number = 0; ShaderText& shader : find_binary_shaders(source, diagnostics))
+          shaders.push_back({parts.size(), number++, std::move(shader)});
       parts.push_back({&source, {}, std::move(diagnostics)});
       continue;
     }

@@ -10,21 +10,26 @@ namespace aco {
 namespace {
 
 /// In the order of compilation. "After Spilling" has exec masks but no registers, and there is no such form.
-constexpr DumpKind executable_kinds[] = {DumpKind::AfterSelection, DumpKind::AfterRa, DumpKind::Final, DumpKind::Bare};
+constexpr DumpKind executable_kinds[] = {DumpKind::AfterSelection, DumpKind::AfterRa, DumpKind::Final,
+                                         DumpKind::Bare,           DumpKind::RawCode, DumpKind::Elf};
 
 std::vector<Side> executable_dumps(const Shader& shader) {
   std::vector<Side> sides;
   for (const DumpKind kind : executable_kinds)
     if (const Dump* dump = shader.text.find(kind)) sides.push_back({&shader, dump});
+  if (const Dump* dump = shader.text.find(DumpKind::Disassembly); dump && sides.empty())
+    sides.push_back({&shader, dump});
   return sides;
 }
 
 /// The stages and their source hashes. Shaders that the driver builds have a hash of zero, and differ in their names.
 std::string source_key(const Shader& shader) {
   std::string key = shader.text.stages();
-  for (const Dump& dump : shader.text.dumps)
+  for (const Dump& dump : shader.text.dumps) {
+    key += dump.symbol;
     if (dump.kind == DumpKind::Nir)
       key.append(nir_header_field(dump.excerpt, "source_blake3")).append(nir_header_field(dump.excerpt, "name"));
+  }
   return key;
 }
 

@@ -8,12 +8,15 @@ namespace {
 
 /// One dump, and how to read it.
 struct Reading {
-  explicit Reading(Side side) {
+  Reading(Side side, const Chip* chip) {
+    // A disassembly takes its stage and wave size from the dumps before it.
+    const bool needs_earlier = side.dump->kind == DumpKind::Disassembly;
     for (const Dump& dump : side.shader->text.dumps)
-      if (dump.kind == DumpKind::Nir || &dump == side.dump) text.dumps.push_back(dump);
+      if (dump.kind == DumpKind::Nir || &dump == side.dump || (needs_earlier && &dump < side.dump))
+        text.dumps.push_back(dump);
     const std::optional<Point> start = text.find(DumpKind::Bare) ? std::nullopt : std::optional(Point::before_emit());
     Diagnostics left_to_compile;
-    const std::optional<Entry> entry = find_entry(text, start, left_to_compile);
+    const std::optional<Entry> entry = find_entry(text, start, chip, left_to_compile);
     if (entry) header = entry->header;
     point = entry ? entry->point : start;
   }
@@ -58,7 +61,7 @@ void complete_info(ShaderInfo& info, const Reading& reading, const ShaderInfo& o
 
 std::array<Result, 2> load_pair(Compiler& compiler, const Pairing& pairing, const Chip* chip,
                                 std::optional<unsigned> wave_size) {
-  const Reading readings[] = {Reading(pairing.sides[0]), Reading(pairing.sides[1])};
+  const Reading readings[] = {Reading(pairing.sides[0], chip), Reading(pairing.sides[1], chip)};
   std::array<Result, 2> results;
   for (unsigned side = 0; side < 2; ++side) {
     Options target{.chip = chip, .wave_size = wave_size};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "compiler/codec/elf_reader.h"
 #include "driver/files.h"
 
 namespace aco {
@@ -18,7 +19,6 @@ struct Signature {
 constexpr Signature magic_numbers[] = {
     {"\x03\x02\x23\x07"sv, "SPIR-V"},
     {"\x07\x23\x02\x03"sv, "SPIR-V"},
-    {"\177ELF"sv, "an ELF object"},
     {"\xff\xfe"sv, "UTF-16 text"},
     {"\xfe\xff"sv, "UTF-16 text"},
     {"\x1f\x8b"sv, "a compressed file"},
@@ -31,11 +31,11 @@ constexpr std::string_view glsl_extensions[] = {".glsl", ".vert",  ".tesc",  ".t
                                                 ".frag", ".comp",  ".task",  ".mesh",  ".rgen",
                                                 ".rint", ".rahit", ".rchit", ".rmiss", ".rcall"};
 
-/// What a file is, if it is neither IR nor a log.
+/// What a file is, if it is none that we read.
 std::optional<std::string_view> foreign_kind(const Source& source) {
+  if (is_binary(source)) return std::nullopt;
   for (const Signature& magic : magic_numbers)
     if (source.text.starts_with(magic.bytes)) return magic.kind;
-  if (source.name.ends_with(".bin")) return "raw machine code";
   if (std::ranges::any_of(glsl_extensions, [&](std::string_view end) { return source.name.ends_with(end); }))
     return "GLSL";
   // Later zeros may be noise in a log, but no text starts with them.
@@ -74,10 +74,22 @@ std::vector<Excerpt> parts_of(const Source& source, bool split) {
   return parts;
 }
 
-bool check_is_text(const Source& source, Diagnostics& diagnostics) {
+bool is_binary(const Source& source) { return is_elf(source.text) || source.name.ends_with(".bin"); }
+
+bool check_is_readable(const Source& source, Diagnostics& diagnostics) {
   const std::optional<std::string_view> kind = foreign_kind(source);
-  if (kind) diagnostics.error({}, "this is {}; this version reads only ACO IR and RADV logs, as plain text", *kind);
+  if (kind)
+    diagnostics.error({}, "this is {}; this version reads ACO IR, RADV logs, ELF, and raw code in a .bin file", *kind);
   return !kind;
+}
+
+std::vector<ShaderText> find_binary_shaders(const Source& source, Diagnostics& diagnostics) {
+  const Excerpt bytes{source.text};
+  if (!is_elf(source.text)) return {ShaderText{{Dump{DumpKind::RawCode, bytes}}}};
+  std::vector<ShaderText> shaders;
+  for (const std::string_view symbol : list_elf_shaders(source.text, diagnostics))
+    shaders.push_back({{Dump{DumpKind::Elf, bytes, {}, symbol}}});
+  return shaders;
 }
 
 std::vector<ShaderText> find_shaders(Excerpt part) {

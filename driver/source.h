@@ -25,8 +25,14 @@ std::vector<Source> read_sources(std::span<const std::string> files, Console& co
 /// The whole text as one part, or the parts between lines that read `// -----` or `; -----`.
 std::vector<Excerpt> parts_of(const Source& source, bool split);
 
-/// Whether the file is IR or a log, by its content and name. If not, an error says what it is instead.
-bool check_is_text(const Source& source, Diagnostics& diagnostics);
+/// Whether the file is an ELF object, or by its name raw code.
+bool is_binary(const Source& source);
+
+/// Whether the file is IR, a log or a binary, by its content and name. If not, an error says what it is instead.
+bool check_is_readable(const Source& source, Diagnostics& diagnostics);
+
+/// The one shader of raw code, or those of an ELF object. There are none only after an error.
+std::vector<ShaderText> find_binary_shaders(const Source& source, Diagnostics& diagnostics);
 
 /// The shaders of a log, or the one of bare IR. A part that has only comments holds none.
 std::vector<ShaderText> find_shaders(Excerpt part);

@@ -23,7 +23,7 @@ constexpr Title titles[] = {
     {"After lowering to hw instructions:", DumpKind::Final},
 };
 
-constexpr std::string_view dump_names[] = {"nir", "isel", "spill", "ra", "disasm", "final", "ir"};
+constexpr std::string_view dump_names[] = {"nir", "isel", "spill", "ra", "disasm", "final", "ir", "bin", "elf"};
 
 /// The first line of any NIR. RADV also prints NIR with no title, before the set-up for selection.
 bool opens_nir(std::string_view line) { return trim(line).starts_with("shader: MESA_SHADER_"); }
@@ -93,11 +93,17 @@ const Dump* ShaderText::find(DumpKind kind) const {
   return found == dumps.rend() ? nullptr : &*found;
 }
 
+const Dump* ShaderText::last_ir() const {
+  const auto found = std::ranges::find_if(dumps.rbegin(), dumps.rend(), [](const Dump& dump) {
+    return dump.kind != DumpKind::Nir && !dump.is_machine_code();
+  });
+  return found == dumps.rend() ? nullptr : &*found;
+}
+
 std::string ShaderText::stages() const {
   std::string stages;
   for (const Dump& dump : dumps)
-    if (stages.empty() && dump.kind != DumpKind::Nir && dump.kind != DumpKind::Disassembly)
-      stages = stages_of(dump.excerpt);
+    if (stages.empty() && dump.kind != DumpKind::Nir && !dump.is_machine_code()) stages = stages_of(dump.excerpt);
   return stages;
 }
 
@@ -105,6 +111,7 @@ std::string ShaderText::identity() const {
   std::string text = stages();
   if (text.empty()) text += '-';
   for (const Dump& dump : dumps) {
+    if (!dump.symbol.empty()) text += fmt::format(" name={}", dump.symbol);
     if (dump.kind != DumpKind::Nir) continue;
     if (const std::string_view name = nir_header_field(dump.excerpt, "name"); !name.empty())
       text += fmt::format(" name={}", name);

@@ -20,6 +20,8 @@ enum class DumpKind : uint8_t {
   Disassembly,
   Final,  ///< "After lowering to hw instructions"
   Bare,   ///< IR with no title: hand-written, or printed by us.
+  RawCode,
+  Elf,
 };
 
 /// "isel"
@@ -31,6 +33,10 @@ struct Dump {
   Excerpt excerpt;
   /// What precedes a log's first title. Directives there apply to every dump.
   Excerpt preamble = {};
+  /// A binary's excerpt is its whole file. In an ELF object, this names the kernel or function, if it has any.
+  std::string_view symbol = {};
+
+  bool is_machine_code() const { return kind == DumpKind::Disassembly || kind >= DumpKind::RawCode; }
 };
 
 struct ShaderText {
@@ -39,6 +45,8 @@ struct ShaderText {
 
   /// The last dump of a kind.
   const Dump* find(DumpKind kind) const;
+  /// The last dump that is ACO IR.
+  const Dump* last_ir() const;
   /// "FS PIXEL_SHADER", or nothing if no dump names them.
   std::string stages() const;
   /// The stages, and the name and source hash if known.

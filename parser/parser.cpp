@@ -215,6 +215,24 @@ private:
 
 }  // namespace
 
+ShaderInfo read_shader_info(const ShaderText& shader, Level level, Diagnostics& diagnostics) {
+  ShaderInfo info;
+  Header unused;
+  const auto read_directives = [&](Excerpt rest) {
+    while (!rest.empty()) {
+      Cursor cursor = rest.take_line(diagnostics);
+      if (!cursor.at_end() && at_known_directive(cursor)) read_directive(cursor, unused, info);
+    }
+  };
+  uint32_t constant_bytes = 0;
+  for (const Dump& nir : shader.dumps)
+    if (nir.kind == DumpKind::Nir) read_nir_header(nir.excerpt, info, constant_bytes, diagnostics);
+  read_directives(shader.dumps.front().preamble);
+  if (const Dump* dump = shader.last_ir()) read_directives(dump->excerpt);
+  info.wgp_mode |= radv_uses_wgp_mode(info, level);
+  return info;
+}
+
 std::optional<Program> parse_program(const ShaderText& shader, const Dump& dump, Target target, Form form,
                                      Diagnostics& diagnostics) {
   Program program(target);

@@ -31,6 +31,9 @@ struct Header {
 /// Reads the directives of a dump of ACO IR, and skims its instructions.
 Header read_header(const Dump& dump, Diagnostics& diagnostics);
 
+/// What the rest of a log says about a shader whose code is read from its disassembly.
+ShaderInfo read_shader_info(const ShaderText& shader, Level level, Diagnostics& diagnostics);
+
 /// Parses a dump of ACO IR as a program of the given form, and infers what the text leaves out. Sizes and float
 /// modes come from directives, or else from the shader's NIR. It reports every error that it can find, and returns
 /// a program only if there was none. That program can be printed; it must be verified before a pass sees it.

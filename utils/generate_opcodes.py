@@ -91,6 +91,18 @@ def requirement_initializers(row: Row) -> Iterable[str]:
             yield braces([opcode(row.name), level(name), f"Feature::{row.needs}"])
 
 
+def by_number(rows: list[Row], name: str) -> list[Row]:
+    """A generation's machine instructions. Those with one number keep the order of the table."""
+    present = [row for row in rows if name in row.numbers and not row.name.startswith("p_")]
+    return sorted(present, key=lambda row: row.numbers[name])
+
+
+def number_index(rows: list[Row]) -> list[str]:
+    lists = {level(name).removeprefix("Level::").lower() + "_by_number": by_number(rows, name) for name in LEVELS}
+    arrays = [array(f"constexpr Opcode {name}[]", (opcode(row.name) for row in lists[name])) for name in lists]
+    return [*arrays, array("constexpr std::span<const Opcode> by_number[level_count]", lists)]
+
+
 def list_header(rows: list[Row]) -> str:
     members = "".join(f"  {row.name},\n" for row in rows)
     return (
@@ -108,6 +120,7 @@ def tables(rows: list[Row]) -> str:
         array("constexpr PooledName names[opcode_count]", (names.add(row.name) for row in rows)),
         array("constexpr Mnemonic mnemonics[]", (item for row in rows for item in mnemonic_initializers(row, names))),
         array("constexpr Requirement requirements[]", (item for row in rows for item in requirement_initializers(row))),
+        *number_index(rows),
     ]
     pool = "".join(f'\n    "{name}"' for name in names.offsets)
     return BANNER + "".join(arrays) + f"\nconstexpr char name_pool[] ={pool};\n"

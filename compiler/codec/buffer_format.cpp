@@ -53,4 +53,11 @@ std::optional<unsigned> unified_format(BufferFormat format, Level level) {
   return earlier;
 }
 
+std::optional<BufferFormat> split_format(unsigned unified, Level level) {
+  for (unsigned data = 0; data < std::size(combinations); ++data)
+    for (unsigned number = 0; number < 8; ++number)
+      if (unified_format({data, number}, level) == unified) return BufferFormat{data, number};
+  return std::nullopt;
+}
+
 }  // namespace aco

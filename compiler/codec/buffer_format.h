@@ -15,5 +15,7 @@ struct BufferFormat {
 
 /// Nothing if the generation lacks the combination.
 std::optional<unsigned> unified_format(BufferFormat format, Level level);
+/// The reverse. Nothing if the number stands for no format.
+std::optional<BufferFormat> split_format(unsigned unified, Level level);
 
 }  // namespace aco

@@ -6,25 +6,21 @@
 #include <vector>
 
 #include "compiler/codec/addresses.h"
+#include "compiler/codec/elf_format.h"
 #include "compiler/codec/emit.h"
 
 namespace aco {
 namespace {
 
-constexpr unsigned file_header_bytes = 64;
-constexpr unsigned section_header_bytes = 64;
-constexpr unsigned entry_bytes = 24;  // Of a symbol, and of a relocation.
+using namespace elf;
+
 constexpr unsigned code_alignment = 256;
 
 constexpr uint8_t os_abi_mesa3d = 66;
-constexpr uint16_t relocatable_file = 1;
-constexpr uint16_t machine_amdgpu = 224;
 constexpr uint32_t flag_xnack = 0x100;
 constexpr uint32_t flag_sram_ecc = 0x200;
-constexpr uint32_t relocation_abs32_lo = 1;
 
 enum SectionIndex : uint8_t { Undefined, Text, Relocations, Symbols, Strings, SectionCount };
-enum class SectionType : uint8_t { None, Program, Symbols, Strings, Relocations };
 constexpr uint64_t allocated_and_executable = 0x6;
 constexpr uint64_t info_is_section = 0x40;
 
@@ -122,7 +118,7 @@ private:
 
   static void put_section_header(std::string& bytes, const Section& section, uint32_t name, uint64_t offset) {
     put(bytes, 4, name);
-    put(bytes, 4, static_cast<unsigned>(section.type));
+    put(bytes, 4, static_cast<uint32_t>(section.type));
     put(bytes, 8, section.flags);
     put(bytes, 8, 0);  // The address.
     put(bytes, 8, offset);

@@ -2,32 +2,11 @@
 
 #include "compiler/codec/addresses.h"
 #include "compiler/codec/encoder.h"
+#include "compiler/codec/field_codes.h"
 #include "compiler/codec/size.h"
 #include "compiler/codec/valu_operands.h"
 
 namespace aco {
-namespace {
-
-/// As the first source, these say that another word follows and holds the real one.
-namespace source_code {
-constexpr unsigned dpp8 = 233;
-constexpr unsigned dpp8_fetch_inactive = 234;
-constexpr unsigned sdwa = 249;
-constexpr unsigned dpp16 = 250;
-}  // namespace source_code
-
-/// With true16, this bit of a short encoding's VGPR picks the upper half.
-constexpr unsigned upper_half = 128;
-
-constexpr bool bit(unsigned bits, unsigned index) { return (bits >> index & 1) != 0; }
-
-/// VOP3 numbers the comparisons first, then the VOP2 opcodes, then the VOP1 opcodes.
-constexpr unsigned first_vop3_number(Format format, Level level) {
-  if (format == Format::Vop1) return level == Level::Gfx8 || level == Level::Gfx9 ? 0x140 : 0x180;
-  return format == Format::Vop2 ? 0x100 : 0;
-}
-
-}  // namespace
 
 void Encoder::append_literal() {
   const std::optional<uint32_t> literal = literal_of(*instruction_);
@@ -258,21 +237,14 @@ void Encoder::encode_sdwa() {
   word.put(Field::Omod, static_cast<unsigned>(valu.omod));
   word.put(Field::Opsel, valu.opsel);
 
-  struct SourceFields {
-    Field select, sign_extend, neg, abs, is_scalar;
-  };
-  static constexpr SourceFields sources[] = {
-      {Field::Select0, Field::SignExtend0, Field::Neg0, Field::Abs0, Field::IsScalar0},
-      {Field::Select1, Field::SignExtend1, Field::Neg1, Field::Abs1, Field::IsScalar1},
-  };
   word.put(Field::Source0, code(instruction.operand(0)) % 256);
   for (unsigned i = 0; i < (instruction.format() == Format::Vop1 ? 1U : 2U); ++i) {
     const Operand operand = instruction.operand(i);
-    word.put(sources[i].select, select(valu.sdwa.sources[i], operand.reg()));
-    word.put(sources[i].sign_extend, valu.sdwa.sources[i].sign_extend);
-    word.put(sources[i].neg, bit(valu.neg, i));
-    word.put(sources[i].abs, bit(valu.abs, i));
-    word.put(sources[i].is_scalar, !operand.is_undefined() && !operand.is_vgpr());
+    word.put(sdwa_sources[i].select, select(valu.sdwa.sources[i], operand.reg()));
+    word.put(sdwa_sources[i].sign_extend, valu.sdwa.sources[i].sign_extend);
+    word.put(sdwa_sources[i].neg, bit(valu.neg, i));
+    word.put(sdwa_sources[i].abs, bit(valu.abs, i));
+    word.put(sdwa_sources[i].is_scalar, !operand.is_undefined() && !operand.is_vgpr());
   }
   word.append();
 }

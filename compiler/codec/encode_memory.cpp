@@ -4,35 +4,12 @@
 
 #include "compiler/codec/buffer_format.h"
 #include "compiler/codec/encoder.h"
+#include "compiler/codec/field_codes.h"
 #include "compiler/codec/image_addresses.h"
 #include "compiler/codec/memory_operands.h"
 #include "compiler/codec/size.h"
 
 namespace aco {
-namespace {
-
-struct FlagField {
-  MemoryFlag flag;
-  Field field;
-};
-
-constexpr FlagField flag_fields[] = {
-    {MemoryFlag::Glc, Field::Glc},       {MemoryFlag::Slc, Field::Slc},     {MemoryFlag::Dlc, Field::Dlc},
-    {MemoryFlag::Nv, Field::Nv},         {MemoryFlag::Offen, Field::Offen}, {MemoryFlag::Idxen, Field::Idxen},
-    {MemoryFlag::Addr64, Field::Addr64}, {MemoryFlag::Tfe, Field::Tfe},     {MemoryFlag::Lwe, Field::Lwe},
-    {MemoryFlag::Lds, Field::Lds},       {MemoryFlag::Gds, Field::Gds},     {MemoryFlag::Unrm, Field::Unrm},
-    {MemoryFlag::Da, Field::Da},         {MemoryFlag::R128, Field::R128},   {MemoryFlag::A16, Field::A16},
-    {MemoryFlag::D16, Field::D16},
-};
-
-/// As a flat-like instruction's scalar address, this means none: before gfx10, and for scratch with no address at all.
-constexpr unsigned no_scalar_address = 0x7f;
-
-constexpr unsigned segment_of(Format format) {
-  return format == Format::Global ? 2 : format == Format::Scratch ? 1 : 0;
-}
-
-}  // namespace
 
 /// `implied` flags say what this encoding expresses in another way.
 void Encoder::put_memory_flags(Word& word, Flags<MemoryFlag, uint32_t> implied) {
@@ -169,7 +146,6 @@ void Encoder::put_buffer_format(Word& word) {
 }
 
 void Encoder::encode_buffer() {
-  constexpr unsigned first_typed_vbuffer_opcode = 128;
   const Instruction& instruction = *instruction_;
   const bool is_typed = instruction.format() == Format::Mtbuf;
   const bool is_vbuffer = level() >= Level::Gfx12;
@@ -219,9 +195,8 @@ void Encoder::encode_image() {
   put_memory_flags(word, implied);
 
   if (!is_mimg) {
-    constexpr Field fields[] = {Field::Address, Field::Address1, Field::Address2, Field::Address3, Field::Address4};
     for (size_t i = 0; i < ranges.size(); ++i)
-      word.put(fields[i], vgpr(ranges[i].first));
+      word.put(image_address_fields[i], vgpr(ranges[i].first));
     return word.append();
   }
   word.put(Field::Address, vgpr(ranges[0].first));

@@ -1,6 +1,7 @@
 #include "compiler/codec/image_addresses.h"
 
 #include <algorithm>
+#include <string>
 
 #include "compiler/ir/constraints.h"
 
@@ -14,17 +15,39 @@ bool are_consecutive(std::span<const Operand> operands) {
   return std::ranges::adjacent_find(operands, is_gap) == operands.end();
 }
 
-/// How many dwords a field names. From gfx11 on the last takes all that remain, and a ray's vectors take one each.
-unsigned capacity(unsigned field, const Instruction& instruction, Level level) {
-  if (level < Level::Gfx11) return 1;
-  const unsigned last = level >= Level::Gfx12 && is_vsample(instruction) ? 3 : 4;
-  if (field == last) return RegClass::max_size;
-  if (tests_node_pair(instruction.opcode())) return field > 1 ? 3 : 2;
-  if (!instruction.has(Trait::Bvh) || field == 1) return 1;
-  return field > 1 ? 3 : instruction.is(Opcode::image_bvh64_intersect_ray) ? 2 : 1;
+unsigned ray_dwords(Opcode opcode, bool is_a16) {
+  if (tests_node_pair(opcode)) return opcode == Opcode::image_bvh8_intersect_ray ? 11 : 12;
+  return (opcode == Opcode::image_bvh64_intersect_ray ? 12 : 11) - (is_a16 ? 3 : 0);
 }
 
 }  // namespace
+
+unsigned image_address_dwords(Opcode opcode, const MemoryFields& memory, Level level) {
+  const bool is_a16 = memory.has(MemoryFlag::A16);
+  if (info_of(opcode).has(Trait::Bvh)) return ray_dwords(opcode, is_a16);
+  if (opcode == Opcode::image_get_resinfo) return 1;
+
+  // The parts of the name say which addresses there are.
+  const std::string name = std::string(name_of(opcode)) + '_';
+  const auto has = [&](std::string_view part) { return name.find(part) != std::string::npos; };
+  const auto packed = [](unsigned count, bool is_16_bit) { return is_16_bit ? divide_rounding_up(count, 2) : count; };
+  constexpr unsigned coordinates[] = {1, 2, 3, 3, 2, 3, 3, 4};
+  constexpr unsigned gradients[] = {1, 2, 3, 2, 1, 2, 2, 2};
+  const auto dim = static_cast<unsigned>(memory.dim);
+  unsigned dwords = has("_o_") + has("_b_") + has("_c_");
+  if (has("_d_") || has("_cd_")) dwords += 2 * packed(gradients[dim], has("_g16_") || (is_a16 && level < Level::Gfx10));
+  return dwords + packed(coordinates[dim] + (has("_l_") || has("_cl_") || has("_mip_")), is_a16);
+}
+
+unsigned address_field_capacity(unsigned field, Opcode opcode, Level level) {
+  if (level < Level::Gfx11) return 1;
+  const bool has_sampler_field = info_of(opcode).has(Trait::Sample) || opcode == Opcode::image_msaa_load;
+  const unsigned last = level >= Level::Gfx12 && has_sampler_field ? 3 : 4;
+  if (field == last) return RegClass::max_size;
+  if (tests_node_pair(opcode)) return field > 1 ? 3 : 2;
+  if (!info_of(opcode).has(Trait::Bvh) || field == 1) return 1;
+  return field > 1 ? 3 : opcode == Opcode::image_bvh64_intersect_ray ? 2 : 1;
+}
 
 std::optional<ImageAddresses> image_addresses(const Instruction& instruction, const Target& target) {
   if (instruction.operands().size() <= first_address) return std::nullopt;
@@ -46,7 +69,7 @@ std::optional<ImageAddresses> image_addresses(const Instruction& instruction, co
       const PhysReg reg = is_defined ? operand.reg().plus_dwords(static_cast<int>(i)) : PhysReg::vgpr(0);
       if (room == 0) {
         if (addresses.count == ImageAddresses::max_fields) return std::nullopt;
-        room = capacity(addresses.count, instruction, target.level());
+        room = address_field_capacity(addresses.count, instruction.opcode(), target.level());
         addresses.fields[addresses.count++].first = reg;
       }
       RegRange& field = addresses.fields[addresses.count - 1];

@@ -21,6 +21,12 @@ struct ImageAddresses {
   unsigned nsa_dwords() const { return count > 1 ? divide_rounding_up(count - 1, 4) : 0; }
 };
 
+/// How many dwords of addresses the opcode reads with this dimension and these flags.
+unsigned image_address_dwords(Opcode opcode, const MemoryFields& memory, Level level);
+
+/// How many dwords a field names. From gfx11 on the last takes all that remain, and a ray's vectors take one each.
+unsigned address_field_capacity(unsigned field, Opcode opcode, Level level);
+
 /// Nothing if the target cannot name addresses that are scattered so.
 std::optional<ImageAddresses> image_addresses(const Instruction& instruction, const Target& target);
 

@@ -37,6 +37,8 @@ ArenaVector<InnermostLoop> find_innermost_loops(const Program& program, const Id
   for (size_t i = 0; i < loops.size(); ++i) {
     const Loop& loop = loops[i];
     if (i + 1 < loops.size() && loop.contains(loops[i + 1].header)) continue;
+    // Only decoded blocks have no kind. Whatever padding their compiler chose is among their instructions.
+    if (program.blocks[loop.header].kind.empty()) continue;
     const BlockId last = last_block_of(loop, program);
     const uint32_t dwords = dwords_of(loop.header, last, lengths);
     innermost.push_back({loop.header, last, divide_rounding_up(dwords, cache_line_dwords)});

@@ -5,6 +5,8 @@
 #include <array>
 #include <bit>
 
+#include "compiler/ir/opcode_numbers.h"
+
 namespace aco {
 namespace {
 
@@ -90,6 +92,14 @@ std::string_view name_of(Opcode opcode) { return text_of(names[static_cast<unsig
 std::optional<Opcode> find_opcode(std::string_view name) {
   for (size_t bucket = first_bucket(name); buckets[bucket] != Opcode::none; bucket = next_bucket(bucket))
     if (name_of(buckets[bucket]) == name) return buckets[bucket];
+  return std::nullopt;
+}
+
+std::optional<Opcode> find_opcode(Format format, unsigned number, const Chip& chip) {
+  const auto level = static_cast<unsigned>(chip.level);
+  const auto number_of = [&](Opcode opcode) -> unsigned { return info_of(opcode).numbers[level]; };
+  for (const Opcode opcode : std::ranges::equal_range(by_number[level], number, {}, number_of))
+    if (info_of(opcode).format == format && is_available(opcode, chip)) return opcode;
   return std::nullopt;
 }
 

@@ -1,0 +1,47 @@
+#include "driver/load.h"
+
+#include "compiler/codec/elf_reader.h"
+#include "emulator/inputs.h"
+#include "parser/disassembly.h"
+
+namespace aco {
+namespace {
+
+std::optional<MachineCode> read_machine_code(const Dump& dump, Diagnostics& diagnostics) {
+  if (dump.kind == DumpKind::Disassembly) return read_disassembly(dump.excerpt, diagnostics);
+  if (dump.kind == DumpKind::RawCode) return read_raw_code(dump.excerpt.text, diagnostics);
+  return read_elf_shader(dump.excerpt.text, dump.symbol, emulator::constant_data_address, diagnostics);
+}
+
+}  // namespace
+
+Header load_header(const ShaderText& shader, const Dump& dump, const Chip* chip, Diagnostics& diagnostics) {
+  if (!dump.is_machine_code()) return read_header(dump, diagnostics);
+  const Dump* ir = shader.last_ir();
+  Header header = read_header(ir ? *ir : Dump{DumpKind::Final, {}, dump.preamble}, diagnostics);
+  const std::optional<MachineCode> code = read_machine_code(dump, diagnostics);
+  if (!code) return header;
+  if (code->chip) header.chip = code->chip;
+  if (code->wave_size) header.wave_size = code->wave_size;
+  header.has_float_mode |= code->info.has_value();
+  if (!chip) chip = header.chip;
+  if (chip && !header.wave_size) header.wave_size = infer_wave_size(*code, *chip);
+  return header;
+}
+
+std::optional<Program> load_program(const ShaderText& shader, const Dump& dump, Target target, Form form,
+                                    Diagnostics& diagnostics) {
+  if (!dump.is_machine_code()) return parse_program(shader, dump, target, form, diagnostics);
+  const unsigned earlier_errors = diagnostics.error_count();
+  std::optional<MachineCode> code = read_machine_code(dump, diagnostics);
+  if (!code) return std::nullopt;
+  if (code->chip && code->chip->level != target.level())
+    diagnostics.error({}, "this code is for {}, not {}", code->chip->llvm_name, short_name_of(target.chip()));
+  if (dump.kind == DumpKind::Disassembly) {
+    code->info = read_shader_info(shader, target.level(), diagnostics);
+    code->has_stage = !shader.stages().empty();
+  }
+  return diagnostics.error_count() == earlier_errors ? decode_program(*code, target, diagnostics) : std::nullopt;
+}
+
+}  // namespace aco
