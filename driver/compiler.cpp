@@ -32,7 +32,11 @@ std::pair<const Instruction*, TempId> find_unallocated(const Program& program) {
 class Compilation {
 public:
   Compilation(const ShaderText& shader, const Options& options, Arena& scratch, Result& result)
-      : shader_(shader), options_(options), result_(result), context_{result.diagnostics, scratch} {}
+      : shader_(shader),
+        options_(options),
+        result_(result),
+        context_{result.diagnostics, scratch},
+        verifier_(options.hardware_checks) {}
 
   std::optional<Program> run(std::span<PassObserver* const> observers) {
     const std::optional<Entry> entry = find_entry(shader_, options_.passes.start, options_.chip, diagnostics());
@@ -50,6 +54,8 @@ public:
     program->last_pass = last_pass.name;
 
     if (!check_is_allocated(*program, *entry) || !verify_input(*program, *entry)) return std::nullopt;
+    if (options_.verify_each && entry->point >= Point::before_emit() && !verify_final_input(*program))
+      return std::nullopt;
     if (!run_observed(*program, lead_in_, {})) return std::nullopt;
     if (options_.timed_runs) time_selected_passes(*program);
     if (!run_observed(*program, selected_, observers)) return std::nullopt;
@@ -128,10 +134,16 @@ private:
     return !diagnostics().has_errors();
   }
 
+  /// No pass is left that would add a wait or a cure.
+  bool verify_final_input(const Program& program) {
+    if (options_.hardware_checks.waits) verify_waits(program, Author::Other, diagnostics());
+    if (options_.hardware_checks.hazards) verify_hazards(program, Author::Other, diagnostics());
+    return !diagnostics().has_errors();
+  }
+
   bool run_observed(Program& program, const PassList& passes, std::span<PassObserver* const> observers) {
-    VerifyingObserver verifier;
     std::vector<PassObserver*> all(observers.begin(), observers.end());
-    if (options_.verify_each) all.insert(all.begin(), &verifier);
+    if (options_.verify_each) all.insert(all.begin(), &verifier_);
     return run_passes(program, passes, context_, all);
   }
 
@@ -153,6 +165,7 @@ private:
   const Options& options_;
   Result& result_;
   PassContext context_;
+  VerifyingObserver verifier_;
   /// The passes from the dump to the start, and from there on.
   PassList lead_in_;
   PassList selected_;

@@ -19,6 +19,8 @@ struct Options {
   PassSelection passes;
   /// The input is verified in any case. This verifies the result of every pass, too.
   bool verify_each = false;
+  /// What `verify_each` includes once the pass for it has run, and for input that stands before `emit`.
+  HardwareChecks hardware_checks;
   /// If no pass is to run, an input that parses but breaks the IR's rules is returned, with warnings for errors.
   bool tolerates_invalid_input = false;
   /// If not 0, the selected passes are also timed this often, each time on a fresh copy of the program.

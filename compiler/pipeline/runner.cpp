@@ -6,7 +6,14 @@ namespace aco {
 
 void VerifyingObserver::after(const Pass& pass, Program& program, PassContext& context) {
   const unsigned known_errors = context.diagnostics.error_count();
+  due_.waits |= wanted_.waits && pass.name == "waitcnt";
+  due_.hazards |= wanted_.hazards && pass.name == "nops";
+
   verify_program(program, context);
+  if (context.diagnostics.error_count() == known_errors) {
+    if (due_.waits) verify_waits(program, Author::ThisCompiler, context.diagnostics);
+    if (due_.hazards) verify_hazards(program, Author::ThisCompiler, context.diagnostics);
+  }
   if (context.diagnostics.error_count() != known_errors)
     context.diagnostics.note({}, "the program was valid until '{0}' ran; --print-after={0} shows its result",
                              pass.name);

@@ -16,10 +16,23 @@ public:
   virtual void after(const Pass& /*pass*/, Program& /*program*/, PassContext& /*context*/) {}
 };
 
-/// Verifies the program after every pass, and names the pass that broke it.
+/// Which of the hardware's rules are verified.
+struct HardwareChecks {
+  bool waits = true;
+  bool hazards = true;
+};
+
+/// Verifies the program after every pass, and names the pass that broke it. Waits and hazards are verified from the
+/// time that it has seen their pass run.
 class VerifyingObserver final : public PassObserver {
 public:
+  explicit VerifyingObserver(HardwareChecks wanted = {}) : wanted_(wanted) {}
+
   void after(const Pass& pass, Program& program, PassContext& context) override;
+
+private:
+  HardwareChecks wanted_;
+  HardwareChecks due_{false, false};
 };
 
 /// Runs passes on a verified program until one reports an error, and returns whether none did. Observers nest: the

@@ -12,4 +12,14 @@ void verify_program(Program& program, PassContext& context);
 /// shapes, its registers exist and its CFG is whole.
 void verify_structure(Program& program, PassContext& context);
 
+/// Whose waits and cures a program has. In code from elsewhere, breaking a rule that Mesa 25.0 breaks is a warning.
+enum class Author : uint8_t { ThisCompiler, Other };
+
+// These two need a valid program in hardware form.
+
+/// Reports each path on which an operation is needed before a wait has proved it finished.
+void verify_waits(const Program& program, Author author, Diagnostics& diagnostics);
+/// Reports each path on which a hazard has no cure.
+void verify_hazards(const Program& program, Author author, Diagnostics& diagnostics);
+
 }  // namespace aco

@@ -145,6 +145,7 @@ private:
 
   void choose_observers() {
     batch_.options.verify_each = line_.verify_each;
+    batch_.options.hardware_checks = {line_.verify_waits, line_.verify_hazards};
     batch_.checks_execution = line_.check_exec;
     batch_.checks_expectations = line_.verify_diagnostics;
     batch_.printing = {match_passes("--print-before", line_.print_before),

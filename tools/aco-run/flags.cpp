@@ -47,6 +47,9 @@ void declare_flags(FlagParser& parser, CommandLine& line) {
 
   parser.section("Checking and debugging");
   parser.add("--[no-]verify-each", line.verify_each, "Verify after every pass, as well as the input");
+  parser.add("--[no-]verify-waits", line.verify_waits, "Whether --verify-each proves the waits. Default: it does");
+  parser.add("--[no-]verify-hazards", line.verify_hazards,
+             "Whether it proves that no hazard is open. Default: it does");
   parser.add("--check-exec", line.check_exec, "Execute before and after every pass; name the first at fault");
   parser.add("--verify-diagnostics", line.verify_diagnostics,
              "Compare messages with 'expected-error {{...}}' comments");

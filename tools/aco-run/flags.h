@@ -33,6 +33,8 @@ struct CommandLine {
   Value jobs;
 
   bool verify_each = false;
+  bool verify_waits = true;
+  bool verify_hazards = true;
   bool check_exec = false;
   bool verify_diagnostics = false;
   List print_before;
