@@ -7,6 +7,7 @@
 #include "driver/program_pair.h"
 #include "driver/reporter.h"
 #include "driver/verdict_text.h"
+#include "printer/ir_printer.h"
 
 namespace aco {
 namespace {
@@ -25,6 +26,8 @@ struct Finding {
   std::string explanation;
   /// For each side, a note that points into its file.
   std::optional<Diagnostic> notes[2];
+  /// The instruction that a note means, where the file is a binary and has no line to quote.
+  std::string quotes[2];
 };
 
 void record(const emulator::Comparison& comparison, Finding& finding) {
@@ -36,6 +39,17 @@ void record(const emulator::Comparison& comparison, Finding& finding) {
     else if (comparison.line && comparison.program == side)
       finding.notes[side] = {Severity::Note, {comparison.line}, fmt::format("in {}", side_names[side])};
   }
+}
+
+std::string quote_instruction(const Program& program, uint32_t line) {
+  std::string text;
+  for (const Block& block : program.blocks) {
+    const auto found = std::ranges::find(block.instructions, line, &Instruction::line);
+    if (!line || found == block.instructions.end()) continue;
+    print_instruction(text, program, **found);
+    return std::string(trim(text)) + '\n';
+  }
+  return text;
 }
 
 class DiffRun {
@@ -132,7 +146,13 @@ private:
                     .lacks_gpu = loaded[0].lacks_gpu && loaded[1].lacks_gpu};
     const std::optional<Program>& first = loaded[0].program;
     const std::optional<Program>& second = loaded[1].program;
-    if (first && second) record(emulator::compare_programs(*first, *second, request_.comparison), finding);
+    if (!first || !second) return finding;
+    record(emulator::compare_programs(*first, *second, request_.comparison), finding);
+    for (unsigned side = 0; side < 2; ++side) {
+      const std::optional<Diagnostic>& note = finding.notes[side];
+      if (note && is_binary(inventory_.source_of(*pairing.sides[side].shader)))
+        finding.quotes[side] = quote_instruction(side ? *second : *first, note->location.line);
+    }
     return finding;
   }
 
@@ -156,7 +176,7 @@ private:
                     finding.explanation.empty() ? "" : ": ", finding.explanation);
     for (unsigned side = 0; side < 2; ++side)
       if (const std::optional<Diagnostic>& note = finding.notes[side])
-        text += printers_[file_of(*pairing.sides[side].shader)].format(*note);
+        text += printers_[file_of(*pairing.sides[side].shader)].format(*note) + finding.quotes[side];
     return console_.output(text);
   }
 

@@ -17,7 +17,8 @@ std::vector<Side> executable_dumps(const Shader& shader) {
   std::vector<Side> sides;
   for (const DumpKind kind : executable_kinds)
     if (const Dump* dump = shader.text.find(kind)) sides.push_back({&shader, dump});
-  if (const Dump* dump = shader.text.find(DumpKind::Disassembly); dump && sides.empty())
+  // Final IR is the same code, and says more.
+  if (const Dump* dump = shader.text.find(DumpKind::Disassembly); dump && !shader.text.find(DumpKind::Final))
     sides.push_back({&shader, dump});
   return sides;
 }

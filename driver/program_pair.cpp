@@ -42,8 +42,9 @@ Result load(Compiler& compiler, const Reading& reading, const Options& target) {
 }
 
 /// Fills in what neither the dump nor a NIR header has said.
-void complete_info(ShaderInfo& info, const Reading& reading, const ShaderInfo& other) {
-  if (!reading.header.has_stage) {
+void complete_info(ShaderInfo& info, const Reading& reading, const ShaderInfo& other, bool other_has_stage) {
+  // The stage of machine code is a guess, which is better than the default.
+  if (!reading.header.has_stage && (other_has_stage || info.hardware_stage == HardwareStage::Compute)) {
     info.software_stages = other.software_stages;
     info.hardware_stage = other.hardware_stage;
   }
@@ -82,8 +83,8 @@ std::array<Result, 2> load_pair(Compiler& compiler, const Pairing& pairing, cons
     return results;
   }
   const ShaderInfo first_info = first->info;
-  complete_info(first->info, readings[0], second->info);
-  complete_info(second->info, readings[1], first_info);
+  complete_info(first->info, readings[0], second->info, readings[1].header.has_stage);
+  complete_info(second->info, readings[1], first_info, readings[0].header.has_stage);
   return results;
 }
 
