@@ -55,7 +55,6 @@ bool check_export(Reporter& reporter, const Instruction& instruction) {
     return reporter.fail(instruction, "{} does not have compressed exports", reporter.gpu());
 
   const SignatureChecker has(reporter, instruction);
-  if (!has.operand_count(4, target.level() >= Level::Gfx11 ? 5 : 4)) return false;
   for (size_t channel = 0; channel < 4; ++channel)
     if (!has.operand(channel, expect::vgpr.sized(1).or_else(Kind::Undefined)) ||
         !check_whole(reporter, instruction, instruction.operand(channel)))

@@ -40,6 +40,8 @@ public:
   bool check() const {
     const OpcodeInfo& info = instruction_.info();
     if (instruction_.format() == Format::Vopd) return check_dual();
+    if (instruction_.format() == Format::Export && !has_.operand_count(4, target_.level() >= Level::Gfx11 ? 5 : 4))
+      return false;
     std::span<const Slot> results = info.definitions();
     if (instruction_.format() == Format::Vopc && results.size() == 2 && target_.has(Feature::CmpxWritesExecOnly))
       results = results.last(1);

@@ -115,7 +115,8 @@ bool access_buffer(Step& step) {
   Transfer transfer(step);
   for (const unsigned lane : LanesIn(transfer.lanes_for(buffer.is_per_lane ? Space::Scratch : Space::Global))) {
     const Address address = buffer_address(step, buffer, lane);
-    if (instruction.memory().has(MemoryFlag::Tfe)) transfer.set(lane, step.result().dwords() - 1, {});
+    if (instruction.memory().has(MemoryFlag::Tfe) && !instruction.definitions().empty())
+      transfer.set(lane, step.result().dwords() - 1, {});
     if (!is_formatted && !transfer.access(lane, address, data)) return false;
     for (unsigned channel = 0; is_formatted && channel < channel_count(instruction.name()); ++channel) {
       if (instruction.has(Trait::Load))
