@@ -37,7 +37,7 @@ unsigned value_bytes(Opcode opcode, Slot slot, unsigned index, const ValuFields&
   return 4 * (index == 0 ? sizes.a : index == 1 ? sizes.b : sizes.result);
 }
 
-/// Before gfx11 the message's number is in the low bits, and from then on there is nothing else.
+/// Most messages take a wave's id or their data from m0.
 bool message_reads_m0(unsigned immediate, const Target& target) {
   return immediate != (target.has(Feature::DeallocVgprs) ? message::dealloc_vgprs : message::ordered_ps_done);
 }
@@ -178,8 +178,12 @@ void Decoder::decode_long_valu(const Word& word, Opcode opcode) {
   valu.omod = static_cast<OutputModifier>(word[Field::Omod]);
   valu.clamp = word[Field::Clamp];
   if (word.has(Field::WaitExp)) valu.wait_exp = word[Field::WaitExp];
-  if (word.has(Field::OpselHi))
-    valu.opsel_hi = word[Field::OpselHi] | (info.operands().size() > 2 ? word[Field::OpselHi2] : 1) << 2;
+  if (word.has(Field::OpselHi)) {
+    // Compilers differ in the halves that they select of a third source which is not there.
+    const bool has_third = info.operands().size() > 2;
+    valu.opsel &= has_third ? 0b111 : 0b011;
+    valu.opsel_hi = word[Field::OpselHi] | (has_third ? word[Field::OpselHi2] : 1) << 2;
+  }
   if (info.format != Format::Vinterp) read_variant(opcode, true, codes, valu);
   finish_valu(opcode, codes, valu);
 

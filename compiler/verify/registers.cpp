@@ -98,7 +98,9 @@ private:
   bool check_alignment(Operand value) const {
     if (!value.has_reg() || !value.is_sgpr()) return true;
     const unsigned alignment = alignment_of(value.reg_class());
-    if (value.reg().index() % alignment == 0 || value.reg() == reg::null) return true;
+    // null and the apertures' bounds are one code each, whatever their size.
+    const bool is_tuple = value.reg() != reg::null && value.reg() <= reg::exec_hi;
+    if (value.reg().index() % alignment == 0 || !is_tuple) return true;
     // Three dwords need their alignment only in the one load that writes them.
     const bool moves_dwords = is_copy(instruction_) || instruction_.is(Opcode::p_unit_test);
     if (instruction_.is_pseudo() && (value.dwords() == 3 || (moves_dwords && !value.is_temp()))) return true;

@@ -73,6 +73,21 @@ class Bench:
         lines = self.emit(program_text(samples), "asm").decode().splitlines()
         return lines, [index + 1 for index, line in enumerate(lines) if "s_movk_i32 s93," in line]
 
+    def decoding_faults(self, samples: Sequence[Sample], code: bytes) -> Iterator[str]:
+        """The samples' code must decode to valid IR, whose text encodes to the same code."""
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "code.bin")
+            path.write_bytes(code)
+            decoded = subprocess.run([*self.aco_run, "--emit=ir", path], capture_output=True, check=False)
+        again = subprocess.run([*self.aco_run, "--emit=bin", "-"], input=decoded.stdout, capture_output=True, check=False)
+        if decoded.returncode or again.returncode:
+            yield "decoding fails: " + (decoded.stderr or again.stderr).decode()
+            return
+        marker = to_bytes([MARKER_WORD])
+        for sample, before, after in zip(samples, code.split(marker)[1:], again.stdout.split(marker)[1:], strict=True):
+            if before != after:
+                yield f"'{sample}' is {before.hex(' ', -4)}, but {after.hex(' ', -4)} once decoded and encoded again"
+
     def compare_program(self, samples: Sequence[Sample]) -> Iterator[str]:
         lines, places = self.assembly(samples)
         errors = self.llvm.errors(lines)
@@ -80,7 +95,9 @@ class Bench:
             yield f"llvm-mc refuses '{lines[index].strip()}': {message}"
             lines[index] = ""
         marker = to_bytes([MARKER_WORD])
-        our_code = self.emit(program_text(samples), "bin").split(marker)[1:]
+        code = self.emit(program_text(samples), "bin")
+        yield from self.decoding_faults(samples, code)
+        our_code = code.split(marker)[1:]
         their_code = self.llvm.assemble(lines).code.split(marker)[1:]
         for sample, place, ours, theirs in zip(samples, places, our_code, their_code, strict=True):
             if place in errors:
