@@ -118,6 +118,7 @@ bool either_smem(const Site& site, const Debt& debt) {
 bool writes_memory(const Site& site) { return site.writes_memory(); }
 bool overwrites_own_source(const Site& site) { return overlap(site.reads, site.writes); }
 
+// clang-format off
 constexpr PathRule rules[] = {
     {.text = "VMEM reads an SGPR only 5 wait states after the VALU wrote it",
      .levels = gcn,
@@ -127,10 +128,9 @@ constexpr PathRule rules[] = {
     {.text = "an SGPR selects a lane only 4 wait states after the VALU wrote it",
      .levels = gcn,
      .first = valu_writes<registers::scalars>,
-     .second =
-         [](const Site& site, const Debt& debt) {
-           return lane_selects.contains(site.instruction.opcode()) && debt.is_in(site.operand(1));
-         },
+     .second = [](const Site& site, const Debt& debt) {
+       return lane_selects.contains(site.instruction.opcode()) && debt.is_in(site.operand(1));
+     },
      .between = until_landed<4>},
     {.text = "v_div_fmas reads vcc only 4 wait states after the VALU wrote it",
      .levels = gcn,
@@ -151,22 +151,23 @@ constexpr PathRule rules[] = {
     {.text = "a hardware register is read or set only 2 wait states after s_setreg",
      .levels = gcn,
      .first = open_setreg,
-     .second =
-         [](const Site& site, const Debt& debt) {
-           return (is_setreg(site) || site.is(s_getreg_b32)) && HardwareField(site).id() == debt.detail;
-         },
+     .second = [](const Site& site, const Debt& debt) {
+       return (is_setreg(site) || site.is(s_getreg_b32)) && HardwareField(site).id() == debt.detail;
+     },
      .between = for_states<2>},
     {.text = "a vector instruction comes only 2 wait states after a change of vskip",
      .levels = gcn,
      .first = open_vskip,
-     .second = [](const Site& site,
-                  const Debt&) { return site.is_valu || site.is_vmem() || site.is_ds() || site.is_export(); },
+     .second = [](const Site& site, const Debt&) {
+       return site.is_valu || site.is_vmem() || site.is_ds() || site.is_export();
+     },
      .between = for_states<2>},
     {.text = "GDS, s_sendmsg and s_ttracedata come only 1 wait state after the SALU wrote m0",
      .levels = gcn,
      .first = salu_writes<registers::m0>,
-     .second = [](const Site& site,
-                  const Debt&) { return site.has(MemoryFlag::Gds) || m0_messages.contains(site.instruction.opcode()); },
+     .second = [](const Site& site, const Debt&) {
+       return site.has(MemoryFlag::Gds) || m0_messages.contains(site.instruction.opcode());
+     },
      .between = for_states<1>},
     {.text = "SMEM reads an SGPR only 4 wait states after the VALU wrote it",
      .levels = {Gfx6, Gfx6},
@@ -176,27 +177,25 @@ constexpr PathRule rules[] = {
     {.text = "s_buffer_load reads its descriptor only 4 wait states after the SALU wrote it",
      .levels = {Gfx6, Gfx6},
      .first = salu_writes<registers::sgprs>,
-     .second = [](const Site& site,
-                  const Debt& debt) { return is_scalar_buffer_load(site) && debt.is_in(site.operand(0)); },
+     .second = [](const Site& site, const Debt& debt) {
+       return is_scalar_buffer_load(site) && debt.is_in(site.operand(0));
+     },
      .between = until_landed<4>},
     {.text = "s_buffer_load reads its offset only 4 wait states after the SALU wrote it",
      .levels = {Gfx6, Gfx6},
      .mesa_obeys = false,
      .first = salu_writes<registers::scalars>,
-     .second = [](const Site& site,
-                  const Debt& debt) { return is_scalar_buffer_load(site) && debt.is_in(site.operand(1)); },
+     .second = [](const Site& site, const Debt& debt) {
+       return is_scalar_buffer_load(site) && debt.is_in(site.operand(1));
+     },
      .between = until_landed<4>},
     {.text = "a lane of a VGPR is read only 1 wait state after v_interp wrote it",
      .levels = {Gfx6, Gfx6},
-     .first =
-         [](const Site& site, Ledger& ledger) {
-           if (site.format() == Format::Vintrp) ledger.open(site.writes);
-         },
-     .second =
-         [](const Site& site, const Debt& debt) {
-           return (lane_reads.contains(site.instruction.opcode()) || site.is(v_readfirstlane_b32)) &&
-                  debt.is_in(site.reads);
-         },
+     .first = [](const Site& site, Ledger& ledger) { if (site.format() == Format::Vintrp) ledger.open(site.writes); },
+     .second = [](const Site& site, const Debt& debt) {
+       return (lane_reads.contains(site.instruction.opcode()) || site.is(v_readfirstlane_b32)) &&
+              debt.is_in(site.reads);
+     },
      .between = for_states<1>},
     {.text = "DPP comes only 5 wait states after the VALU wrote exec",
      .levels = {Gfx8, Gfx9},
@@ -218,10 +217,9 @@ constexpr PathRule rules[] = {
      .levels = {Gfx8, Gfx9},
      .mesa_obeys = false,
      .first = open_setreg,
-     .second =
-         [](const Site& site, const Debt& debt) {
-           return debt.detail == HardwareField::trap_status && (site.is(s_rfe_b64) || site.is(s_rfe_restore_b64));
-         },
+     .second = [](const Site& site, const Debt& debt) {
+       return debt.detail == HardwareField::trap_status && (site.is(s_rfe_b64) || site.is(s_rfe_restore_b64));
+     },
      .between = for_states<1>},
     {.text = "SMEM that writes memory needs 1 wait state between itself and other SMEM",
      .levels = {Gfx8, Gfx9},
@@ -231,10 +229,9 @@ constexpr PathRule rules[] = {
     {.text = "xnack replays a run of SMEM, so 1 wait state must part a result from a source that it overlaps",
      .applies = with<Feature::XnackReplay>,
      .first = open_run,
-     .second =
-         [](const Site& site, const Debt& debt) {
-           return site.is_smem() && debt.is_in(debt.phase == RunSource ? site.writes : site.reads);
-         },
+     .second = [](const Site& site, const Debt& debt) {
+       return site.is_smem() && debt.is_in(debt.phase == RunSource ? site.writes : site.reads);
+     },
      .between = in_run},
     {.text = "xnack replays a run of SMEM, so one that overwrites its own source needs 1 wait state on each side",
      .applies = with<Feature::XnackReplay>,
@@ -245,13 +242,13 @@ constexpr PathRule rules[] = {
     {.text = "interpolation, s_movrel and LDS addressing use m0 only 1 wait state after the SALU wrote it",
      .levels = {Gfx9, Gfx9},
      .first = salu_writes<registers::m0>,
-     .second =
-         [](const Site& site, const Debt&) {
-           return site.format() == Format::Vintrp || site.has(MemoryFlag::Lds) ||
-                  m0_addressing.contains(site.instruction.opcode());
-         },
+     .second = [](const Site& site, const Debt&) {
+       return site.format() == Format::Vintrp || site.has(MemoryFlag::Lds) ||
+              m0_addressing.contains(site.instruction.opcode());
+     },
      .between = for_states<1>},
 };
+// clang-format on
 
 }  // namespace
 

@@ -90,19 +90,18 @@ bool until_real_valu(const Site& site, Debt& debt, Ledger& /*ledger*/) {
   return !site.is_valu || site.is(v_nop);
 }
 
+// clang-format off
 constexpr PathRule rules[] = {
     {.text = "a scalar register that VMEM or DS reads is overwritten only after a VALU instruction or vm_vsrc(0)",
      .levels = gfx10,
      .first = open_memory_sources,
-     .second = [](const Site& site,
-                  const Debt& debt) { return (site.is_salu() || site.is_smem()) && debt.is_in(site.writes); },
+     .second = [](const Site& site, const Debt& debt) {
+       return (site.is_salu() || site.is_smem()) && debt.is_in(site.writes);
+     },
      .between = until_memory_has_read},
     {.text = "the VALU overwrites an SGPR that SMEM reads only after a SALU result or lgkmcnt(0)",
      .levels = gfx10,
-     .first =
-         [](const Site& site, Ledger& ledger) {
-           if (site.is_smem()) ledger.open(site.reads);
-         },
+     .first = [](const Site& site, Ledger& ledger) { if (site.is_smem()) ledger.open(site.reads); },
      .second = [](const Site& site, const Debt& debt) { return site.is_valu && debt.is_in(site.writes); },
      .between = until_smem_has_read},
     {.text = "once another unit has read exec, the VALU writes it only after sa_sdst(0) or a VALU write to an SGPR",
@@ -112,48 +111,42 @@ constexpr PathRule rules[] = {
      .between = until_exec_was_read},
     {.text = "DS and VMEM on the two sides of a branch need s_waitcnt_vscnt 0 between them",
      .applies = with<Feature::LdsBranchVmemBug>,
-     .first =
-         [](const Site& site, Ledger& ledger) {
-           if (const AccessKind kind = access_kind_of(site)) ledger.open({.detail = kind});
-         },
+     .first = [](const Site& site, Ledger& ledger) {
+       if (const AccessKind kind = access_kind_of(site)) ledger.open({.detail = kind});
+     },
      .second = switches_access_kind,
      .between = until_stores_drain},
     {.text = "an NSA image instruction comes only 1 wait state after v_writelane",
      .levels = gfx10,
-     .first =
-         [](const Site& site, Ledger& ledger) {
-           if (site.is(v_writelane_b32) || site.is(v_writelane_b32_e64)) ledger.open();
-         },
+     .first = [](const Site& site, Ledger& ledger) {
+       if (site.is(v_writelane_b32) || site.is(v_writelane_b32_e64)) ledger.open();
+     },
      .second = [](const Site& site, const Debt&) { return nsa_length(site) != 0; },
      .between = for_states<1>},
     {.text = "an NSA image instruction of 4 dwords or more comes only 1 wait state after the SALU wrote exec",
      .levels = {Gfx10, Gfx10_3},
      .mesa_obeys = false,
-     .first =
-         [](const Site& site, Ledger& ledger) {
-           if (site.is_salu() && overlap(site.writes, registers::exec)) ledger.open();
-         },
+     .first = [](const Site& site, Ledger& ledger) {
+       if (site.is_salu() && overlap(site.writes, registers::exec)) ledger.open();
+     },
      .second = [](const Site& site, const Debt&) { return nsa_length(site) >= 4; },
      .between = for_states<1>},
     {.text = "s_denorm_mode follows a float atomic only after 3 wait states, a VALU instruction or a counter wait",
      .levels = {Gfx10, Gfx10_3},
      .mesa_obeys = false,
-     .first =
-         [](const Site& site, Ledger& ledger) {
-           if (float_atomics.contains(site.instruction.opcode())) ledger.open();
-         },
+     .first = [](const Site& site, Ledger& ledger) {
+       if (float_atomics.contains(site.instruction.opcode())) ledger.open();
+     },
      .second = [](const Site& site, const Debt&) { return site.is(s_denorm_mode); },
      .between = until_atomic_has_mode},
     {.text = "v_permlane follows v_cmpx only after a VALU instruction other than v_nop",
      .levels = {Gfx10, Gfx12},
      .applies = [](const Program& program) { return program.target.level() != Gfx10_3; },
-     .first =
-         [](const Site& site, Ledger& ledger) {
-           if (valu_writes_exec(site)) ledger.open();
-         },
+     .first = [](const Site& site, Ledger& ledger) { if (valu_writes_exec(site)) ledger.open(); },
      .second = [](const Site& site, const Debt&) { return permlanes.contains(site.instruction.opcode()); },
      .between = until_real_valu},
 };
+// clang-format on
 
 }  // namespace
 

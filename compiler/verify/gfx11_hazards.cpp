@@ -201,40 +201,34 @@ bool follow_priority_sequence(const Site& site, Debt& debt, Ledger& /*ledger*/) 
   return true;
 }
 
+// clang-format off
 constexpr PathRule rules[] = {
     {.text = "LDSDIR overwrites a VGPR that the VALU uses only with a wait_vdst that covers the use",
      .levels = from_gfx11,
-     .first =
-         [](const Site& site, Ledger& ledger) {
-           if (site.is_valu) ledger.open(vgprs_of(site), {.detail = is_trans(site)});
-         },
+     .first = [](const Site& site, Ledger& ledger) {
+       if (site.is_valu) ledger.open(vgprs_of(site), {.detail = is_trans(site)});
+     },
      .second = overtakes_valu,
      .between = while_valu_in_flight},
     {.text = "LDSDIR overwrites a VGPR that VMEM or DS uses only after a VALU instruction, an export or vm_vsrc(0)",
      .levels = from_gfx11,
      .first = open_memory_vgprs,
-     .second = [](const Site& site,
-                  const Debt& debt) { return lds_direct_writes(site, debt) && !site.awaits(depctr::vm_vsrc); },
+     .second = [](const Site& site, const Debt& debt) {
+       return lds_direct_writes(site, debt) && !site.awaits(depctr::vm_vsrc);
+     },
      .between = until_memory_has_read},
     {.text = "the VALU reads a TRANS result only after 6 VALU instructions, 2 TRANS or va_vdst(0)",
      .applies = with<Feature::TransForwardingBug>,
-     .first =
-         [](const Site& site, Ledger& ledger) {
-           if (is_trans(site)) ledger.open(site.writes);
-         },
+     .first = [](const Site& site, Ledger& ledger) { if (is_trans(site)) ledger.open(site.writes); },
      .second = valu_reads,
      .between = until_trans_lands},
-    {.text =
-         "two results with a write to exec between them are read together only after 5 VALU instructions or va_vdst(0)",
+    {.text = "two results with a write to exec between them are read together only after 5 VALU instructions "
+             "or va_vdst(0)",
      .applies = has_wave64_bugs,
-     .first =
-         [](const Site& site, Ledger& ledger) {
-           if (site.is_valu) ledger.open(site.writes & registers::vgprs);
-         },
-     .second =
-         [](const Site& site, const Debt& debt) {
-           return debt.phase == SecondWritten && valu_reads(site, debt) && site.reads.test(debt.detail);
-         },
+     .first = [](const Site& site, Ledger& ledger) { if (site.is_valu) ledger.open(site.writes & registers::vgprs); },
+     .second = [](const Site& site, const Debt& debt) {
+       return debt.phase == SecondWritten && valu_reads(site, debt) && site.reads.test(debt.detail);
+     },
      .between = until_split_lands},
     {.text = "a SALU write to an SGPR that the VALU read as a mask is read only after sa_sdst(0)",
      .applies = has_wave64_bugs,
@@ -262,33 +256,26 @@ constexpr PathRule rules[] = {
      .may_outlast_part = is_only_read},
     {.text = "WMMA multiplies the result of another only after a VALU instruction",
      .levels = from_gfx11,
-     .first =
-         [](const Site& site, Ledger& ledger) {
-           if (site.instruction.has(Trait::Wmma)) ledger.open(site.writes);
-         },
+     .first = [](const Site& site, Ledger& ledger) { if (site.instruction.has(Trait::Wmma)) ledger.open(site.writes); },
      .second = multiplies_result,
      .between = [](const Site& site, Debt&, Ledger&) { return !site.is_valu; }},
     {.text = "the message that frees the VGPRs needs an s_nop directly before it",
      .applies = with<Feature::DeallocVgprs>,
-     .first =
-         [](const Site& site, Ledger& ledger) {
-           if (site.wait_states != 0 && !site.is(Opcode::s_nop)) ledger.open();
-         },
+     .first = [](const Site& site, Ledger& ledger) {
+       if (site.wait_states != 0 && !site.is(Opcode::s_nop)) ledger.open();
+     },
      .second = [](const Site& site, const Debt&) { return frees_vgprs(site.instruction, site.target); },
      .between = for_states<1>,
      .may_outlast_part = always},
     {.text = "a run of exports is followed by s_setprio 0, a wait for expcnt 0, two s_nops and s_setprio 2",
-     .applies =
-         [](const Program& program) {
-           return program.target.has(Feature::ExportPriorityBug) && is_exporting(program.info.hardware_stage);
-         },
-     .first =
-         [](const Site& site, Ledger& ledger) {
-           if (site.is_export()) ledger.open();
-         },
+     .applies = [](const Program& program) {
+       return program.target.has(Feature::ExportPriorityBug) && is_exporting(program.info.hardware_stage);
+     },
+     .first = [](const Site& site, Ledger& ledger) { if (site.is_export()) ledger.open(); },
      .second = breaks_priority_sequence,
      .between = follow_priority_sequence},
 };
+// clang-format on
 
 }  // namespace
 

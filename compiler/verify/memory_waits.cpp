@@ -181,78 +181,96 @@ bool until_after_gds_wait(const Site& site, Debt& debt, Ledger& /*ledger*/) {
   return true;
 }
 
-/// A rule that an access has finished before some instruction. The next part of a shader cannot know of it.
-constexpr PathRule finishes(PathRule rule) {
-  if (!rule.between) rule.between = while_pending;
-  rule.may_outlast_part = always;
-  return rule;
-}
-
+// A part of a shader may end with accesses pending: only registers must be left ready.
+// clang-format off
 constexpr PathRule rules[] = {
-    finishes({.text = "a release comes after the earlier accesses to its storage have finished",
-              .first = open_if<is_visible>,
-              .second = releases}),
-    finishes({.text = "an acquire barrier comes after the earlier reads of its storage have finished",
-              .first = open_if<is_visible_read>,
-              .second = is_acquire_barrier}),
-    finishes({.text = "an acquire finishes before later accesses to its storage",
-              .first = open_acquire,
-              .second = accesses_same_storage}),
-    finishes(
-        {.text = "a release to the workgroup needs vm_vsrc(0) after VMEM",
-         .levels = {Gfx10, Gfx12},
-         .mesa_obeys = false,
-         .first = open_if<is_visible_vmem>,
-         .second = releases_to_workgroup,
-         .between = [](const Site& site, Debt& debt,
-                       Ledger& ledger) { return !site.awaits(depctr::vm_vsrc) && while_pending(site, debt, ledger); }}),
-    finishes({.text = "a barrier does not wait for accesses to shared memory",
-              .applies = [](const Program& program) { return !is_one_wave(program); },
-              .first = open_if<is_shared_access>,
-              .second = arrives_at_barrier}),
-    finishes({.text = "memory accesses finish before the message that ends a geometry shader or an ordered section",
-              .applies = with<Feature::DoneMessages>,
-              .first = open_if<is_visible_outside_lds>,
-              .second = is_done_message}),
-    finishes({.text = "without parameters, pixel waves may start at the last export, so stores finish before it",
-              .levels = {Gfx10, Gfx12},
-              .applies = exports_no_parameters,
-              .first = open_if<is_resource_store>,
-              .second = starts_pixel_waves}),
-    finishes({.text = "stores to the attribute ring finish before the last position export",
-              .applies = with<Feature::AttributeRingBug>,
-              .first = open_attribute_store,
-              .second = [](const Site& site, const Debt&) { return ends_export(site, Stream::PositionExport); }}),
-    finishes({.text = "all VMEM and SMEM finishes before a store at system scope",
-              .applies = with<Feature::CacheScopes>,
-              .mesa_obeys = false,
-              .first = open_if<is_outside_lds>,
-              .second = stores_at_system_scope}),
-    finishes({.text = "a scalar load may overtake a scalar store",
-              .applies = with<Feature::SmemStoreLoadBug>,
-              .first = open_if<is_scalar_store>,
-              .second =
-                  [](const Site& site, const Debt&) {
-                    return site.is_smem() && site.instruction.has(Trait::Load) &&
-                           !site.instruction.sync().semantics.has(Semantic::Reorder);
-                  }}),
-    finishes({.text = "a load into LDS finishes before the next LDS access",
-              .mesa_obeys = false,
-              .first = open_if<loads_into_lds>,
-              .second = [](const Site& site, const Debt&) { return completions_of(site).has(Stream::Lds); }}),
-    finishes({.text = "scratch stores finish before the VGPRs are freed",
-              .applies = with<Feature::DeallocVgprs>,
-              .first = open_if<is_scratch_store>,
-              .second = [](const Site& site, const Debt&) { return frees_vgprs(site.instruction, site.target); }}),
-    finishes({.text = "ds_ordered_count and GWS need lgkmcnt(0) at once, and then an s_nop before an s_endpgm",
-              .mesa_obeys = false,
-              .first =
-                  [](const Site& site, Ledger& ledger) {
-                    if (synchronizing_gds.contains(site.instruction.opcode())) ledger.open();
-                  },
-              .second = skips_gds_wait,
-              .between = until_after_gds_wait}),
+    {.text = "a release comes after the earlier accesses to its storage have finished",
+     .first = open_if<is_visible>,
+     .second = releases,
+     .between = while_pending,
+     .may_outlast_part = always},
+    {.text = "an acquire barrier comes after the earlier reads of its storage have finished",
+     .first = open_if<is_visible_read>,
+     .second = is_acquire_barrier,
+     .between = while_pending,
+     .may_outlast_part = always},
+    {.text = "an acquire finishes before later accesses to its storage",
+     .first = open_acquire,
+     .second = accesses_same_storage,
+     .between = while_pending,
+     .may_outlast_part = always},
+    {.text = "a release to the workgroup needs vm_vsrc(0) after VMEM",
+     .levels = {Gfx10, Gfx12},
+     .mesa_obeys = false,
+     .first = open_if<is_visible_vmem>,
+     .second = releases_to_workgroup,
+     .between = [](const Site& site, Debt& debt, Ledger& ledger) {
+       return !site.awaits(depctr::vm_vsrc) && while_pending(site, debt, ledger);
+     },
+     .may_outlast_part = always},
+    {.text = "a barrier does not wait for accesses to shared memory",
+     .applies = [](const Program& program) { return !is_one_wave(program); },
+     .first = open_if<is_shared_access>,
+     .second = arrives_at_barrier,
+     .between = while_pending,
+     .may_outlast_part = always},
+    {.text = "memory accesses finish before the message that ends a geometry shader or an ordered section",
+     .applies = with<Feature::DoneMessages>,
+     .first = open_if<is_visible_outside_lds>,
+     .second = is_done_message,
+     .between = while_pending,
+     .may_outlast_part = always},
+    {.text = "without parameters, pixel waves may start at the last export, so stores finish before it",
+     .levels = {Gfx10, Gfx12},
+     .applies = exports_no_parameters,
+     .first = open_if<is_resource_store>,
+     .second = starts_pixel_waves,
+     .between = while_pending,
+     .may_outlast_part = always},
+    {.text = "stores to the attribute ring finish before the last position export",
+     .applies = with<Feature::AttributeRingBug>,
+     .first = open_attribute_store,
+     .second = [](const Site& site, const Debt&) { return ends_export(site, Stream::PositionExport); },
+     .between = while_pending,
+     .may_outlast_part = always},
+    {.text = "all VMEM and SMEM finishes before a store at system scope",
+     .applies = with<Feature::CacheScopes>,
+     .mesa_obeys = false,
+     .first = open_if<is_outside_lds>,
+     .second = stores_at_system_scope,
+     .between = while_pending,
+     .may_outlast_part = always},
+    {.text = "a scalar load may overtake a scalar store",
+     .applies = with<Feature::SmemStoreLoadBug>,
+     .first = open_if<is_scalar_store>,
+     .second = [](const Site& site, const Debt&) {
+       return site.is_smem() && site.instruction.has(Trait::Load) &&
+              !site.instruction.sync().semantics.has(Semantic::Reorder);
+     },
+     .between = while_pending,
+     .may_outlast_part = always},
+    {.text = "a load into LDS finishes before the next LDS access",
+     .mesa_obeys = false,
+     .first = open_if<loads_into_lds>,
+     .second = [](const Site& site, const Debt&) { return completions_of(site).has(Stream::Lds); },
+     .between = while_pending,
+     .may_outlast_part = always},
+    {.text = "scratch stores finish before the VGPRs are freed",
+     .applies = with<Feature::DeallocVgprs>,
+     .first = open_if<is_scratch_store>,
+     .second = [](const Site& site, const Debt&) { return frees_vgprs(site.instruction, site.target); },
+     .between = while_pending,
+     .may_outlast_part = always},
+    {.text = "ds_ordered_count and GWS need lgkmcnt(0) at once, and then an s_nop before an s_endpgm",
+     .mesa_obeys = false,
+     .first = [](const Site& site, Ledger& ledger) {
+       if (synchronizing_gds.contains(site.instruction.opcode())) ledger.open();
+     },
+     .second = skips_gds_wait,
+     .between = until_after_gds_wait,
+     .may_outlast_part = always},
 };
+// clang-format on
 
 }  // namespace
 

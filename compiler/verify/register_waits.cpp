@@ -128,6 +128,7 @@ bool refreshes_vccz(const Site& site) {
 /// `Debt::phase` once the scalar load has returned.
 constexpr uint8_t has_returned = 1;
 
+// clang-format off
 constexpr PathRule rules[] = {
     {.text = "a result may be read or overwritten only once it has arrived",
      .first = open_results,
@@ -153,29 +154,25 @@ constexpr PathRule rules[] = {
     {.text = "SMEM corrupts vccz, so a branch on it needs lgkmcnt(0) and then a write to vcc",
      .applies = with<Feature::SmemCorruptsVccz>,
      .mesa_obeys = false,
-     .first =
-         [](const Site& site, Ledger& ledger) {
-           if (site.is_smem()) ledger.open();
-         },
+     .first = [](const Site& site, Ledger& ledger) { if (site.is_smem()) ledger.open(); },
      .second = branches_on_vccz,
-     .between =
-         [](const Site& site, Debt& debt, Ledger&) {
-           if (site.drains(Counter::Lgkm)) debt.phase = has_returned;
-           return debt.phase != has_returned || !refreshes_vccz(site);
-         },
+     .between = [](const Site& site, Debt& debt, Ledger&) {
+       if (site.drains(Counter::Lgkm)) debt.phase = has_returned;
+       return debt.phase != has_returned || !refreshes_vccz(site);
+     },
      .may_outlast_part = always},
     {.text = "vccz is stale until an ALU writes all of vcc",
      .applies = with<Feature::StaleVccz>,
      .mesa_obeys = false,
-     .first =
-         [](const Site& site, Ledger& ledger) {
-           if (overlap(site.writes, registers::vcc) && !site.instruction.is_pseudo() && !refreshes_vccz(site))
-             ledger.open();
-         },
+     .first = [](const Site& site, Ledger& ledger) {
+       if (overlap(site.writes, registers::vcc) && !site.instruction.is_pseudo() &&
+              !refreshes_vccz(site)) ledger.open();
+     },
      .second = branches_on_vccz,
      .between = [](const Site& site, Debt&, Ledger&) { return !refreshes_vccz(site); },
      .may_outlast_part = always},
 };
+// clang-format on
 
 }  // namespace
 
