@@ -7,11 +7,17 @@ namespace {
 
 /// Instructions that index registers by m0 may reach any.
 bool indexes_registers(const Instruction& instruction) {
-  return instruction.name().starts_with("v_movrel") || instruction.is(Opcode::v_swaprel_b32);
+  return instruction.name().starts_with("v_movrel") || instruction.is(Opcode::v_swaprel_b32) ||
+         instruction.is(Opcode::s_set_gpr_idx_on);
 }
 
 /// An instruction may touch a few registers beyond those that it names, as a load with TFE does.
 constexpr unsigned margin = 4;
+
+/// Four operand codes read the 64-bit bounds of the apertures.
+constexpr unsigned first_aperture_code = 235;
+constexpr Dword aperture_bounds[][2] = {
+    {{0}, {lds_aperture}}, {{~0U}, {lds_aperture}}, {{0}, {scratch_aperture}}, {{~0U}, {scratch_aperture}}};
 
 }  // namespace
 
@@ -25,7 +31,9 @@ RegisterLayout::RegisterLayout(const Program& program) {
     for (const Instruction* instruction : block.instructions) {
       std::ranges::for_each(instruction->operands(), reach);
       std::ranges::for_each(instruction->definitions(), reach);
-      if (instruction->format() == Format::Vop1 && indexes_registers(*instruction)) vector_count_ = PhysReg::first_vgpr;
+      if ((instruction->format() == Format::Vop1 || instruction->format() == Format::Sopc) &&
+          indexes_registers(*instruction))
+        vector_count_ = PhysReg::first_vgpr;
     }
   }
   real_vgpr_count_ = vector_count_;
@@ -69,6 +77,9 @@ Source Wave::source(Operand operand, unsigned dword) const {
   const uint32_t index = layout_->index_of(operand) + dword;
   if (operand.is_vgpr()) return Source(vectors_[index]);
   const PhysReg reg = operand.reg();
+  if (const unsigned bound = reg.index() - first_aperture_code;
+      bound < std::size(aperture_bounds) && !layout_->is_virtual(operand))
+    return Source(aperture_bounds[bound][dword % 2]);
   const bool is_special = !layout_->is_virtual(operand) && (reg == reg::null || reg == reg::vccz || reg == reg::execz);
   return Source(is_special ? special_scalar(reg) : scalars_[index]);
 }

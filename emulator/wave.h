@@ -54,6 +54,10 @@ private:
   Dword uniform_;
 };
 
+/// The upper dwords of the flat addresses that lead to LDS and to scratch.
+inline constexpr uint32_t lds_aperture = 0x1'0000;
+inline constexpr uint32_t scratch_aperture = 0x2'0000;
+
 /// A wave's registers.
 class Wave {
 public:
@@ -71,6 +75,8 @@ public:
   // ---- State ----
 
   FloatMode float_mode;
+  /// Between s_set_gpr_idx_on and s_set_gpr_idx_off.
+  bool indexes_vgprs = false;
   /// Before exec masks are explicit: the lanes that have been neither discarded nor demoted.
   LaneMask live = 0;
 

@@ -64,6 +64,14 @@ Address buffer_address(const Step& step, const BufferDescriptor& buffer, unsigne
 /// The `xyz` of `buffer_load_format_xyz`.
 unsigned channel_count(std::string_view name) { return name.size() - name.rfind('_') - 1; }
 
+/// Seeded pointers could fall into an aperture by chance, so only exact runs have them.
+Space space_of(const Step& step, uint64_t address) {
+  if (step.instruction.format() == Format::Scratch) return Space::Scratch;
+  if (step.instruction.format() != Format::Flat || !step.is_exact) return Space::Global;
+  const uint64_t upper = address >> 32;
+  return upper == lds_aperture ? Space::Lds : upper == scratch_aperture ? Space::Scratch : Space::Global;
+}
+
 Address flat_address(const Step& step, unsigned lane) {
   const Operand vector = step.operand(0);
   const Operand scalar = step.operand(1);
@@ -73,8 +81,7 @@ Address flat_address(const Step& step, unsigned lane) {
   };
   const Qword lane_part = has_word(step.instruction.name(), "addtid") ? Qword{4 * uint64_t{lane}} : part(vector);
   const uint64_t place = lane_part.bits + part(scalar).bits + step.instruction.memory().offset;
-  return {step.instruction.format() == Format::Scratch ? Space::Scratch : Space::Global, place,
-          lane_part.undefined || part(scalar).undefined};
+  return {space_of(step, place), place, lane_part.undefined || part(scalar).undefined};
 }
 
 }  // namespace

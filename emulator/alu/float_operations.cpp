@@ -93,6 +93,39 @@ double dot_of_halves(A a) {
          half.decode(a.u[0] >> 16) * half.decode(a.u[1] >> 16) + a.f[2];
 }
 
+/// A bf16 is the upper half of an f32.
+double dot_of_brain_floats(A a) {
+  const auto part = [](uint64_t bits, unsigned half) {
+    return FloatFormat(32, {}).decode((bits >> 16 * half & 0xffff) << 16);
+  };
+  return part(a.u[0], 0) * part(a.u[1], 0) + part(a.u[0], 1) * part(a.u[1], 1) + a.f[2];
+}
+
+// gfx6 and gfx7 have functions that give the greatest finite number, or zero, instead of an infinity.
+double kept_finite(A a, double value) {
+  const double greatest = a.bits == 64 ? std::numeric_limits<double>::max() : std::numeric_limits<float>::max();
+  return std::isinf(value) ? std::copysign(greatest, value) : value;
+}
+double finite_or_zero(double value) { return std::isinf(value) ? std::copysign(0, value) : value; }
+
+/// v_trig_preop: 53 bits of 2/pi, from the segment that the second source counts. For a large angle the segments start
+/// later, since the bits before would add only whole turns, and for the largest they are scaled to stay normal.
+double segment_of_two_over_pi(A a) {
+  static constexpr uint64_t two_over_pi[] = {
+      0xa2f9836e4e441529, 0xfc2757d1f534ddc0, 0xdb6295993c439041, 0xfe5163abdebbc561, 0xb7246e3a424dd2e0,
+      0x06492eea09d1921c, 0xfe1deb1cb129a73e, 0xe88235f52ebb4484, 0xe99c7026b45f7e41, 0x3991d639835339f4,
+      0x9c845f8bbdf9283b, 0x1ff897ffde05980f, 0xef2f118b5a0a6d1f, 0x6d367ecf27cb09b7, 0x4f463f669e5fea2d,
+      0x7527bac7ebe5f17b, 0x3d0739f78a5292ea, 0x6bfb5fb11f8d5d08, 0x56033046fc7b6bab};
+  constexpr int known_bits = 1201;
+  constexpr int segment_bits = 53;
+  const int biased_exponent = static_cast<int>(a.u[0] >> 52 & 0x7ff);
+  const int first = static_cast<int>(a.u[1] % 32) * segment_bits + std::max(biased_exponent - 1077, 0);
+  uint64_t segment = 0;
+  for (int bit = first; bit < first + segment_bits; ++bit)
+    segment = segment << 1 | (bit < known_bits ? two_over_pi[bit / 64] >> (63 - bit % 64) & 1 : 0);
+  return std::ldexp(static_cast<double>(segment), (biased_exponent >= 1968 ? 128 : 0) - first - segment_bits);
+}
+
 // ---- Cube maps ----
 
 struct CubeFace {
@@ -139,7 +172,14 @@ double scale_for_division(A a) {
 
 double unscale_quotient(A a) {
   const double quotient = fused(a, a.f[0], a.f[1], a.f[2]);
-  return a.condition ? std::ldexp(quotient, std::fabs(a.f[2]) >= 2 ? division_scale(a) : -division_scale(a)) : quotient;
+  if (!a.condition) return quotient;
+  const int scale = std::fabs(a.f[2]) >= 2 ? division_scale(a) : -division_scale(a);
+  const double result = std::ldexp(quotient, scale);
+  // The hardware rounds only once. Where scaling to a denormal double meets a tie, what the sum dropped decides it.
+  const double rest = quotient - std::ldexp(result, -scale);
+  const bool is_tie = scale < 0 && std::fabs(rest) == std::ldexp(std::numeric_limits<double>::denorm_min(), -scale - 1);
+  const double dropped = std::fma(a.f[0], a.f[1], a.f[2] - quotient);
+  return is_tie && dropped != 0 && (dropped < 0) == (rest < 0) ? std::ldexp(quotient + rest, scale) : result;
 }
 
 double fix_quotient(A a) {
@@ -170,6 +210,7 @@ constexpr Operation operations[] = {
   {{v_mad_legacy_f32, v_mac_legacy_f32}, [](A a) { return has_zero_factor(a) ? mad(a, 0, 0, a.f[2]) : mad(a, a.f[0], a.f[1], a.f[2]); }},
   {{v_fma_legacy_f32, v_fmac_legacy_f32}, [](A a) { return has_zero_factor(a) ? a.f[2] + 0 : fused(a, a.f[0], a.f[1], a.f[2]); }},
   {{v_dot2_f32_f16, v_dot2c_f32_f16, v_dual_dot2acc_f32_f16, v_dot2_f16_f16}, dot_of_halves},
+  {{v_dot2_f32_bf16, v_dual_dot2acc_f32_bf16}, dot_of_brain_floats},
   {{v_div_scale_f32, v_div_scale_f64}, scale_for_division},
   {{v_div_fmas_f32, v_div_fmas_f64}, unscale_quotient},
   {{v_div_fixup_f16, v_div_fixup_legacy_f16, v_div_fixup_f32, v_div_fixup_f64}, fix_quotient},
@@ -211,6 +252,12 @@ constexpr Operation operations[] = {
   {{v_log_f16, v_log_f32, v_log_legacy_f32, v_s_log_f16, v_s_log_f32}, [](A a) { return std::log2(a.f[0]); }},
   {{v_sin_f16, v_sin_f32}, [](A a) { return std::sin(radians(a.f[0])); }},
   {{v_cos_f16, v_cos_f32}, [](A a) { return std::cos(radians(a.f[0])); }},
+  {{v_trig_preop_f64}, segment_of_two_over_pi},
+  {{v_rcp_clamp_f32, v_rcp_clamp_f64}, [](A a) { return kept_finite(a, a.format.round(1 / a.f[0])); }},
+  {{v_rsq_clamp_f32, v_rsq_clamp_f64}, [](A a) { return kept_finite(a, 1 / std::sqrt(a.f[0])); }},
+  {{v_log_clamp_f32}, [](A a) { return kept_finite(a, std::log2(a.f[0])); }},
+  {{v_rcp_legacy_f32}, [](A a) { return finite_or_zero(1 / a.f[0]); }},
+  {{v_rsq_legacy_f32}, [](A a) { return finite_or_zero(1 / std::sqrt(a.f[0])); }},
   {{v_cubeid_f32}, [](A a) { return cube_face(a).id; }},
   {{v_cubesc_f32}, [](A a) { return cube_face(a).s; }},
   {{v_cubetc_f32}, [](A a) { return cube_face(a).t; }},

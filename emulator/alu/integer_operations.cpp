@@ -75,6 +75,12 @@ Int sum_of_parts(A a, unsigned part_bits, Function function) {
 Int dot(A a, unsigned bits) {
   return a.n[2] + sum_of_parts(a, bits, [](Int x, Int y, unsigned) { return x * y; });
 }
+Int mixed_dot(A a, unsigned bits) {
+  const auto part = [&](Int value, unsigned source) {
+    return a.signed_parts >> source & 1 ? value : wrapped(value & low_bits(bits));
+  };
+  return a.n[2] + sum_of_parts(a, bits, [&](Int x, Int y, unsigned) { return part(x, 0) * part(y, 1); });
+}
 Int distance(A a, unsigned bits) {
   return sum_of_parts(a, bits, [](Int x, Int y, unsigned) { return std::abs(x - y); });
 }
@@ -222,6 +228,8 @@ constexpr Operation operations[] = {
   {{v_dot2_u32_u16, v_dot2_i32_i16}, [](A a) { return dot(a, 16); }},
   {{v_dot4_u32_u8, v_dot4_i32_i8, v_dot4c_i32_i8}, [](A a) { return dot(a, 8); }},
   {{v_dot8_u32_u4, v_dot8_i32_i4}, [](A a) { return dot(a, 4); }},
+  {{v_dot4_i32_iu8}, [](A a) { return mixed_dot(a, 8); }},
+  {{v_dot8_i32_iu4}, [](A a) { return mixed_dot(a, 4); }},
 
   // Order
   {{s_min_u32, s_min_i32}, [](A a) { return select_flagged(a, a.n[0] < a.n[1]); }},

@@ -29,6 +29,8 @@ struct Arguments {
   unsigned bits = 32;
   unsigned source_bits = 32;
   bool is_signed = false;
+  /// A bit for each source of a dot product whose parts are signed, where the opcode leaves that open.
+  uint8_t signed_parts = 0;
   bool is_exact = false;
   /// Of the result if that is a float, else of the first source.
   FloatFormat format{32, {}};
@@ -94,6 +96,7 @@ public:
   void read_as_half(unsigned index) { source_bits_[index] = 16; }
   /// SOPK: the immediate is one more source.
   void add_source() { source_bits_[source_count_++] = 32; }
+  void set_signed_parts(uint8_t sources) { arguments_.signed_parts = sources; }
   void set_output_modifiers(OutputModifier omod, bool clamp);
   bool is_signed() const { return arguments_.is_signed; }
 

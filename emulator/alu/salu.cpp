@@ -62,6 +62,14 @@ bool move_relative(Step& step, bool indexes_source) {
   return true;
 }
 
+/// m0 holds the distance by which VGPRs are indexed, and which operands it applies to.
+void set_vgpr_index(Step& step, std::optional<Dword> distance, std::optional<Dword> roles) {
+  Dword& m0 = step.wave.sgpr(reg::m0.index());
+  if (distance && distance->field(0, 8).undefined) step.choose_by_undefined();
+  if (distance) m0 = m0.with_field(0, 8, *distance);
+  if (roles) m0 = m0.with_field(12, 4, *roles);
+}
+
 // ---- Hardware registers ----
 
 constexpr unsigned mode_register = 1;
@@ -156,6 +164,13 @@ bool execute_salu(Step& step) {
           step.result(), step.sample(mix(instruction.is(Opcode::p_load_symbol), step.operand(0).bits(), dword), dword),
           dword);
     break;
+  case Opcode::s_set_gpr_idx_on:
+    set_vgpr_index(step, step.wave.read(step.operand(0), 0), step.wave.read(step.operand(1), 0));
+    step.wave.indexes_vgprs = true;
+    break;
+  case Opcode::s_set_gpr_idx_idx: set_vgpr_index(step, step.wave.read(step.operand(0), 0), std::nullopt); break;
+  case Opcode::s_set_gpr_idx_mode: set_vgpr_index(step, std::nullopt, Dword{instruction.salu().immediate}); break;
+  case Opcode::s_set_gpr_idx_off: step.wave.indexes_vgprs = false; break;
   case Opcode::s_getreg_b32: get_register(step); break;
   case Opcode::s_setreg_b32:
   case Opcode::s_setreg_imm32_b32: set_register(step); break;

@@ -36,6 +36,7 @@ public:
         picks_halves_(info_of(opcode).format == Format::Vop3p && !is_mix_),
         opsel_(valu_.opsel | implied_opsel()) {
     evaluator_.set_output_modifiers(valu_.omod, valu_.clamp);
+    evaluator_.set_signed_parts(valu_.neg);
     const std::span<const Slot> slots = info_of(opcode).operands();
     for (unsigned i = 0; i < std::min(operands.size(), slots.size()); ++i) {
       const bool is_half = is_mix_ && bit(valu_.opsel_hi, i);
@@ -119,7 +120,12 @@ private:
 
   Qword modified(Qword value, unsigned index) const {
     if (picks_halves_) {
-      if (info_of(opcode_).operands()[index].type != ValueType::F16x2) return value;
+      const ValueType type = info_of(opcode_).operands()[index].type;
+      if (type == ValueType::F32) {  // The addend of a dot product.
+        if (bit(valu_.neg, index)) value.bits ^= 0x80000000;
+        return value;
+      }
+      if (type != ValueType::F16x2 && type != ValueType::I16x2) return value;
       const Qword low = half_of(value, index, false);
       const Qword high = half_of(value, index, true);
       return {low.bits | high.bits << 16, low.undefined | high.undefined << 16};
@@ -187,12 +193,20 @@ private:
   Qword flags_;
 };
 
-/// On gfx11 and later, `neg` says which sources of an integer dot product are signed.
-Opcode meaning_of(const Instruction& instruction) {
-  const unsigned signs = instruction.valu().neg & 3;
-  if (instruction.is(Opcode::v_dot4_i32_iu8) && signs == 3) return Opcode::v_dot4_i32_i8;
-  if (instruction.is(Opcode::v_dot8_i32_iu4) && signs == 3) return Opcode::v_dot8_i32_i4;
-  return instruction.opcode();
+/// After s_set_gpr_idx_on, m0 holds a distance in its low byte, and in bits 12 to 15 which of the three sources and the
+/// result move by it. False if one would leave the register file.
+bool index_vgprs(const Wave& wave, std::span<Operand> operands, std::span<Definition> results) {
+  const uint32_t m0 = wave.sgpr(reg::m0.index()).bits;
+  const auto move = [&](auto& value, unsigned role) {
+    if (!value.is_vgpr() || !(m0 >> (12 + role) & 1)) return true;
+    const unsigned number = value.reg().number() + (m0 & 0xff);
+    if (wave.layout().is_virtual(value) || number + value.dwords() > wave.vgpr_count()) return false;
+    value.set_reg(PhysReg::vgpr(number).plus_bytes(value.reg().byte()));
+    return true;
+  };
+  for (unsigned index = 0; index < std::min<size_t>(operands.size(), 3); ++index)
+    if (!move(operands[index], index)) return false;
+  return results.empty() || move(results.front(), 3);
 }
 
 }  // namespace
@@ -200,16 +214,23 @@ Opcode meaning_of(const Instruction& instruction) {
 bool execute_valu(Step& step) {
   if (move_between_lanes(step)) return true;
   const Instruction& instruction = step.instruction;
-  const auto prepare = [&](std::optional<VectorOperation>& operation, Opcode opcode, std::span<const Operand> operands,
-                           std::span<const Definition> results) {
+  const auto prepare = [&](std::optional<VectorOperation>& operation, Opcode opcode, std::span<const Operand> sources,
+                           std::span<const Definition> destinations) {
     if (const std::optional<Evaluator> evaluator = Evaluator::of(opcode, step.wave.float_mode, step.is_exact))
-      operation.emplace(step, opcode, *evaluator, operands, results).evaluate();
+      operation.emplace(step, opcode, *evaluator, sources, destinations).evaluate();
     return operation.has_value();
   };
+  std::vector<Operand> operands;
+  std::vector<Definition> results;
   std::optional<VectorOperation> x;
   std::optional<VectorOperation> y;
-  if (instruction.format() != Format::Vopd) {
-    if (!prepare(x, meaning_of(instruction), instruction.operands(), instruction.definitions())) return false;
+  if (step.wave.indexes_vgprs) {
+    operands.assign(instruction.operands().begin(), instruction.operands().end());
+    results.assign(instruction.definitions().begin(), instruction.definitions().end());
+    if (!index_vgprs(step.wave, operands, results) || !prepare(x, instruction.opcode(), operands, results))
+      return false;
+  } else if (instruction.format() != Format::Vopd) {
+    if (!prepare(x, instruction.opcode(), instruction.operands(), instruction.definitions())) return false;
   } else {
     const size_t x_count = instruction.info().operands().size();
     if (!prepare(x, instruction.opcode(), instruction.operands().first(x_count), instruction.definitions().first(1)) ||
