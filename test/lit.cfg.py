@@ -41,5 +41,9 @@ if llvm_mc := shutil.which("llvm-mc", path=path):
     if version and int(version[1]) >= 22 and "amdgcn" in about:
         config.available_features.add("llvm-mc")
 
+if clang := shutil.which("clang-22", path=path):
+    config.available_features.add("clang")
+    config.substitutions.append(("%clang", clang))
+
 if sys.platform == "linux":
     config.available_features.add("linux")
