@@ -37,6 +37,11 @@ public:
   bool fail(const Block& block, fmt::format_string<Args...> text, const Args&... args) {
     return report(location_of(block), spell(block), text, fmt::make_format_args(args...));
   }
+  /// For a rule that other compilers do not keep.
+  template <typename... Args>
+  void warn(const Instruction& instruction, Operand culprit, fmt::format_string<Args...> text, const Args&... args) {
+    diagnostics_.warning(instruction.location(), text, args...).at(anchor_of(instruction, culprit));
+  }
   /// Explains the last error.
   template <typename... Args>
   void note(const Instruction& instruction, Operand subject, fmt::format_string<Args...> text, const Args&... args) {

@@ -57,9 +57,13 @@ private:
         return reporter_.fail(instruction_, mask, "the mask of v_dual_cndmask_b32 must be in vcc_lo, not {}",
                               reporter_.name(mask));
     }
-    if (constant_bus_reads(half.opcode, half.operands) > 1)
-      return reporter_.fail(instruction_, half.operands[0],
-                            "each half of a pair can read one SGPR or literal, but {} reads two", name_of(half.opcode));
+    if (constant_bus_reads(half.opcode, half.operands) > 1) {
+      constexpr const char* text = "each half of a pair can read one SGPR or literal, but {} reads two";
+      // LLVM limits only the pair's total.
+      if (constant_bus_reads(instruction_.opcode(), instruction_.operands()) > 2)
+        return reporter_.fail(instruction_, half.operands[0], text, name_of(half.opcode));
+      reporter_.warn(instruction_, half.operands[0], text, name_of(half.opcode));
+    }
     const auto is_whole = [&](Operand value) {
       return !value.has_reg() || value.reg().byte() == 0 ||
              reporter_.fail(instruction_, value, "VOPD cannot reach {}", spell(value.range()));
@@ -88,12 +92,13 @@ private:
                           banks, spell(first.range()), spell(second.range()));
   }
 
+  /// LLVM does not keep this rule.
   bool check_order() const {
     if (reporter_.target().level() < Level::Gfx12 || !x_.result.has_reg()) return true;
     for (const Operand operand : y_.operands)
       if (operand.has_reg() && operand.range().overlaps(x_.result.range()))
-        return reporter_.fail(instruction_, operand, "on {}, the first half may not write {}, which the second reads",
-                              reporter_.gpu(), spell(operand.range()));
+        reporter_.warn(instruction_, operand, "on {}, the first half may not write {}, which the second reads",
+                       reporter_.gpu(), spell(operand.range()));
     return true;
   }
 
