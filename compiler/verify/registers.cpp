@@ -152,9 +152,16 @@ private:
   bool check_operands_apart(auto is_written) const {
     for (size_t i = 0; i < instruction_.operands().size(); ++i) {
       const Operand operand = instruction_.operand(i);
-      if (operand.has_reg() && operand.reg() != reg::null && is_written(operand.range()) && is_read_late(i))
-        return reporter_.fail(instruction_, operand, "{} may write {} before it reads {}, so they cannot overlap",
-                              instruction_.name(), spell(result_over(operand)), spell(operand.range()));
+      if (!operand.has_reg() || operand.reg() == reg::null || !is_written(operand.range()) || !is_read_late(i))
+        continue;
+      constexpr const char* text = "{} may write {} before it reads {}, so they cannot overlap";
+      // Where LLVM wants only the low half of the sum, it leaves the upper half of the addend undefined.
+      const bool may_be_unused =
+          instruction_.is(Opcode::v_mad_u64_u32) && i == 2 && !is_written(RegRange{operand.reg(), 4});
+      const std::string result = spell(result_over(operand));
+      if (!may_be_unused)
+        return reporter_.fail(instruction_, operand, text, instruction_.name(), result, spell(operand.range()));
+      reporter_.warn(instruction_, operand, text, instruction_.name(), result, spell(operand.range()));
     }
     return true;
   }
