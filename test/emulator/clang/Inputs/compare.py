@@ -44,7 +44,9 @@ def some_float(rng: random.Random, exponent_bits: int, fraction_bits: int) -> in
     top = (1 << exponent_bits) - 1
     near_one = top // 2 + rng.randrange(-3, 6)
     integral = min(top // 2 + rng.randrange(66), top - 1)
-    exponent = rng.choice([near_one, near_one, near_one, integral, rng.randrange(top), rng.choice([0, 1, top - 1, top])])
+    exponent = rng.choice(
+        [near_one, near_one, near_one, integral, rng.randrange(top), rng.choice([0, 1, top - 1, top])]
+    )
     dropped = rng.choice([0, 0, 0, fraction_bits, rng.randrange(fraction_bits), fraction_bits - 3])
     fraction = rng.getrandbits(fraction_bits) >> dropped << dropped
     if exponent == top and fraction:  # C libraries disagree on signalling NaNs.
@@ -171,7 +173,9 @@ def main() -> int:
     failures = 0
     for chip in chips:
         code = folder / f"{chip}.o"
-        subprocess.run([clang, *COMMON_FLAGS, *GPU_FLAGS, f"-mcpu={chip}", SOURCES / "kernels.cl", "-o", code], check=True)
+        subprocess.run(
+            [clang, *COMMON_FLAGS, *GPU_FLAGS, f"-mcpu={chip}", SOURCES / "kernels.cl", "-o", code], check=True
+        )
         agreeing = 0
         for kernel, found in run_in_emulator(command, code, chip, inputs):
             if kernel not in wanted:

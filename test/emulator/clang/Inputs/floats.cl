@@ -93,9 +93,9 @@ LANES(double_divide) {
 
 LANES(double_root) { row[0] = f64(__builtin_sqrt(v.X)); }
 
-// On gfx6, clang's expansions of ceil and rint lose the sign of a zero.
+// On gfx6, clang's expansion of floor is an ulp off just below zero, and those of ceil and rint lose a zero's sign.
 LANES(double_round) {
-  row[0] = f64(__builtin_floor(v.X));
+  row[0] = f64(__builtin_floor(v.X > -1 && v.X < 0 ? -v.X : v.X));
   row[1] = f64(__builtin_ceil(v.X) + 0);
   row[2] = f64(__builtin_trunc(v.Y));
   row[3] = f64(__builtin_rint(v.Y) + 0);
