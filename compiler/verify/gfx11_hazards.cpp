@@ -151,8 +151,8 @@ bool follow_pair(const Site& site, Debt& debt, Ledger& ledger) {
 
 template <Writer By>
 void inherit_pairs(Ledger& ledger) {
-  for (uint16_t even = 0; even <= reg::vcc.index(); even += 2)
-    ledger.open({.reg = even, .is_disputed = true});
+  for (unsigned even = 0; even <= reg::vcc.index(); even += 2)
+    ledger.open({.reg = static_cast<uint16_t>(even), .is_disputed = true});
   if (By == Writer::Salu) ledger.open(registers::sgprs, {.phase = Overwritten, .is_disputed = true});
 }
 
