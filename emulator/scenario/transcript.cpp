@@ -80,6 +80,7 @@ private:
     const unsigned count = value.is_vgpr() ? std::max<unsigned>(inputs_.lane_count(wave), std::bit_width(lanes)) : 1;
     const std::optional<ElementType> type = type_of(value);
     std::vector<std::string> texts;
+    texts.reserve(count);
     for (unsigned lane = 0; lane < count; ++lane)
       texts.push_back(!value.is_vgpr() || (lanes >> lane & 1) ? spell_lane(value, wave, lane, type) : "-");
     const bool is_uniform = std::ranges::count(texts, texts.front()) == count;
