@@ -79,7 +79,8 @@ class Bench:
             path = Path(folder, "code.bin")
             path.write_bytes(code)
             decoded = subprocess.run([*self.aco_run, "--emit=ir", path], capture_output=True, check=False)
-        again = subprocess.run([*self.aco_run, "--emit=bin", "-"], input=decoded.stdout, capture_output=True, check=False)
+        encode = [*self.aco_run, "--emit=bin", "-"]
+        again = subprocess.run(encode, input=decoded.stdout, capture_output=True, check=False)
         if decoded.returncode or again.returncode:
             yield "decoding fails: " + (decoded.stderr or again.stderr).decode()
             return
