@@ -23,6 +23,12 @@ bool has_barrier(const Program& program) {
   });
 }
 
+bool has_export(const Program& program) {
+  return any_instruction(program, [](const Instruction& instruction) {
+    return instruction.format() == Format::Export || instruction.is(Opcode::p_dual_src_export_gfx11);
+  });
+}
+
 bool has_outputs(const Program& program) {
   return any_instruction(program, [](const Instruction& instruction) {
     if (instruction.format() == Format::Export) return instruction.exported().enabled != 0;
@@ -62,7 +68,8 @@ bool are_alike(const Output& first, const Output& second, OutputKind kind) {
   return differ_only_in_idle_signs(first.value.bits & defined, second.value.bits & defined);
 }
 
-std::optional<Difference> first_difference(const Outputs& first, const Outputs& second, uint64_t seed) {
+std::optional<Difference> first_difference(const Outputs& first, const Outputs& second, uint64_t seed,
+                                           bool first_exports) {
   std::optional<Difference> earliest;
   const auto order = [](const Difference& d) { return d.outputs[0] ? d.outputs[0]->sequence : d.outputs[1]->sequence; };
   const auto consider = [&](const Difference& difference) {
@@ -81,8 +88,12 @@ std::optional<Difference> first_difference(const Outputs& first, const Outputs& 
     }
   }
   if (earliest) return earliest;
+  // Lowering gives a pixel shader with no export the null export that the hardware asks for.
+  const auto may_be_extra = [&](OutputKind kind) {
+    return kind == OutputKind::Handover || (kind == OutputKind::Alive && !first_exports);
+  };
   for (const auto& [key, output] : second.all())
-    if (key.kind != OutputKind::Handover && !first.all().contains(key)) consider({key, seed, {std::nullopt, output}});
+    if (!may_be_extra(key.kind) && !first.all().contains(key)) consider({key, seed, {std::nullopt, output}});
   return earliest;
 }
 
@@ -151,7 +162,7 @@ private:
       is_final_ = actual.ending == Ending::Unsupported || !undefined_choice;
       return explain_failure(actual, 1);
     }
-    std::optional<Difference> difference = first_difference(expected.outputs, actual.outputs, seed);
+    std::optional<Difference> difference = first_difference(expected.outputs, actual.outputs, seed, has_export(first_));
     if (!difference)
       return needs_outputs_ && expected.outputs.all().empty() ? cannot_tell("no run reached an output")
                                                               : Comparison{Verdict::Same};

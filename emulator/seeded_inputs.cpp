@@ -25,6 +25,9 @@ uint32_t small_integer(uint64_t hash, uint64_t seed) {
   return (hash >> 8) % limits[seed % std::size(limits)][hash % 4];
 }
 
+/// A value that is only moved may be anything. Small ones are safe until its use is known, but hide its upper bytes.
+bool fills_unknown_values(uint64_t seed) { return seed % 4 == 3; }
+
 bool is_merged(const Program& program) {
   const HardwareStage stage = program.info.hardware_stage;
   return program.target.level() >= Level::Gfx9 &&
@@ -44,11 +47,10 @@ void set_vgpr(Wave& wave, unsigned number, unsigned lane, uint32_t bits) {
 }  // namespace
 
 bool Shapes::raise(Origin origin, Shape shape) {
-  const Shape known = (*this)[origin];
-  if (shape <= known) return false;
+  if (shape <= (*this)[origin]) return false;
   if (origin >= shapes_.size()) shapes_.resize(origin + 1);
   shapes_[origin] = shape;
-  return known != Shape::Unknown || shape != Shape::Integer;
+  return true;
 }
 
 SeededInputs::SeededInputs(const Program& program, Shapes& shapes, uint64_t seed, unsigned invocations)
@@ -71,10 +73,10 @@ uint32_t SeededInputs::shaped(uint64_t hash, Shape shape) const {
   case Shape::DoubleLow: return 0;
   case Shape::DoubleHigh: return ordinary_float(hash, 11, 20);
   case Shape::Address: return hash & 0x3fffffc0 & ~add_lane_bit;
-  case Shape::Integer:
+  case Shape::Integer: return small_integer(hash, seed_);
   case Shape::Unknown: break;
   }
-  return small_integer(hash, seed_);
+  return fills_unknown_values(seed_) ? static_cast<uint32_t>(hash) : small_integer(hash, seed_);
 }
 
 uint32_t SeededInputs::value_at(Space space, uint64_t key, Origin origin) {
@@ -84,7 +86,10 @@ uint32_t SeededInputs::value_at(Space space, uint64_t key, Origin origin) {
   return entry->second;
 }
 
-void SeededInputs::notice_use(Origin origin, Shape shape) { has_learnt_ |= shapes_.raise(origin, shape); }
+void SeededInputs::notice_use(Origin origin, Shape shape) {
+  const bool had_small_values = shapes_[origin] == Shape::Unknown && !fills_unknown_values(seed_);
+  has_learnt_ |= shapes_.raise(origin, shape) && !(had_small_values && shape == Shape::Integer);
+}
 
 void SeededInputs::stop_learning() { is_learning_ = false; }
 

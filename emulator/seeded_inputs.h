@@ -14,7 +14,7 @@ namespace aco::emulator {
 class Shapes {
 public:
   Shape operator[](Origin origin) const { return origin < shapes_.size() ? shapes_[origin] : Shape::Unknown; }
-  /// Of several uses, the later member of `Shape` wins. True if that changes the values that the origin gets.
+  /// Of several uses, the later member of `Shape` wins. True if that is this one.
   bool raise(Origin origin, Shape shape);
 
 private:
