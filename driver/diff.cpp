@@ -52,6 +52,17 @@ std::string quote_instruction(const Program& program, uint32_t line) {
   return text;
 }
 
+/// Whether the decoder would guess the dimension of one of the program's images wrongly.
+bool has_hidden_dimension(const Program& program) {
+  const auto is_unusual = [](const Instruction* instruction) {
+    return instruction->format() == Format::Mimg && instruction->memory().dim != ImageDim::D2 &&
+           instruction->memory().dim != ImageDim::D2Array;
+  };
+  return program.target.level() < Level::Gfx10 &&
+         std::ranges::any_of(
+             program.blocks, [&](const Block& block) { return std::ranges::any_of(block.instructions, is_unusual); });
+}
+
 class DiffRun {
 public:
   DiffRun(const DiffRequest& request, std::span<const Source> sources, Console& console)
@@ -138,6 +149,11 @@ private:
                        number, printable(sources_[file].name));
   }
 
+  bool is_decoded(const Pairing& pairing, unsigned side) const {
+    return pairing.sides[side].dump->kind == DumpKind::Disassembly ||
+           is_binary(inventory_.source_of(*pairing.sides[side].shader));
+  }
+
   Finding work(Compiler& compiler, const Pairing& pairing) const {
     if (!pairing.sides[0].dump || !pairing.sides[1].dump)
       return {.verdict = Verdict::CannotTell, .explanation = why_alone(pairing)};
@@ -147,7 +163,15 @@ private:
     const std::optional<Program>& first = loaded[0].program;
     const std::optional<Program>& second = loaded[1].program;
     if (!first || !second) return finding;
-    record(emulator::compare_programs(*first, *second, request_.comparison), finding);
+    emulator::Comparison comparison = emulator::compare_programs(*first, *second, request_.comparison);
+    const bool is_first_decoded = is_decoded(pairing, 0);
+    if (comparison.difference && is_first_decoded != is_decoded(pairing, 1) &&
+        has_hidden_dimension(is_first_decoded ? *second : *first))
+      comparison = {
+          .verdict = Verdict::CannotTell,
+          .reason =
+              "the outputs differ, but before gfx10 machine code does not show how many addresses an image takes"};
+    record(comparison, finding);
     for (unsigned side = 0; side < 2; ++side) {
       const std::optional<Diagnostic>& note = finding.notes[side];
       if (note && is_binary(inventory_.source_of(*pairing.sides[side].shader)))

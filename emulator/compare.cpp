@@ -30,12 +30,16 @@ bool has_export(const Program& program) {
 }
 
 bool has_outputs(const Program& program) {
-  return any_instruction(program, [](const Instruction& instruction) {
+  return any_instruction(program, [&](const Instruction& instruction) {
+    const bool writes = instruction.has(Trait::Store) || instruction.has(Trait::Atomic);
+    if (instruction.format() == Format::Ds)
+      return writes &&
+             (instruction.memory().has(MemoryFlag::Gds) || program.info.hardware_stage == HardwareStage::Local);
     if (instruction.format() == Format::Export) return instruction.exported().enabled != 0;
     if (instruction.is(Opcode::p_unit_test)) return !instruction.operands().empty();
     const bool is_private = instruction.sync().storage.has_any({Storage::Scratch, Storage::VgprSpill}) ||
                             instruction.format() == Format::Scratch;
-    return instruction.is_vmem() && !is_private && (instruction.has(Trait::Store) || instruction.has(Trait::Atomic));
+    return instruction.is_vmem() && !is_private && writes;
   });
 }
 
@@ -61,15 +65,29 @@ bool differ_only_in_idle_signs(uint32_t a, uint32_t b) {
          (halves_agree(0) && halves_agree(16));
 }
 
-bool are_alike(const Output& first, const Output& second, OutputKind kind) {
+/// What the first program does, as far as it loosens the comparison.
+struct Habits {
+  bool exports;
+  bool computes_floats;
+};
+
+bool computes_floats(const Program& program) {
+  return any_instruction(program, [](const Instruction& instruction) {
+    const auto is_real = [](Slot slot) { return is_float(slot.type); };
+    return instruction.format() == Format::PseudoReduction ||
+           std::ranges::any_of(instruction.info().definitions(), is_real);
+  });
+}
+
+bool are_alike(const Output& first, const Output& second, OutputKind kind, Habits habits) {
   const uint32_t defined = first.written & ~first.value.undefined;
   const bool may_write_more = kind == OutputKind::Handover;
   if (defined & ~second.written || (second.written & ~first.written && !may_write_more)) return false;
+  if (!habits.computes_floats) return ((first.value.bits ^ second.value.bits) & defined) == 0;
   return differ_only_in_idle_signs(first.value.bits & defined, second.value.bits & defined);
 }
 
-std::optional<Difference> first_difference(const Outputs& first, const Outputs& second, uint64_t seed,
-                                           bool first_exports) {
+std::optional<Difference> first_difference(const Outputs& first, const Outputs& second, uint64_t seed, Habits habits) {
   std::optional<Difference> earliest;
   const auto order = [](const Difference& d) { return d.outputs[0] ? d.outputs[0]->sequence : d.outputs[1]->sequence; };
   const auto consider = [&](const Difference& difference) {
@@ -83,14 +101,14 @@ std::optional<Difference> first_difference(const Outputs& first, const Outputs& 
                              (key.kind == OutputKind::Handover && (first.hands_over_all_registers || is_passed_on));
     if (twin == second.all().end()) {
       if (!is_optional) consider({key, seed, {output, std::nullopt}});
-    } else if (!are_alike(output, twin->second, key.kind)) {
+    } else if (!are_alike(output, twin->second, key.kind, habits)) {
       consider({key, seed, {output, twin->second}});
     }
   }
   if (earliest) return earliest;
   // Lowering gives a pixel shader with no export the null export that the hardware asks for.
   const auto may_be_extra = [&](OutputKind kind) {
-    return kind == OutputKind::Handover || (kind == OutputKind::Alive && !first_exports);
+    return kind == OutputKind::Handover || (kind == OutputKind::Alive && !habits.exports);
   };
   for (const auto& [key, output] : second.all())
     if (!may_be_extra(key.kind) && !first.all().contains(key)) consider({key, seed, {std::nullopt, output}});
@@ -138,15 +156,22 @@ public:
   }
 
 private:
+  uint64_t budget_for(uint64_t seed) const {
+    constexpr uint64_t slack = 1000;
+    return SeededInputs::is_wild(seed) ? std::min(options_.step_budget, 2 * longest_run_ + slack)
+                                       : options_.step_budget;
+  }
+
   Comparison compare_on(uint64_t seed) {
     constexpr unsigned max_lessons = 3;
     for (unsigned lesson = 0;; ++lesson) {
       SeededInputs inputs(first_, shapes_, seed, invocations_);
-      const Run run = run_program(first_, inputs, {.step_budget = options_.step_budget});
+      const Run run = run_program(first_, inputs, {.step_budget = budget_for(seed)});
       steps_ += run.steps;
       if (inputs.has_learnt() && lesson < max_lessons && run.ending != Ending::Unsupported) continue;
       is_final_ = run.ending == Ending::Unsupported;
       if (run.ending != Ending::Finished) return explain_failure(run, 0);
+      longest_run_ = std::max(longest_run_, run.steps);
       inputs.stop_learning();
       return compare_with(run, inputs, seed);
     }
@@ -162,7 +187,8 @@ private:
       is_final_ = actual.ending == Ending::Unsupported || !undefined_choice;
       return explain_failure(actual, 1);
     }
-    std::optional<Difference> difference = first_difference(expected.outputs, actual.outputs, seed, has_export(first_));
+    std::optional<Difference> difference =
+        first_difference(expected.outputs, actual.outputs, seed, {has_export(first_), computes_floats(first_)});
     if (!difference)
       return needs_outputs_ && expected.outputs.all().empty() ? cannot_tell("no run reached an output")
                                                               : Comparison{Verdict::Same};
@@ -184,6 +210,7 @@ private:
   Shapes shapes_;
   /// Of the first program, on all seeds so far.
   uint64_t steps_ = 0;
+  uint64_t longest_run_ = 0;
   /// The last doubt holds whatever other seeds show.
   bool is_final_ = false;
 };

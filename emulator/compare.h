@@ -29,7 +29,7 @@ struct Comparison {
 
 struct CompareOptions {
   uint64_t first_seed = 0;
-  unsigned seeds = 4;
+  unsigned seeds = 6;
   uint64_t step_budget = RunOptions().step_budget;
 };
 

@@ -5,6 +5,15 @@
 namespace aco::emulator {
 namespace {
 
+/// Seeds come in this many kinds.
+constexpr uint64_t seed_cycle = 9;
+
+/// Any bits, or a value at which signs and carries turn.
+uint32_t wild_integer(uint64_t hash) {
+  constexpr uint32_t edges[] = {0x80, 0xff, 0x8000, 0xffff, 0x7fffffff, 0x80000000, 0xffffff80, 0xffffffff};
+  return hash >> 32 & 1 ? edges[(hash >> 33) % std::size(edges)] : static_cast<uint32_t>(hash >> 16);
+}
+
 /// A number between 1/8 and 4 with a short significand, as a float with `fraction_bits` and `exponent_bits`. A quarter
 /// are negative, and a few are 0 or 1, at which shaders often branch.
 uint32_t ordinary_float(uint64_t hash, unsigned exponent_bits, unsigned fraction_bits) {
@@ -20,8 +29,9 @@ uint32_t ordinary_float(uint64_t hash, unsigned exponent_bits, unsigned fraction
 /// Seeds take turns at how small integers are. The smaller, the sooner loops end and the oftener values are equal; a
 /// few large ones among zeros get past checks of bounds.
 uint32_t small_integer(uint64_t hash, uint64_t seed) {
-  constexpr uint32_t limits[][4] = {{2, 4, 8, 16},  {4, 16, 16, 64}, {1, 2, 2, 4},   {2, 4, 8, 16},
-                                    {1, 1, 1, 256}, {1, 1, 1, 2},    {1, 1, 2, 1024}};
+  constexpr uint32_t limits[seed_cycle][4] = {{2, 4, 8, 16},  {4, 16, 16, 64}, {1, 2, 2, 4},
+                                              {2, 4, 8, 16},  {2, 4, 8, 16},   {2, 4, 8, 16},
+                                              {1, 1, 1, 256}, {1, 1, 1, 2},    {1, 1, 2, 1024}};
   return (hash >> 8) % limits[seed % std::size(limits)][hash % 4];
 }
 
@@ -64,6 +74,21 @@ LaunchSize SeededInputs::launch_size() const {
   return {1, divide_rounding_up(invocations_, program_.target.wave_size())};
 }
 
+bool SeededInputs::is_wild(uint64_t seed) { return seed % seed_cycle == 4 || seed % seed_cycle == 5; }
+
+uint32_t SeededInputs::wildly_shaped(uint64_t hash, Shape shape) const {
+  const uint32_t tame = shaped(hash, shape);
+  const uint64_t noise = mix(hash, 2);
+  if (!is_wild(seed_) || noise % 4 == 0) return tame;
+  switch (shape) {
+  case Shape::Float: return tame ? tame ^ (noise >> 8 & 0xffff) : 0;
+  case Shape::DoubleLow: return static_cast<uint32_t>(noise >> 8);
+  case Shape::Integer:
+  case Shape::Unknown: return wild_integer(noise);
+  default: return tame;
+  }
+}
+
 uint32_t SeededInputs::shaped(uint64_t hash, Shape shape) const {
   // In a descriptor's last dword, this bit would make the buffer private to each lane.
   constexpr uint32_t add_lane_bit = 1 << 23;
@@ -82,7 +107,7 @@ uint32_t SeededInputs::shaped(uint64_t hash, Shape shape) const {
 uint32_t SeededInputs::value_at(Space space, uint64_t key, Origin origin) {
   const uint64_t hash = mix(seed_, space, key);
   const auto [entry, is_new] = values_.try_emplace(hash);
-  if (is_new) entry->second = shaped(hash, is_learning_ ? shapes_[origin] : Shape::Unknown);
+  if (is_new) entry->second = wildly_shaped(hash, is_learning_ ? shapes_[origin] : Shape::Unknown);
   return entry->second;
 }
 
@@ -102,9 +127,12 @@ LaneMask SeededInputs::choose_lanes(const Wave& wave) const {
 }
 
 void SeededInputs::launch(Wave& wave) {
+  // An optimiser may rely on the bounds that the driver promises for arguments. It has run once there are registers.
+  const bool has_bounded_arguments = program_.form == Form::Selected;
   const auto argument = [&](PhysReg reg, uint64_t hash) {
     const Origin origin = reg.index() + 1;
-    return Dword{shaped(hash, first_shapes_[origin]), 0, origin};
+    const Shape shape = first_shapes_[origin];
+    return Dword{has_bounded_arguments ? shaped(hash, shape) : wildly_shaped(hash, shape), 0, origin};
   };
   for (unsigned number = 0; number < reg::exec.index(); ++number)
     wave.sgpr(number) = argument(PhysReg::sgpr(number), mix(seed_, number));

@@ -32,6 +32,9 @@ public:
   void notice_use(Origin origin, Shape shape) override;
   bool is_learning() const override { return is_learning_; }
 
+  /// Whether the seed gives integers of any size and floats with long significands. Loops often do not end on these.
+  static bool is_wild(uint64_t seed);
+
   /// Whether a run found uses for which the values that it got were ill-suited.
   bool has_learnt() const { return has_learnt_; }
   /// From now on, origins may be another program's. Values that were handed out stay.
@@ -39,6 +42,7 @@ public:
 
 private:
   uint32_t shaped(uint64_t hash, Shape shape) const;
+  uint32_t wildly_shaped(uint64_t hash, Shape shape) const;
   LaneMask choose_lanes(const Wave& wave) const;
   void set_compute_arguments(Wave& wave) const;
   void set_merged_arguments(Wave& wave) const;

@@ -61,6 +61,12 @@ Address buffer_address(const Step& step, const BufferDescriptor& buffer, unsigne
           fields.has(MemoryFlag::Addr64) ? UINT64_MAX : buffer.room(step, in_buffer)};
 }
 
+/// Formats are not converted. In a comparison each sees memory of its own, so that a wrong one shows.
+uint64_t distance_of_format(const Step& step) {
+  const MemoryFields& fields = step.instruction.memory();
+  return step.is_exact ? 0 : (uint64_t{1} + fields.data_format + 16 * uint64_t{fields.number_format}) << 36;
+}
+
 /// The `xyz` of `buffer_load_format_xyz`.
 unsigned channel_count(std::string_view name) { return name.size() - name.rfind('_') - 1; }
 
@@ -121,7 +127,7 @@ bool access_buffer(Step& step) {
   const bool is_formatted = has_word(instruction.name(), "format");
   Transfer transfer(step);
   for (const unsigned lane : LanesIn(transfer.lanes_for(buffer.is_per_lane ? Space::Scratch : Space::Global))) {
-    const Address address = buffer_address(step, buffer, lane);
+    const Address address = buffer_address(step, buffer, lane).plus(is_formatted ? distance_of_format(step) : 0);
     if (instruction.memory().has(MemoryFlag::Tfe) && !instruction.definitions().empty())
       transfer.set(lane, step.result().dwords() - 1, {});
     if (!is_formatted && !transfer.access(lane, address, data)) return false;

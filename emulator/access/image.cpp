@@ -93,6 +93,11 @@ public:
     for (const Operand descriptor : instruction_.operands().first(2))
       for (unsigned dword = 0; descriptor.is_value() && dword < descriptor.dwords(); ++dword)
         descriptors_.add(step.wave.read(descriptor, 0, dword));
+    // Before gfx10, machine code does not hold the dimension.
+    const MemoryFields& fields = instruction_.memory();
+    if (instruction_.has(Trait::Sample)) descriptors_.add(Dword{fields.has(MemoryFlag::Unrm)});
+    if (step.target.level() >= Level::Gfx10 && !instruction_.has(Trait::Bvh))
+      descriptors_.add(Dword{static_cast<uint32_t>(fields.dim)});
   }
 
   bool execute() {
