@@ -53,7 +53,9 @@ std::optional<Evaluator> Evaluator::of(Opcode opcode, FloatMode mode, bool is_ex
   Evaluator evaluator;
   if (const std::optional<unsigned> relations = relations_in(name_of(opcode)))
     evaluator.relations_ = *relations;
-  else if (!(evaluator.operation_ = find_operation(opcode)))
+  else if (const Operation* operation = find_operation(opcode))
+    evaluator.operation_ = operation;
+  else
     return std::nullopt;
 
   const ValueType result = info.definitions().front().type;

@@ -14,6 +14,14 @@
 namespace aco::test {
 namespace {
 
+/// Each bit is set once in 2^`rarity` times.
+uint64_t sparse_bits(std::mt19937_64& random, unsigned rarity) {
+  uint64_t bits = ~uint64_t{0};
+  for (unsigned i = 0; i < rarity; ++i)
+    bits &= random();
+  return bits;
+}
+
 constexpr unsigned waves_per_case = 4;
 constexpr unsigned vgpr_count = 16;
 
@@ -93,7 +101,7 @@ private:
 
 /// Full, even, sparse and contiguous masks in turn, none of them empty.
 WaveState random_wave(const Target& target, unsigned turn, std::mt19937_64& random) {
-  const uint64_t masks[waves_per_case] = {~uint64_t{0}, random(), random() & random() & random(),
+  const uint64_t masks[waves_per_case] = {~uint64_t{0}, random(), sparse_bits(random, 3),
                                           low_bits(random() % 32) << random() % 64};
   WaveState wave(target, vgpr_count, random);
   wave.write({reg::exec, target.lane_mask_bytes()}, masks[turn] | uint64_t{1} << random() % target.wave_size());
@@ -146,7 +154,7 @@ uint64_t apply(ReduceOp op, unsigned bits, uint64_t a, uint64_t b) {
 /// Values for which no grouping rounds, and which do not soon make the result all zeros or all ones.
 uint64_t random_value(ReduceOp op, unsigned bits, unsigned lane, std::mt19937_64& random) {
   const double sign = random() % 2 ? 1 : -1;
-  const auto rare_bits = [&] { return random() & random() & random() & random() & random(); };
+  const auto rare_bits = [&] { return sparse_bits(random, 5); };
   switch (op) {
   case ReduceOp::IMul: return random() | 1;
   case ReduceOp::IAnd: return ~rare_bits();
