@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
+#include "compiler/ir/opcode_set.h"
+
 namespace aco::emulator {
 namespace {
 
 /// These move or combine bits, and so say nothing of what the bits mean.
-constexpr Opcode untyped[] = {
+constexpr OpcodeSet untyped = {
     Opcode::s_mov_b32,      Opcode::s_mov_b64,          Opcode::s_cselect_b32,     Opcode::s_cselect_b64,
     Opcode::v_mov_b32,      Opcode::v_mov_b16,          Opcode::v_cndmask_b32,     Opcode::v_readfirstlane_b32,
     Opcode::v_readlane_b32, Opcode::v_readlane_b32_e64, Opcode::v_writelane_b32,   Opcode::v_writelane_b32_e64,
@@ -15,12 +17,7 @@ constexpr Opcode untyped[] = {
 };
 
 /// These carry into the upper half of a pointer.
-constexpr Opcode carrying_additions[] = {Opcode::s_addc_u32, Opcode::v_addc_co_u32};
-
-template <size_t Size>
-bool is_among(const Opcode (&list)[Size], Opcode opcode) {
-  return std::ranges::find(list, opcode) != std::end(list);
-}
+constexpr OpcodeSet carrying_additions = {Opcode::s_addc_u32, Opcode::v_addc_co_u32};
 
 Shape shape_of(ValueType type, unsigned dword) {
   switch (type) {
@@ -63,7 +60,7 @@ Shape shape_of_use(const Instruction& instruction, size_t index, unsigned dword)
     return is_float ? shape_of(type, dword) : Shape::Integer;
   }
   const std::span<const Slot> slots = instruction.info().operands();
-  if (index >= slots.size() || instruction.format() == Format::Vopd || is_among(untyped, instruction.opcode()))
+  if (index >= slots.size() || instruction.format() == Format::Vopd || untyped.contains(instruction.opcode()))
     return Shape::Unknown;
   if (instruction.has(Trait::Mix) && (instruction.valu().opsel_hi >> index & 1)) return Shape::Halves;
   return shape_of(slots[index].type, dword);
@@ -84,7 +81,7 @@ void report_uses(const Step& step, Inputs& inputs) {
 }
 
 Origin inherited_origin(const Step& step) {
-  if (!is_among(carrying_additions, step.instruction.opcode())) return 0;
+  if (!carrying_additions.contains(step.instruction.opcode())) return 0;
   return std::max(step.wave.read(step.operand(0), first_lane(step)).origin,
                   step.wave.read(step.operand(1), first_lane(step)).origin);
 }

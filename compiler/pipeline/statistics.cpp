@@ -7,6 +7,7 @@
 #include "compiler/analysis/cycles.h"
 #include "compiler/analysis/resources.h"
 #include "compiler/codec/size.h"
+#include "compiler/ir/opcode_set.h"
 
 namespace aco {
 namespace {
@@ -56,22 +57,19 @@ uint32_t hash_of(std::span<const uint32_t> words) {
   return hash;
 }
 
-constexpr Opcode moves[] = {Opcode::s_mov_b32, Opcode::s_mov_b64,  Opcode::s_movk_i32, Opcode::v_mov_b32,
-                            Opcode::v_mov_b16, Opcode::v_swap_b32, Opcode::v_swap_b16, Opcode::v_dual_mov_b32};
+constexpr OpcodeSet moves = {Opcode::s_mov_b32, Opcode::s_mov_b64,  Opcode::s_movk_i32, Opcode::v_mov_b32,
+                             Opcode::v_mov_b16, Opcode::v_swap_b32, Opcode::v_swap_b16, Opcode::v_dual_mov_b32};
 /// These make constants that a move would need a literal for.
-constexpr Opcode constant_makers[] = {Opcode::s_brev_b32,       Opcode::s_brev_b64,  Opcode::s_bfm_b32,
-                                      Opcode::s_bfm_b64,        Opcode::v_bfrev_b32, Opcode::v_not_b32,
-                                      Opcode::s_pack_ll_b32_b16};
+constexpr OpcodeSet constant_makers = {Opcode::s_brev_b32,       Opcode::s_brev_b64,  Opcode::s_bfm_b32,
+                                       Opcode::s_bfm_b64,        Opcode::v_bfrev_b32, Opcode::v_not_b32,
+                                       Opcode::s_pack_ll_b32_b16};
 
 unsigned copies_in(const Instruction& instruction) {
-  const auto is_among = [](std::span<const Opcode> list, Opcode opcode) {
-    return std::ranges::find(list, opcode) != list.end();
-  };
   if (instruction.format() == Format::Vopd)
-    return is_among(moves, instruction.opcode()) + is_among(moves, instruction.valu().opcode_y);
+    return moves.contains(instruction.opcode()) + moves.contains(instruction.valu().opcode_y);
   if (instruction.is_valu() && instruction.valu().is_dpp()) return 0;
-  return is_among(moves, instruction.opcode()) || (is_among(constant_makers, instruction.opcode()) &&
-                                                   std::ranges::none_of(instruction.operands(), &Operand::is_value));
+  return moves.contains(instruction.opcode()) || (constant_makers.contains(instruction.opcode()) &&
+                                                  std::ranges::none_of(instruction.operands(), &Operand::is_value));
 }
 
 void count_instruction(Statistics& statistics, const Instruction& instruction) {
