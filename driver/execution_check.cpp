@@ -4,6 +4,7 @@
 
 #include "compiler/verify/verify.h"
 #include "driver/verdict_text.h"
+#include "emulator/same_code.h"
 
 namespace aco {
 
@@ -20,6 +21,7 @@ void ExecutingObserver::after(const Pass& pass, Program& program, PassContext& c
     diagnostics.note({}, "'{}' left a program that cannot be executed", pass.name);
     return;
   }
+  if (emulator::have_same_code(*previous_, program)) return;
 
   const emulator::Comparison comparison = emulator::compare_programs(*previous_, program);
   if (const std::optional<emulator::Difference>& difference = comparison.difference) {

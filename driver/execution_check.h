@@ -7,7 +7,8 @@
 namespace aco {
 
 /// Executes the program before and after each pass. The first pass that changes its behaviour is an error. The first
-/// of which the emulator cannot tell is a warning, and the later ones are still checked.
+/// of which the emulator cannot tell is a warning, and the later ones are still checked. A pass that changes
+/// nothing but waits and hints needs no execution.
 class ExecutingObserver final : public PassObserver {
 public:
   void before(const Pass& pass, const Program& program) override;

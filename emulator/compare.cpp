@@ -94,7 +94,7 @@ std::optional<Difference> first_difference(const Outputs& first, const Outputs& 
     if (!earliest || order(difference) < order(*earliest)) earliest = difference;
   };
   for (const auto& [key, output] : first.all()) {
-    const auto twin = second.all().find(key);
+    const auto* twin = second.all().find(key);
     // Machine code hands over no VGPR above those that it names, but an argument that it leaves alone is still there.
     const bool is_passed_on = second.hands_over_all_registers && output.value.origin == key.place + 1;
     const bool is_optional = !(output.written & ~output.value.undefined) ||

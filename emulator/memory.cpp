@@ -19,7 +19,7 @@ Dword Memory::initial(Space space, uint64_t address, Origin origin) const {
 
 Dword Memory::dword_at(Space space, uint64_t address, Origin origin) const {
   const auto& cells = cells_[static_cast<unsigned>(space)];
-  const auto found = cells.find(address);
+  const auto* found = cells.find(address);
   if (found == cells.end()) return initial(space, address, origin);
   const Cell& cell = found->second;
   return cell.written == ~0U ? cell.value : initial(space, address, origin).merged(cell.value, cell.written);

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <array>
-#include <unordered_map>
 
+#include "emulator/dense_map.h"
 #include "emulator/inputs.h"
 
 namespace aco::emulator {
@@ -27,7 +27,7 @@ private:
 
   const std::vector<uint8_t>* constant_data_;
   Inputs* inputs_;
-  std::array<std::unordered_map<uint64_t, Cell>, space_count> cells_;
+  std::array<DenseMap<uint64_t, Cell>, space_count> cells_;
 };
 
 /// Calls `visit(address of a dword, bits of the value moved to their place there, mask of those bits)` for each of the

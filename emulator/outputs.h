@@ -3,8 +3,8 @@
 
 #include <cstdint>
 #include <string>
-#include <unordered_map>
 
+#include "emulator/dense_map.h"
 #include "emulator/dword.h"
 
 namespace aco::emulator {
@@ -59,7 +59,7 @@ public:
       return mix(key.place, static_cast<uint64_t>(key.kind) << 40 | uint64_t{key.wave} << 8 | key.lane);
     }
   };
-  using Map = std::unordered_map<OutputKey, Output, Hash>;
+  using Map = DenseMap<OutputKey, Output, Hash>;
 
   void record(const OutputKey& key, Dword value, uint32_t mask, uint32_t line);
   const Map& all() const { return outputs_; }

@@ -3,9 +3,9 @@
 // counts, and the next one gets values to suit.
 #pragma once
 
-#include <unordered_map>
 #include <vector>
 
+#include "emulator/dense_map.h"
 #include "emulator/inputs.h"
 
 namespace aco::emulator {
@@ -55,7 +55,7 @@ private:
   unsigned invocations_;
   bool is_learning_ = true;
   bool has_learnt_ = false;
-  std::unordered_map<uint64_t, uint32_t> values_;
+  DenseMap<uint64_t, uint32_t> values_;
 };
 
 }  // namespace aco::emulator

@@ -82,6 +82,9 @@ private:
   Run& run_;
 };
 
+/// Whether a scalar instruction only concerns timing, caches or debuggers.
+bool has_no_effect(const Instruction& instruction);
+
 // The meanings of instructions, by family. Each returns false, for "cannot tell", if it lacks the instruction.
 // Branches, phis, barriers, discards and the ends of programs are the runner's.
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <vector>
 
 #include "compiler/support/arithmetic.h"
 #include "emulator/alu/operation.h"
@@ -7,13 +8,14 @@
 namespace aco::emulator {
 namespace {
 
-const Operation* find_operation(Opcode opcode) {
+/// By opcode; null where there is none.
+std::vector<const Operation*> index_operations() {
+  std::vector<const Operation*> rows(opcode_count);
   for (const std::span<const Operation> table : {float_operations(), integer_operations()})
     for (const Operation& row : table)
-      if (std::find(row.opcodes.begin(), row.opcodes.begin() + row.opcode_count, opcode) !=
-          row.opcodes.begin() + row.opcode_count)
-        return &row;
-  return nullptr;
+      for (const Opcode opcode : std::span(row.opcodes).first(row.opcode_count))
+        if (!rows[static_cast<size_t>(opcode)]) rows[static_cast<size_t>(opcode)] = &row;
+  return rows;
 }
 
 constexpr unsigned less = 1;
@@ -48,12 +50,12 @@ unsigned bits_of(ValueType type) {
 
 }  // namespace
 
-std::optional<Evaluator> Evaluator::of(Opcode opcode, FloatMode mode, bool is_exact) {
+std::optional<Evaluator> Evaluator::prototype_of(Opcode opcode, const Operation* operation) {
   const OpcodeInfo& info = info_of(opcode);
   Evaluator evaluator;
   if (const std::optional<unsigned> relations = relations_in(name_of(opcode)))
     evaluator.relations_ = *relations;
-  else if (const Operation* operation = find_operation(opcode))
+  else if (operation)
     evaluator.operation_ = operation;
   else
     return std::nullopt;
@@ -72,9 +74,24 @@ std::optional<Evaluator> Evaluator::of(Opcode opcode, FloatMode mode, bool is_ex
   arguments.bits = evaluator.is_packed_ ? 16 : bits_of(result);
   arguments.source_bits = evaluator.source_count_ ? evaluator.source_bits_[0] : 32;
   arguments.is_signed = has_signed_type(name_of(opcode));
+  return evaluator;
+}
+
+std::optional<Evaluator> Evaluator::of(Opcode opcode, FloatMode mode, bool is_exact) {
+  static const std::vector<std::optional<Evaluator>> prototypes = [] {
+    std::vector<std::optional<Evaluator>> all;
+    all.reserve(opcode_count);
+    for (const Operation* operation : index_operations())
+      all.push_back(prototype_of(static_cast<Opcode>(all.size()), operation));
+    return all;
+  }();
+  std::optional<Evaluator> evaluator = prototypes[static_cast<size_t>(opcode)];
+  if (!evaluator) return evaluator;
+
+  Arguments& arguments = evaluator->arguments_;
   arguments.is_exact = is_exact;
   arguments.mode = mode;
-  const bool gives_real = evaluator.operation_ && evaluator.operation_->real && !evaluator.is_mix_;
+  const bool gives_real = evaluator->operation_ && evaluator->operation_->real && !evaluator->is_mix_;
   arguments.format = FloatFormat(gives_real ? arguments.bits : arguments.source_bits, mode);
   if (opcode == Opcode::p_v_cvt_f16_f32_rtne || opcode == Opcode::p_s_cvt_f16_f32_rtne)
     arguments.format = arguments.format.rounding(Rounding::NearestEven);

@@ -105,6 +105,8 @@ public:
 
 private:
   Evaluator() = default;
+  /// All that depends on the opcode alone.
+  static std::optional<Evaluator> prototype_of(Opcode opcode, const Operation* operation);
   uint64_t compute(const std::array<uint64_t, 3>& sources);
   uint64_t finish_real(double value) const;
   uint64_t finish_integer(int64_t value) const;

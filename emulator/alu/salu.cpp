@@ -115,7 +115,8 @@ void send_message(Step& step) {
   step.observe(OutputKind::Message, place + 1, OutputKey::no_lane, m0);
 }
 
-/// These concern timing, caches and debuggers.
+}  // namespace
+
 bool has_no_effect(const Instruction& instruction) {
   switch (instruction.opcode()) {
   case Opcode::s_nop:
@@ -136,8 +137,6 @@ bool has_no_effect(const Instruction& instruction) {
   default: return instruction.name().starts_with("s_wait");
   }
 }
-
-}  // namespace
 
 bool execute_salu(Step& step) {
   const Instruction& instruction = step.instruction;
