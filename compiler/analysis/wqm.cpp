@@ -2,24 +2,35 @@
 
 #include <algorithm>
 
+#include "compiler/ir/opcode_set.h"
+
 namespace aco {
 namespace {
 
-bool reads_quad(const Instruction* instruction) {
-  if (instruction->format() == Format::Mimg) return has_implicit_derivatives(instruction->opcode());
-  return instruction->is(Opcode::lds_param_load) || instruction->is(Opcode::p_interp_gfx11) ||
-         instruction->is(Opcode::p_end_wqm) || instruction->is(Opcode::p_dual_src_export_gfx11);
-}
+using enum Opcode;
+
+/// Every other sampling instruction is given its level of detail, or the derivatives to compute it from.
+// clang-format off
+constexpr OpcodeSet implicit_derivatives{
+    image_sample,       image_sample_cl,       image_sample_b,       image_sample_b_cl,
+    image_sample_c,     image_sample_c_cl,     image_sample_c_b,     image_sample_c_b_cl,
+    image_sample_o,     image_sample_cl_o,     image_sample_b_o,     image_sample_b_cl_o,
+    image_sample_c_o,   image_sample_c_cl_o,   image_sample_c_b_o,   image_sample_c_b_cl_o,
+    image_gather4,      image_gather4_cl,      image_gather4_b,      image_gather4_b_cl,
+    image_gather4_c,    image_gather4_c_cl,    image_gather4_c_b,    image_gather4_c_b_cl,
+    image_gather4_o,    image_gather4_cl_o,    image_gather4_b_o,    image_gather4_b_cl_o,
+    image_gather4_c_o,  image_gather4_c_cl_o,  image_gather4_c_b_o,  image_gather4_c_b_cl_o,
+    image_gather4h,     image_get_lod};
+// clang-format on
+
+constexpr OpcodeSet quad_readers =
+    implicit_derivatives | OpcodeSet{lds_param_load, p_interp_gfx11, p_end_wqm, p_dual_src_export_gfx11};
+
+bool reads_quad(const Instruction* instruction) { return quad_readers.contains(instruction->opcode()); }
 
 }  // namespace
 
-bool has_implicit_derivatives(Opcode opcode) {
-  if (!info_of(opcode).has(Trait::Sample)) return false;
-  // The parts of the name say which addresses there are. These give the level of detail outright.
-  const std::string name = std::string(name_of(opcode)) + '_';
-  return std::ranges::none_of(std::array{"_l_", "_lz_", "_d_", "_cd_"},
-                              [&](const char* part) { return name.find(part) != std::string::npos; });
-}
+bool has_implicit_derivatives(Opcode opcode) { return implicit_derivatives.contains(opcode); }
 
 bool needs_wqm(const Program& program) {
   if (program.info.needs_wqm) return true;
