@@ -1,13 +1,12 @@
 // Inserts the waits on the hardware's counters.
 //
 // It needs machine instructions, among which `p_barrier` and `p_pops_gfx9_ordered_section_done` may remain. It leaves
-// neither of those, and a wait in front of everything that touches a pending register or that the memory model orders.
-// Waits in the input stay, count, and merge with new ones.
+// a wait in front of everything that touches a pending register or that the memory model orders. Waits in the input
+// stay, count, and merge with new ones. Each `p_barrier` stays, behind its waits, so that they can be verified.
 //
 // A forward walk over all paths carries a scoreboard of pending operations (scoreboard.h), which instructions join as
 // they issue (issue.h). Each wait is the weakest that suffices, as late as it can be without splitting a burst of
-// accesses. Most instructions cost one bit
-// test for each register, and less while nothing is pending.
+// accesses. Most instructions cost one bit test for each register, and less while nothing is pending.
 #include "compiler/hw/waitcnt/waitcnt.h"
 
 #include <utility>
@@ -325,6 +324,7 @@ private:
     state_.pending.retire(counts);
     if (demand_.vmem_sent) await_vmem_sent(position);
     if (follows_gds_) separate_gds_wait_from_end(position);
+    restore_barriers(position);
     demand_ = {};
     written_ = {};
     absorbed_ = 0;
@@ -341,6 +341,12 @@ private:
     for (uint32_t at = position - absorbed_; at < position; ++at)
       if (is_wait(at)) plan_.remove(at);
     return false;
+  }
+
+  /// The absorbed barriers follow all the waits that were merged with theirs.
+  void restore_barriers(uint32_t position) {
+    for (uint32_t at = position - absorbed_; at < position; ++at)
+      if (block_->instructions[at]->is(p_barrier)) plan_.insert_before(position, *block_->instructions[at]);
   }
 
   void await_vmem_sent(uint32_t position) {
