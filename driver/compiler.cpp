@@ -50,7 +50,8 @@ public:
     const Pass& last_pass = entry->point.previous();
     std::optional<Program> program = load_program(shader_, *entry->dump, *target, last_pass.leaves, diagnostics());
     result_.scenario = emulator::read_scenario(entry->header.scenario);
-    if (!program || diagnostics().has_errors()) return std::nullopt;
+    if (!program || diagnostics().has_errors() || !result_.scenario.check_formats(*program, diagnostics()))
+      return std::nullopt;
     program->last_pass = last_pass.name;
 
     if (!check_is_allocated(*program, *entry) || !verify_input(*program, *entry)) return std::nullopt;
@@ -119,8 +120,9 @@ private:
   bool verify_input(Program& program, const Entry& entry) {
     Diagnostics findings;
     PassContext context{findings, context_.scratch};
-    verify_program(program, context);
+    verify_program(program, context, Author::Other);
     context.scratch.reset();
+    if (!findings.messages().empty()) verifier_.tolerate_foreign_instructions();
 
     // Bare IR that lacks registers is no faulty dump: the start is wrong for it.
     const bool has_wrong_form =

@@ -10,6 +10,7 @@ namespace aco {
 
 bool Execution::run(Result& result, std::string& output) const {
   const emulator::Scenario& chosen = scenario ? *scenario : result.scenario;
+  if (scenario && !scenario->check_formats(*result.program, result.diagnostics)) return true;
   ShaderInfo& info = result.program->info;
   if (chosen.workgroup) std::ranges::copy(*chosen.workgroup, info.workgroup);
   if (chosen.float_mode) info.float_mode = *chosen.float_mode;
@@ -26,6 +27,7 @@ std::optional<emulator::Scenario> load_scenario(const std::string& path, Console
   }
   Diagnostics diagnostics;
   emulator::Scenario scenario = emulator::read_scenario(Excerpt{source.text}, diagnostics);
+  scenario.path = path;
   if (!diagnostics.has_errors()) return scenario;
   DiagnosticPrinter printer(source, console.has_colour());
   for (const Diagnostic& diagnostic : diagnostics.messages())

@@ -14,7 +14,7 @@ struct Execution {
   /// Replaces each program's own.
   std::optional<emulator::Scenario> scenario;
 
-  /// Appends what the result's program does. False if it could not be run to its end, which a diagnostic explains.
+  /// Appends what the result's program does. False if the emulator gave up, which a warning explains.
   bool run(Result& result, std::string& output) const;
 };
 

@@ -11,7 +11,7 @@ namespace {
 
 void append_ir(std::string& output, const Result& result, Arena& /*scratch*/) {
   print_program(output, *result.program);
-  output += result.scenario.text;
+  output += result.scenario.directives_for(*result.program);
 }
 
 void append_asm(std::string& output, const Result& result, Arena& /*scratch*/) {

@@ -1,7 +1,5 @@
 #include "compiler/pipeline/runner.h"
 
-#include "compiler/verify/verify.h"
-
 namespace aco {
 
 void VerifyingObserver::after(const Pass& pass, Program& program, PassContext& context) {
@@ -9,7 +7,7 @@ void VerifyingObserver::after(const Pass& pass, Program& program, PassContext& c
   due_.waits |= wanted_.waits && pass.name == "waitcnt";
   due_.hazards |= wanted_.hazards && pass.name == "nops";
 
-  verify_program(program, context);
+  verify_program(program, context, author_);
   if (context.diagnostics.error_count() == known_errors) {
     if (due_.waits) verify_waits(program, Author::ThisCompiler, context.diagnostics);
     if (due_.hazards) verify_hazards(program, Author::ThisCompiler, context.diagnostics);

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "compiler/pipeline/pass_table.h"
+#include "compiler/verify/verify.h"
 
 namespace aco {
 
@@ -28,9 +29,13 @@ class VerifyingObserver final : public PassObserver {
 public:
   explicit VerifyingObserver(HardwareChecks wanted = {}) : wanted_(wanted) {}
 
+  /// The input has instructions that only other compilers may write, and no pass is to be blamed for keeping them.
+  void tolerate_foreign_instructions() { author_ = Author::Other; }
+
   void after(const Pass& pass, Program& program, PassContext& context) override;
 
 private:
+  Author author_ = Author::ThisCompiler;
   HardwareChecks wanted_;
   HardwareChecks due_{false, false};
 };

@@ -14,10 +14,17 @@ constexpr LevelRange gfx10{Gfx10, Gfx10};
 
 // ---- Scalar registers that are overwritten before they have been read ----
 
+template <const Registers& Among>
 void open_memory_sources(const Site& site, Ledger& ledger) {
   if (!site.is_vmem() && !site.is_ds()) return;
-  const Registers sources = (site.reads & registers::scalars) | site.lane_mask(reg::exec);
+  const Registers sources = (site.reads | site.lane_mask(reg::exec)) & Among;
   for_each_stream(completions_of(site), [&](Stream stream) { ledger.open(sources, pending_in(stream)); });
+}
+
+/// Not the write to exec that an `s_*_saveexec` makes besides.
+bool is_scalar_destination(const Site& site, const Debt& debt) {
+  if ((!site.is_salu() && !site.is_smem()) || !debt.is_in(site.writes)) return false;
+  return site.instruction.definition(0).range().overlaps({PhysReg(debt.reg), 4});
 }
 
 bool until_memory_has_read(const Site& site, Debt& debt, Ledger& /*ledger*/) {
@@ -94,10 +101,14 @@ bool until_real_valu(const Site& site, Debt& debt, Ledger& /*ledger*/) {
 constexpr PathRule rules[] = {
     {.text = "a scalar register that VMEM or DS reads is overwritten only after a VALU instruction or vm_vsrc(0)",
      .levels = gfx10,
-     .first = open_memory_sources,
-     .second = [](const Site& site, const Debt& debt) {
-       return (site.is_salu() || site.is_smem()) && debt.is_in(site.writes);
-     },
+     .first = open_memory_sources<registers::scalars>,
+     .second = is_scalar_destination,
+     .between = until_memory_has_read},
+    {.text = "after VMEM or DS, even an implicit write to exec needs a VALU instruction or vm_vsrc(0)",
+     .levels = gfx10,
+     .llvm_obeys = nowhere,
+     .first = open_memory_sources<registers::exec>,
+     .second = [](const Site& site, const Debt& debt) { return site.is_salu() && debt.is_in(site.writes); },
      .between = until_memory_has_read},
     {.text = "the VALU overwrites an SGPR that SMEM reads only after a SALU result or lgkmcnt(0)",
      .levels = gfx10,

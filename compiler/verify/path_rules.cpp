@@ -47,11 +47,14 @@ bool leaves_part(const Instruction& instruction) {
 /// Words the findings: one for each first instruction, however many others run into it.
 class Findings {
 public:
-  Findings(std::string_view fault, Author author, Diagnostics& diagnostics)
-      : fault_(fault), author_(author), diagnostics_(diagnostics) {}
+  Findings(const Program& program, std::string_view fault, Author author, Diagnostics& diagnostics)
+      : program_(program), fault_(fault), author_(author), diagnostics_(diagnostics) {}
+
+  Author author() const { return author_; }
 
   bool is_error(const PathRule& rule, const Debt& debt) const {
-    return author_ == Author::ThisCompiler || (rule.mesa_obeys && !debt.is_disputed);
+    if (author_ == Author::ThisCompiler) return true;
+    return rule.mesa_obeys && !debt.is_disputed && (!rule.llvm_obeys || rule.llvm_obeys(program_));
   }
   bool is_new(const PathRule& rule, const Debt& debt) const {
     return !errors_.contains(debt.source) && (is_error(rule, debt) || !warnings_.contains(debt.source));
@@ -76,6 +79,7 @@ public:
 private:
   static constexpr size_t limit = 100;
 
+  const Program& program_;
   std::string_view fault_;
   Author author_;
   Diagnostics& diagnostics_;
@@ -122,7 +126,7 @@ private:
   void walk(const Block& block) {
     debts_ = entries_[block.id.index()].debts;
     for (const Instruction* instruction : block.instructions) {
-      const Site site(program_, *instruction);
+      const Site site(program_, *instruction, findings_.author());
       if (is_reporting_)
         report_worst(instruction->location(), instruction->name(),
                      [&](const PathRule& rule, const Debt& debt) { return rule.second(site, debt); });
@@ -224,13 +228,14 @@ namespace aco {
 
 void verify_waits(const Program& program, Author author, Diagnostics& diagnostics) {
   using namespace verify;
-  PathChecker(program, {register_wait_rules(), memory_wait_rules()}, {"missing wait", author, diagnostics}).run();
+  PathChecker(program, {register_wait_rules(), memory_wait_rules()}, {program, "missing wait", author, diagnostics})
+      .run();
 }
 
 void verify_hazards(const Program& program, Author author, Diagnostics& diagnostics) {
   using namespace verify;
   PathChecker(program, {gcn_hazard_rules(), gfx10_hazard_rules(), gfx11_hazard_rules()},
-              {"hazard", author, diagnostics})
+              {program, "hazard", author, diagnostics})
       .run();
 }
 

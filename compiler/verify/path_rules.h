@@ -60,6 +60,8 @@ struct PathRule {
   /// A further condition, asked once.
   bool (*applies)(const Program&) = nullptr;
   bool mesa_obeys = true;
+  /// Where LLVM does, if not everywhere.
+  bool (*llvm_obeys)(const Program&) = nullptr;
 
   /// Opens debts, if the instruction can be the rule's first.
   void (*first)(const Site&, Ledger&) = nullptr;
@@ -90,6 +92,13 @@ template <Feature Needed>
 bool with(const Program& program) {
   return program.target.has(Needed);
 }
+
+template <Level First>
+bool since(const Program& program) {
+  return program.target.level() >= First;
+}
+
+inline bool nowhere(const Program& /*program*/) { return false; }
 
 /// Counts `steps` towards `distance`, and returns whether more are needed.
 inline bool falls_short(Debt& debt, unsigned steps, unsigned distance) {

@@ -42,7 +42,7 @@ enum class WriteOrder : uint8_t { None, Lds, Gds, Sampled, Bvh, Unsampled };
 
 WriteOrder write_order_of(const Site& site) {
   if (site.is_ds()) return site.has(MemoryFlag::Gds) ? WriteOrder::Gds : WriteOrder::Lds;
-  if (!site.is_vmem() || site.format() == Format::Flat || !site.target.has(Feature::OrderedVmemWrites))
+  if (!site.is_vmem() || site.is_generic_access || !site.target.has(Feature::OrderedVmemWrites))
     return WriteOrder::None;
   if (site.instruction.has(Trait::Bvh)) return WriteOrder::Bvh;
   return site.instruction.has(Trait::Sample) ? WriteOrder::Sampled : WriteOrder::Unsampled;
@@ -81,12 +81,12 @@ bool may_overtake_sample(const Site& site, const Debt& debt) {
          (debt.phase == may_be_point_sample || point_samples.contains(site.instruction.opcode()));
 }
 
-// ---- Flat accesses before gfx10 ----
+// ---- Flat accesses that may reach LDS, before gfx10 ----
 
 // A debt with no register stands for the flat access, and gives one to each result that is issued behind it.
 
 void open_flat(const Site& site, Ledger& ledger) {
-  if (site.format() != Format::Flat) return;
+  if (!site.is_generic_access) return;
   for_each_stream(completions_of(site), [&](Stream stream) {
     ledger.open(pending_in(stream));
     ledger.open(site.writes, pending_in(stream));
@@ -141,7 +141,7 @@ constexpr PathRule rules[] = {
      .second = may_overtake_sample,
      .between = while_pending,
      .may_outlast_part = always},
-    {.text = "while a flat access is pending, only a count of 0 proves that a result has arrived",
+    {.text = "while a flat access that may reach LDS is pending, only a count of 0 proves that a result has arrived",
      .applies = with<Feature::FlatBreaksCounterOrder>,
      .first = open_flat,
      .second = needs_result,

@@ -161,7 +161,8 @@ private:
       const std::string result = spell(result_over(operand));
       if (!may_be_unused)
         return reporter_.fail(instruction_, operand, text, instruction_.name(), result, spell(operand.range()));
-      reporter_.warn(instruction_, operand, text, instruction_.name(), result, spell(operand.range()));
+      if (!reporter_.fail_if_ours(instruction_, operand, text, instruction_.name(), result, spell(operand.range())))
+        return false;
     }
     return true;
   }

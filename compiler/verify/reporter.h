@@ -5,14 +5,15 @@
 #include "compiler/ir/names.h"
 #include "compiler/ir/program.h"
 #include "compiler/support/diagnostics.h"
+#include "compiler/verify/verify.h"
 
 namespace aco::verify {
 
 /// Words the verifier's messages. A check returns whether it passed, so each `fail` returns false.
 class Reporter {
 public:
-  Reporter(const Program& program, Diagnostics& diagnostics)
-      : program_(program), diagnostics_(diagnostics), earlier_errors_(diagnostics.error_count()) {}
+  Reporter(const Program& program, Author author, Diagnostics& diagnostics)
+      : program_(program), author_(author), diagnostics_(diagnostics), earlier_errors_(diagnostics.error_count()) {}
 
   const Program& program() const { return program_; }
   const Target& target() const { return program_.target; }
@@ -37,10 +38,13 @@ public:
   bool fail(const Block& block, fmt::format_string<Args...> text, const Args&... args) {
     return report(location_of(block), spell(block), text, fmt::make_format_args(args...));
   }
-  /// For a rule that other compilers do not keep.
+  /// For a rule that other compilers do not keep: their code gets a warning, and passes.
   template <typename... Args>
-  void warn(const Instruction& instruction, Operand culprit, fmt::format_string<Args...> text, const Args&... args) {
+  bool fail_if_ours(const Instruction& instruction, Operand culprit, fmt::format_string<Args...> text,
+                    const Args&... args) {
+    if (author_ == Author::ThisCompiler) return fail(instruction, culprit, text, args...);
     diagnostics_.warning(instruction.location(), text, args...).at(anchor_of(instruction, culprit));
+    return true;
   }
   /// Explains the last error.
   template <typename... Args>
@@ -60,6 +64,7 @@ private:
   static Location location_of(const Block& block);
 
   const Program& program_;
+  Author author_;
   Diagnostics& diagnostics_;
   unsigned earlier_errors_;
 };

@@ -18,6 +18,14 @@ unsigned wait_states_of(const Instruction& instruction) {
   return instruction.is_pseudo() ? 0 : 1;
 }
 
+/// Without storage classes, only the author knows. Where flat also stands in for the global instructions, another
+/// compiler gets the benefit of the doubt.
+bool may_reach_lds(const Instruction& flat, const Target& target, Author author) {
+  const Flags<Storage> storage = flat.sync().storage;
+  if (!storage.empty()) return storage.has(Storage::Shared);
+  return author == Author::ThisCompiler || is_available(Opcode::global_load_dword, target.chip());
+}
+
 WaitCounts waits_of(const Instruction& instruction, Level level) {
   WaitCounts waits = known_wait(instruction, level).value_or(WaitCounts());
   if (instruction.format() == Format::Vinterp && instruction.valu().wait_exp < counter_limit(Counter::Exp, level))
@@ -64,11 +72,12 @@ uint16_t depctr_for_mesa_of(const Site& site) {
 
 }  // namespace
 
-Site::Site(const Program& program, const Instruction& instruction)
+Site::Site(const Program& program, const Instruction& instruction, Author author)
     : program(program),
       target(program.target),
       instruction(instruction),
       is_valu(instruction.is_valu() || instruction.format() == Format::Vintrp),
+      is_generic_access(instruction.format() == Format::Flat && may_reach_lds(instruction, target, author)),
       wait_states(wait_states_of(instruction)),
       waits(waits_of(instruction, target.level())) {
   for (const Operand& source : instruction.operands())

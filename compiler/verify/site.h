@@ -3,6 +3,7 @@
 
 #include "compiler/ir/program.h"
 #include "compiler/ir/wait_counts.h"
+#include "compiler/verify/verify.h"
 
 namespace aco::verify {
 
@@ -10,7 +11,7 @@ namespace aco::verify {
 using Registers = BitSet<PhysReg::count>;
 
 struct Site {
-  Site(const Program& program, const Instruction& instruction);
+  Site(const Program& program, const Instruction& instruction, Author author);
 
   const Program& program;
   const Target& target;
@@ -21,6 +22,8 @@ struct Site {
   Registers writes;
   /// Includes VINTRP.
   bool is_valu;
+  /// A flat access whose address may lie in LDS. Any other is ordinary VMEM.
+  bool is_generic_access;
   /// The wait states that it supplies: none if it encodes to nothing.
   unsigned wait_states;
   /// What it waits for before it issues.

@@ -5,14 +5,14 @@
 namespace aco::verify {
 namespace {
 
-/// In `Debt::detail`: a flat access has followed, so that only a wait for 0 proves anything.
+/// In `Debt::detail`: a generic access has followed, so that only a wait for 0 proves anything.
 constexpr uint16_t out_of_order = 0x80;
 
 Streams vmem_streams(const Site& site) {
   // Of the cache controls, only gfx12's invalidation is known to be counted.
   if (!site.instruction.has(Trait::Load) && !site.writes_memory())
     return site.is(Opcode::global_inv) ? Stream::Vmem : Streams();
-  const Streams lds = site.format() == Format::Flat ? Stream::Lds : Streams();
+  const Streams lds = site.is_generic_access ? Stream::Lds : Streams();
   switch (memory_counter(site.instruction, site.target)) {
   case Counter::Vs: return lds | Stream::VmemStore;
   case Counter::Sample: return Stream::Sample;
@@ -70,7 +70,7 @@ bool while_pending(const Site& site, Debt& debt, Ledger& /*ledger*/) {
   if (site.is_valu) return true;
   const Stream stream = stream_of(debt);
   const Counter counter = counter_of(stream, site.target);
-  if (site.format() == Format::Flat && site.target.has(Feature::FlatBreaksCounterOrder) && counter != Counter::Exp) {
+  if (site.is_generic_access && site.target.has(Feature::FlatBreaksCounterOrder) && counter != Counter::Exp) {
     debt.detail |= out_of_order;
     debt.age = 0;
   }

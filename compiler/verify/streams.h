@@ -28,7 +28,7 @@ enum class Stream : uint8_t {
 };
 using Streams = Flags<Stream, uint16_t>;
 
-/// The streams in which an instruction delivers its results or finishes its access. Flat is in two.
+/// The streams in which an instruction delivers its results or finishes its access. A generic access is in two.
 Streams completions_of(const Site& site);
 /// The stream in which it reads registers after it has issued, if any.
 Streams late_reads_of(const Site& site);

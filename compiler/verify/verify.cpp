@@ -27,8 +27,8 @@ void check_instructions(Reporter& reporter) {
 
 }  // namespace
 
-void verify_program(Program& program, PassContext& context) {
-  Reporter reporter(program, context.diagnostics);
+void verify_program(Program& program, PassContext& context, Author author) {
+  Reporter reporter(program, author, context.diagnostics);
   const bool is_ssa = program.form <= Form::Allocated;
 
   const Origins origins = is_ssa ? check_definitions(reporter, context.scratch) : Origins();
@@ -44,7 +44,7 @@ void verify_program(Program& program, PassContext& context) {
 }
 
 void verify_structure(Program& program, PassContext& context) {
-  Reporter reporter(program, context.diagnostics);
+  Reporter reporter(program, Author::Other, context.diagnostics);
   if (program.form == Form::Selected) check_definitions(reporter, context.scratch);
   if (reporter.has_failed()) return;
   for (const Block& block : program.blocks)

@@ -5,15 +5,15 @@
 
 namespace aco {
 
+/// Whose code a program is. In code from elsewhere, breaking a rule that Mesa 25.0 or LLVM breaks is only a warning.
+enum class Author : uint8_t { ThisCompiler, Other };
+
 /// Reports every way in which the program breaks the rules of its form.
-void verify_program(Program& program, PassContext& context);
+void verify_program(Program& program, PassContext& context, Author author = Author::ThisCompiler);
 
 /// Checks only what it takes to execute the program: that its values are defined, its instructions have the right
 /// shapes, its registers exist and its CFG is whole.
 void verify_structure(Program& program, PassContext& context);
-
-/// Whose waits and cures a program has. In code from elsewhere, breaking a rule that Mesa 25.0 breaks is a warning.
-enum class Author : uint8_t { ThisCompiler, Other };
 
 // These two need a valid program in hardware form.
 

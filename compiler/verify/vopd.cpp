@@ -62,7 +62,7 @@ private:
       // LLVM limits only the pair's total.
       if (constant_bus_reads(instruction_.opcode(), instruction_.operands()) > 2)
         return reporter_.fail(instruction_, half.operands[0], text, name_of(half.opcode));
-      reporter_.warn(instruction_, half.operands[0], text, name_of(half.opcode));
+      if (!reporter_.fail_if_ours(instruction_, half.operands[0], text, name_of(half.opcode))) return false;
     }
     const auto is_whole = [&](Operand value) {
       return !value.has_reg() || value.reg().byte() == 0 ||
@@ -97,8 +97,9 @@ private:
     if (reporter_.target().level() < Level::Gfx12 || !x_.result.has_reg()) return true;
     for (const Operand operand : y_.operands)
       if (operand.has_reg() && operand.range().overlaps(x_.result.range()))
-        reporter_.warn(instruction_, operand, "on {}, the first half may not write {}, which the second reads",
-                       reporter_.gpu(), spell(operand.range()));
+        return reporter_.fail_if_ours(instruction_, operand,
+                                      "on {}, the first half may not write {}, which the second reads", reporter_.gpu(),
+                                      spell(operand.range()));
     return true;
   }
 

@@ -38,8 +38,8 @@ double as_double(Number number) {
                                    : static_cast<double>(static_cast<int64_t>(number.bits));
 }
 
-Number apply(char symbol, Number left, Number right) {
-  if (left.kind == Kind::Undefined || right.kind == Kind::Undefined) return {};
+std::optional<Number> apply(char symbol, Number left, Number right) {
+  if (left.kind == Kind::Undefined || right.kind == Kind::Undefined) return Number();
   if (left.kind == Kind::Real || right.kind == Kind::Real) {
     const double x = as_double(left);
     const double y = as_double(right);
@@ -58,7 +58,7 @@ Number apply(char symbol, Number left, Number right) {
   case '*': return integer(x * y);
   default: break;
   }
-  if (y == 0) return {};
+  if (y == 0) return std::nullopt;
   // The least integer divided by -1 would trap.
   const uint64_t quotient = y == ~uint64_t{0} ? -x : static_cast<int64_t>(x) / static_cast<int64_t>(y);
   return integer(symbol == '/' ? quotient : x - quotient * y);
@@ -226,11 +226,17 @@ private:
 
 Expression Expression::read(Cursor& cursor, std::span<const BufferPlace> buffers) {
   Expression expression;
+  cursor.skip_spaces();
+  expression.location_ = cursor.location();
   Reader(cursor, buffers, expression).read(0, 0);
+  const bool is_constant =
+      std::ranges::none_of(expression.terms_, [](const Term& term) { return term.variable.has_value(); });
+  if (!cursor.failed() && is_constant && !expression.evaluate({}))
+    cursor.fail_at(expression.location_, "this formula divides by zero");
   return cursor.failed() ? Expression(Number()) : expression;
 }
 
-Number Expression::evaluate(const Variables& variables) const {
+std::optional<Number> Expression::evaluate(const Variables& variables) const {
   std::vector<Number> stack;
   for (const Term& term : terms_) {
     if (!term.symbol) {
@@ -239,7 +245,9 @@ Number Expression::evaluate(const Variables& variables) const {
     }
     const Number right = stack.back();
     stack.pop_back();
-    stack.back() = apply(term.symbol, stack.back(), right);
+    const std::optional<Number> result = apply(term.symbol, stack.back(), right);
+    if (!result) return std::nullopt;
+    stack.back() = *result;
   }
   return stack.empty() ? Number() : stack.back();
 }

@@ -47,9 +47,11 @@ public:
   explicit Expression(Number number) : terms_{{.number = number}} {}
 
   static Expression read(Cursor& cursor, std::span<const BufferPlace> buffers);
-  Number evaluate(const Variables& variables) const;
+  /// Nothing if it divides an integer by zero.
+  std::optional<Number> evaluate(const Variables& variables) const;
   /// Whether its value is a float, whatever the variables are.
   bool is_real() const;
+  Location location() const { return location_; }
 
 private:
   class Reader;
@@ -61,6 +63,7 @@ private:
     char symbol = 0;
   };
   std::vector<Term> terms_;
+  Location location_;
 };
 
 /// One entry of a list: a formula, or several that share its place.

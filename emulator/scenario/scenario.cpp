@@ -5,6 +5,7 @@
 
 #include "compiler/ir/names.h"
 #include "compiler/support/arithmetic.h"
+#include "compiler/support/spelling.h"
 #include "parser/directives.h"
 #include "parser/values.h"
 
@@ -18,11 +19,16 @@ constexpr int64_t max_buffer_bytes = 1 << 20;
 constexpr size_t max_buffers = 255;
 constexpr int64_t max_groups = 1 << 12;
 
+/// In the order of the kinds, each with four sizes.
+constexpr std::string_view type_names[] = {"b8", "b16", "b32", "b64", "u8", "u16", "u32", "u64",
+                                           "i8", "i16", "i32", "i64", "",   "f16", "f32", "f64"};
+
+std::string_view name_of(ElementType type) {
+  return type_names[4 * static_cast<unsigned>(type.kind) + std::countr_zero(type.bytes)];
+}
+
 ElementType read_type(Cursor& cursor) {
-  // In the order of the kinds, each with four sizes.
-  constexpr std::string_view names[] = {"b8", "b16", "b32", "b64", "u8", "u16", "u32", "u64",
-                                        "i8", "i16", "i32", "i64", "",   "f16", "f32", "f64"};
-  const unsigned index = cursor.one_of(names, "type");
+  const unsigned index = cursor.one_of(type_names, "type");
   cursor.skip_spaces();
   return {static_cast<ElementType::Kind>(index / 4), 1U << index % 4};
 }
@@ -44,10 +50,10 @@ public:
   void read(Cursor cursor) {
     enum class Directive : uint8_t { Argument, Buffer, Dispatch, Print, Steps, Workgroup, FloatMode };
     constexpr std::string_view names[] = {"arg", "buffer", "dispatch", "print", "steps", "workgroup", "float_mode"};
-    scenario_.text.append(trim(cursor.rest())).push_back('\n');
     Cursor whole_line = cursor;
     cursor.expect(".");
     const auto directive = static_cast<Directive>(cursor.one_of(names, "directive for an execution"));
+    if (directive != Directive::Print) scenario_.text.append(trim(whole_line.rest())).push_back('\n');
     cursor.skip_spaces();
     switch (directive) {
     case Directive::Argument: read_argument(cursor); break;
@@ -126,7 +132,7 @@ private:
       cursor.fail_at(items.back().location, "'{}' has {} elements, but {} values", name, count, values.size());
 
     // A faulty buffer is declared all the same, so that its uses cause no further errors.
-    if (!cursor.failed()) fill(buffer, count, values);
+    if (!cursor.failed()) fill(cursor, buffer, count, values);
     scenario_.places.push_back({name, address_window + buffer_spacing * (scenario_.places.size() + 1),
                                 cursor.failed() ? 0 : static_cast<uint32_t>(count * bytes)});
     scenario_.buffers.push_back(std::move(buffer));
@@ -143,12 +149,14 @@ private:
     return std::string(name);
   }
 
-  static void fill(Scenario::Buffer& buffer, size_t count, std::span<const Expression> values) {
+  static void fill(Cursor& cursor, Scenario::Buffer& buffer, size_t count, std::span<const Expression> values) {
     const unsigned bytes = buffer.type.bytes;
     buffer.contents.assign(divide_rounding_up(count * bytes, 4), Dword::poison());
     for (uint32_t index = 0; index < count; ++index) {
-      const Qword value =
-          values[index % values.size()].evaluate({index}).in_bytes(bytes, buffer.type.kind == ElementType::Kind::Float);
+      const Expression& formula = values[index % values.size()];
+      const std::optional<Number> number = formula.evaluate({index});
+      if (!number) return cursor.fail_at(formula.location(), "this formula divides by zero for element {}", index);
+      const Qword value = number->in_bytes(bytes, buffer.type.kind == ElementType::Kind::Float);
       for (unsigned done = 0; done < bytes; done += 4) {
         Dword& dword = buffer.contents[(index * bytes + done) / 4];
         dword = dword.with_field(index * bytes % 4 * 8, 8 * bytes, value.dword(done / 4));
@@ -159,11 +167,17 @@ private:
   /// ".print f16 %sum, v[2]"
   void read_format(Cursor& cursor) {
     const ElementType type = read_type(cursor);
-    if (cursor.at_end()) return scenario_.formats.push_back({"", type});
+    if (cursor.at_end()) return scenario_.formats.push_back({.type = type});
     do {
       if (cursor.peek() == '%' && !is_word_character(cursor.peek(1))) cursor.fail_expecting("a temporary");
-      scenario_.formats.push_back(
-          {cursor.accept('%') ? "%" + std::string(cursor.word()) : spell(read_register(cursor)), type});
+      Scenario::Format format{.type = type, .location = cursor.location()};
+      if (cursor.accept('%')) {
+        format.subject = "%" + std::string(cursor.word());
+      } else {
+        format.range = read_register(cursor);
+        format.subject = spell(format.range);
+      }
+      if (!cursor.failed()) scenario_.formats.push_back(std::move(format));
     } while (cursor.accept_comma());
   }
 
@@ -171,7 +185,77 @@ private:
   ShaderInfo info_;
 };
 
+/// The values of a program that a `.print` can name.
+class KnownValues {
+public:
+  explicit KnownValues(const Program& program) : program_(program) {
+    for (const Block& block : program.blocks) {
+      for (const Instruction* instruction : block.instructions) {
+        for (const Operand operand : instruction->operands())
+          add(operand);
+        for (const Definition result : instruction->definitions())
+          add(Operand(result));
+      }
+    }
+    std::ranges::sort(temporaries_);
+  }
+
+  /// Passes may split a tuple, so a register need only be touched. Before `ra`, any may yet be.
+  bool has_subject_of(const Scenario::Format& format) const {
+    if (format.subject.starts_with('%')) return std::ranges::binary_search(temporaries_, format.subject);
+    return format.subject.empty() || program_.form == Form::Selected || registers_.intersects(format.range);
+  }
+
+  std::string suggestion_for(std::string_view subject) const {
+    NearestName nearest(subject);
+    if (subject.starts_with('%'))
+      for (const std::string& name : temporaries_)
+        nearest.consider(name);
+    return nearest.suggestion();
+  }
+
+private:
+  void add(Operand value) {
+    if (value.is_temp()) temporaries_.push_back(spell(program_, value.temp()));
+    if (value.has_reg()) registers_.add(value.range());
+  }
+
+  const Program& program_;
+  std::vector<std::string> temporaries_;
+  RegSet registers_;
+};
+
 }  // namespace
+
+bool Scenario::check_formats(const Program& program, Diagnostics& diagnostics) const {
+  if (formats.empty()) return true;
+  const KnownValues known(program);
+  const unsigned earlier_errors = diagnostics.error_count();
+  for (const Format& format : formats)
+    if (!known.has_subject_of(format))
+      report(format.location,
+             fmt::format("the program has no {} to print{}", format.subject, known.suggestion_for(format.subject)),
+             diagnostics);
+  return diagnostics.error_count() == earlier_errors;
+}
+
+std::string Scenario::directives_for(const Program& program) const {
+  if (formats.empty()) return text;
+  const KnownValues known(program);
+  std::string directives = text;
+  for (const Format& format : formats)
+    if (known.has_subject_of(format))
+      directives +=
+          fmt::format(".print {}{}{}\n", name_of(format.type), format.subject.empty() ? "" : " ", format.subject);
+  return directives;
+}
+
+void Scenario::report(Location location, std::string_view fault, Diagnostics& diagnostics) const {
+  if (path.empty())
+    diagnostics.error(location, "{}", fault);
+  else
+    diagnostics.error({}, "at {}:{}:{}, {}", path, location.line, location.column, fault);
+}
 
 std::optional<size_t> Scenario::buffer_at(uint64_t address) const {
   constexpr unsigned address_bits = 48;

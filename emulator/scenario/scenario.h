@@ -7,8 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "compiler/ir/register.h"
-#include "compiler/ir/shader_info.h"
+#include "compiler/ir/program.h"
 #include "emulator/scenario/expression.h"
 #include "emulator/scenario/value_text.h"
 #include "parser/excerpt.h"
@@ -33,6 +32,9 @@ struct Scenario {
     /// The spelling of a temporary or a register; empty for all values.
     std::string subject;
     ElementType type;
+    /// Empty unless the subject is a register.
+    RegRange range;
+    Location location;
   };
 
   std::array<uint32_t, 3> groups{1, 1, 1};
@@ -47,11 +49,20 @@ struct Scenario {
   std::optional<std::array<uint16_t, 3>> workgroup;
   std::optional<FloatMode> float_mode;
 
-  /// The directives as they were written, one on each line.
+  /// The directives but `.print` as they were written, one on each line.
   std::string text;
+  /// The file of its own that it comes from, if any.
+  std::string path;
 
   /// The index of the buffer that holds a byte.
   std::optional<size_t> buffer_at(uint64_t address) const;
+
+  /// Reports each value that a `.print` names and the program lacks, and returns whether there is none.
+  bool check_formats(const Program& program, Diagnostics& diagnostics) const;
+  /// The directives that go with a program's text. They leave out the values that passes have removed.
+  std::string directives_for(const Program& program) const;
+  /// Reports a fault in a directive among the messages about a program.
+  void report(Location location, std::string_view fault, Diagnostics& diagnostics) const;
 };
 
 /// Reads the directives at which the cursors stand, and reports their errors.

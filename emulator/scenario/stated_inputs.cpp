@@ -32,14 +32,16 @@ Variables StatedInputs::variables_of(const Wave& wave, unsigned lane) const {
           wave.group / groups[0] / groups[1]};
 }
 
-void StatedInputs::set(Wave& wave, const Scenario::Argument& argument, unsigned lane) const {
+void StatedInputs::set(Wave& wave, const Scenario::Argument& argument, unsigned lane) {
   const Item& item = argument.items[lane % argument.items.size()];
   const unsigned bytes = argument.range.bytes / item.parts.size();
   const PhysReg first = argument.range.first;
   const Variables variables = variables_of(wave, lane);
   unsigned offset = first.byte();
   for (const Expression& part : item.parts) {
-    const Qword value = part.evaluate(variables).in_bytes(bytes);
+    const std::optional<Number> stated = part.evaluate(variables);
+    if (!stated && !division_by_zero_ && lane < lane_count(wave)) division_by_zero_ = {part.location(), wave.id, lane};
+    const Qword value = stated.value_or(Number()).in_bytes(bytes);
     for (unsigned byte = 0; byte < bytes; ++byte, ++offset) {
       const unsigned number = first.number() + offset / 4;
       if (first.is_vgpr() && number >= wave.vgpr_count()) return;  // The program never names it.

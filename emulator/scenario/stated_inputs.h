@@ -20,15 +20,24 @@ public:
   /// How many of the wave's lanes belong to its workgroup.
   unsigned lane_count(const Wave& wave) const;
 
+  struct Fault {
+    Location formula;
+    unsigned wave;
+    unsigned lane;
+  };
+  /// The first in the arguments of the waves that were launched.
+  const std::optional<Fault>& division_by_zero() const { return division_by_zero_; }
+
 private:
   unsigned invocation_count() const { return workgroup_[0] * workgroup_[1] * workgroup_[2]; }
   Variables variables_of(const Wave& wave, unsigned lane) const;
-  void set(Wave& wave, const Scenario::Argument& argument, unsigned lane) const;
+  void set(Wave& wave, const Scenario::Argument& argument, unsigned lane);
   Dword dword_at(Space space, uint64_t address) const;
 
   const Scenario& scenario_;
   unsigned wave_size_;
   std::array<unsigned, 3> workgroup_;
+  std::optional<Fault> division_by_zero_;
 };
 
 }  // namespace aco::emulator

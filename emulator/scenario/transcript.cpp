@@ -56,12 +56,12 @@ private:
   std::optional<ElementType> type_of(Operand value) const {
     std::optional<ElementType> general;
     std::optional<ElementType> particular;
-    for (const auto& [subject, type] : scenario_.formats) {
-      if (subject.empty())
-        general = type;
-      else if ((value.is_temp() && subject == spell(program_, value.temp())) ||
-               (value.has_reg() && subject == spell(value.range())))
-        particular = type;
+    for (const Scenario::Format& format : scenario_.formats) {
+      if (format.subject.empty())
+        general = format.type;
+      else if ((value.is_temp() && format.subject == spell(program_, value.temp())) ||
+               (value.has_reg() && format.subject == spell(value.range())))
+        particular = format.type;
     }
     if (particular || !value.has_reg()) return particular ? particular : general;
     if (value.reg() == reg::scc) return ElementType{ElementType::Kind::Unsigned, 4};
@@ -139,6 +139,12 @@ Transcript run_scenario(const Program& program, const Scenario& scenario, bool t
   const Run run =
       run_program(program, inputs, {.is_exact = true, .step_budget = scenario.step_budget, .tracer = &scribe});
 
+  if (const auto& fault = inputs.division_by_zero()) {
+    scenario.report(fault->formula,
+                    fmt::format("this formula divides by zero in lane {} of wave {}", fault->lane, fault->wave),
+                    diagnostics);
+    return {};
+  }
   if (run.first_undefined_choice)
     diagnostics.warning(run.first_undefined_choice->location(), "what this does depends on an undefined value");
   warn_of_stray_store(run.outputs, scenario, diagnostics);

@@ -19,17 +19,26 @@ protected:
 
   Builder builder() { return {program, program.blocks[BlockId(0)].instructions}; }
 
-  Diagnostics run() {
+  Diagnostics run(Author author = Author::ThisCompiler) {
     Diagnostics diagnostics;
     Arena scratch;
     PassContext context{diagnostics, scratch};
-    verify_program(program, context);
+    verify_program(program, context, author);
     return diagnostics;
   }
 
   std::string first_error() {
     const Diagnostics diagnostics = run();
     return diagnostics.has_errors() ? diagnostics.messages()[0].message : "";
+  }
+
+  void expect_error_only_if_ours(std::string_view message) {
+    builder().emit(Opcode::s_endpgm);
+    EXPECT_EQ(first_error(), message);
+    const Diagnostics foreign = run(Author::Other);
+    EXPECT_FALSE(foreign.has_errors());
+    ASSERT_EQ(foreign.messages().size(), 1U);
+    EXPECT_EQ(foreign.messages()[0].message, message);
   }
 
   Instruction& emit_pair() {
@@ -67,6 +76,30 @@ TEST_F(Verify, RegisterOfTheWrongBank) {
 TEST_F(Verify, DwordAtAByteOffset) {
   builder().emit(Opcode::p_unit_test, {{PhysReg::vgpr(0).plus_bytes(2), rc::v1}});
   EXPECT_EQ(first_error(), "a value of class v1 must start at a register's first byte");
+}
+
+TEST_F(Verify, OurHalfReadsTwoScalars) {
+  const Operand vgpr(PhysReg::vgpr(2), rc::v1);
+  Instruction& pair =
+      builder().emit(Opcode::v_dual_cndmask_b32, {{PhysReg::vgpr(0), rc::v1}, {PhysReg::vgpr(1), rc::v1}},
+                     {{PhysReg::sgpr(0), rc::s1}, vgpr, {reg::vcc, rc::s1}, Operand::constant(0)});
+  pair.valu().opcode_y = Opcode::v_dual_mov_b32;
+  expect_error_only_if_ours("each half of a pair can read one SGPR or literal, but v_dual_cndmask_b32 reads two");
+}
+
+TEST_F(Verify, OurFirstHalfWritesASourceOfTheSecond) {
+  program.target = Target(chip_of(Level::Gfx12), 32);
+  Instruction& pair = emit_pair();
+  pair.valu().opcode_y = Opcode::v_dual_mov_b32;
+  pair.operand(1) = Operand(PhysReg::vgpr(0), rc::v1);
+  expect_error_only_if_ours("on gfx12, the first half may not write v[0], which the second reads");
+}
+
+TEST_F(Verify, OurProductOverwritesItsAddend) {
+  const Operand factor(PhysReg::vgpr(4), rc::v1);
+  builder().emit(Opcode::v_mad_u64_u32, {{PhysReg::vgpr(1), rc::v2}, {reg::vcc, rc::s1}},
+                 {factor, factor, {PhysReg::vgpr(0), rc::v2}});
+  expect_error_only_if_ours("v_mad_u64_u32 may write v[1-2] before it reads v[0-1], so they cannot overlap");
 }
 
 TEST_F(Verify, BrokenPairs) {
