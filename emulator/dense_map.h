@@ -64,7 +64,7 @@ private:
   }
 
   void grow() {
-    constexpr size_t first_size = 512;
+    constexpr size_t first_size = 256;
     const std::vector<Slot> old = std::exchange(slots_, std::vector<Slot>(std::max(first_size, 4 * slots_.size())));
     entries_.reserve(slots_.size() / 2);
     for (const Slot slot : old) {

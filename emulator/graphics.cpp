@@ -113,8 +113,10 @@ private:
   }
 
   Real real_parameter(Parameter which, bool is_half, bool high) {
+    std::optional<Real>& known = real_parameters_[which];
+    if (known) return *known;
     step_.use_result_as(is_half ? Shape::Halves : Shape::Float);
-    return as_real(raw_parameter(which), is_half, high);
+    return known.emplace(as_real(raw_parameter(which), is_half, high));
   }
 
   Real as_real(Dword dword, bool is_half, bool high) const {
@@ -152,6 +154,8 @@ private:
   const Instruction& instruction_;
   uint64_t key_ = 0;
   bool is_key_undefined_ = false;
+  /// All lanes have the same.
+  std::array<std::optional<Real>, 3> real_parameters_;
   Lanes values_;
   LaneMask written_ = 0;
 };

@@ -18,10 +18,11 @@ Dword Memory::initial(Space space, uint64_t address, Origin origin) const {
 }
 
 Dword Memory::dword_at(Space space, uint64_t address, Origin origin) const {
-  const auto& cells = cells_[static_cast<unsigned>(space)];
-  const auto* found = cells.find(address);
-  if (found == cells.end()) return initial(space, address, origin);
-  const Cell& cell = found->second;
+  const auto& lines = lines_[static_cast<unsigned>(space)];
+  const auto* found = lines.find(address / 4 / line_dwords);
+  if (found == lines.end()) return initial(space, address, origin);
+  const Cell& cell = found->second[address / 4 % line_dwords];
+  if (!cell.written) return initial(space, address, origin);
   return cell.written == ~0U ? cell.value : initial(space, address, origin).merged(cell.value, cell.written);
 }
 
@@ -34,7 +35,7 @@ Dword Memory::load(Space space, uint64_t address, unsigned bytes, Origin origin)
 
 void Memory::store(Space space, uint64_t address, unsigned bytes, Dword value) {
   for_each_stored_dword(address, bytes, value, [&](uint64_t place, Dword part, uint32_t mask) {
-    Cell& cell = cells_[static_cast<unsigned>(space)][place];
+    Cell& cell = lines_[static_cast<unsigned>(space)][place / 4 / line_dwords][place / 4 % line_dwords];
     cell.value = cell.value.merged(part, mask);
     cell.written |= mask;
   });

@@ -21,13 +21,16 @@ private:
     Dword value;
     uint32_t written = 0;
   };
+  /// Neighbouring dwords are mostly used together, so they share an entry.
+  static constexpr unsigned line_dwords = 8;
+  using Line = std::array<Cell, line_dwords>;
 
   Dword dword_at(Space space, uint64_t address, Origin origin) const;
   Dword initial(Space space, uint64_t address, Origin origin) const;
 
   const std::vector<uint8_t>* constant_data_;
   Inputs* inputs_;
-  std::array<DenseMap<uint64_t, Cell>, space_count> cells_;
+  std::array<DenseMap<uint64_t, Line>, space_count> lines_;
 };
 
 /// Calls `visit(address of a dword, bits of the value moved to their place there, mask of those bits)` for each of the

@@ -21,9 +21,9 @@ struct Machine {
       : program(program), inputs(inputs), options(options), run(run), layout(program) {
     Origin next = first_loaded_origin;
     for (const Block& block : program.blocks) {
-      std::vector<Origin>& origins = first_origins.emplace_back();
+      block_starts.push_back(first_origins.size());
       for (const Instruction* instruction : block.instructions) {
-        origins.push_back(next);
+        first_origins.push_back(next);
         for (const Definition result : instruction->definitions())
           next += result.dwords();
       }
@@ -35,9 +35,11 @@ struct Machine {
   const RunOptions& options;
   Run& run;
   RegisterLayout layout;
-  std::optional<unsigned> first_shared_vgpr = SharedVgprs::first_of(program);
+  std::optional<unsigned> first_shared_vgpr = SharedVgprs::first_of(program, layout);
   /// For each instruction, the origin of the first dword of its results.
-  IdVector<BlockId, std::vector<Origin>> first_origins;
+  std::vector<Origin> first_origins;
+  /// Where each block's instructions start in `first_origins`.
+  IdVector<BlockId, size_t> block_starts;
 };
 
 bool execute_by_family(Step& step) {
@@ -109,7 +111,7 @@ private:
 
   void execute_next() {
     const Instruction& instruction = *block_->instructions[next_];
-    Step step = make_step(instruction, machine_.first_origins[block_->id][next_]);
+    Step step = make_step(instruction, machine_.first_origins[machine_.block_starts[block_->id] + next_]);
     ++next_;
     latest_ = &instruction;
     if (++machine_.run.steps > machine_.options.step_budget) return fail(instruction, Ending::OutOfSteps);
@@ -225,6 +227,7 @@ private:
   }
 
   void copy_phis(const Block& successor, Opcode kind) {
+    if (successor.instructions.empty() || !successor.instructions.front()->is_phi()) return;
     const BlockList& preds = kind == Opcode::p_phi ? successor.logical_preds : successor.linear_preds;
     const size_t edge = std::ranges::find(preds, block_->id) - preds.begin();
     ParallelCopy copy(wave_, wave_.exec());

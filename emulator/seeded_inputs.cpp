@@ -32,7 +32,7 @@ uint32_t small_integer(uint64_t hash, uint64_t seed) {
   constexpr uint32_t limits[seed_cycle][4] = {{2, 4, 8, 16},  {4, 16, 16, 64}, {1, 2, 2, 4},
                                               {2, 4, 8, 16},  {2, 4, 8, 16},   {2, 4, 8, 16},
                                               {1, 1, 1, 256}, {1, 1, 1, 2},    {1, 1, 2, 1024}};
-  return (hash >> 8) % limits[seed % std::size(limits)][hash % 4];
+  return hash >> 8 & (limits[seed % std::size(limits)][hash % 4] - 1);  // The limits are powers of two.
 }
 
 /// A value that is only moved may be anything. Small ones are safe until its use is known, but hide its upper bytes.

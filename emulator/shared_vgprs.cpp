@@ -18,12 +18,12 @@ bool is_same(Dword a, Dword b) { return a.bits == b.bits && a.undefined == b.und
 
 }  // namespace
 
-std::optional<unsigned> SharedVgprs::first_of(const Program& program) {
+std::optional<unsigned> SharedVgprs::first_of(const Program& program, const RegisterLayout& layout) {
   if (!program.target.has(Feature::SharedVgprs) || !program.target.is_wave64() || program.form != Form::Hardware)
     return std::nullopt;
   if (program.info.first_shared_vgpr) return program.info.first_shared_vgpr;
   // A permute takes two of them, which start a granule and lie above all others.
-  const unsigned end = RegisterLayout(program).real_vgpr_count();
+  const unsigned end = layout.real_vgpr_count();
   const unsigned first = end - 2;
   if (end < 2 || first % 4) return std::nullopt;
   for (const Block& block : program.blocks)

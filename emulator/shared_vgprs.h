@@ -10,7 +10,7 @@ namespace aco::emulator {
 class SharedVgprs {
 public:
   /// Which registers are shared is in no dump of Mesa's, but shows in the way that code fills them.
-  static std::optional<unsigned> first_of(const Program& program);
+  static std::optional<unsigned> first_of(const Program& program, const RegisterLayout& layout);
 
   SharedVgprs(Wave& wave, unsigned first);
 

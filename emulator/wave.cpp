@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
+#include "compiler/ir/opcode_set.h"
+
 namespace aco::emulator {
 namespace {
 
 /// Instructions that index registers by m0 may reach any.
-bool indexes_registers(const Instruction& instruction) {
-  return instruction.name().starts_with("v_movrel") || instruction.is(Opcode::v_swaprel_b32) ||
-         instruction.is(Opcode::s_set_gpr_idx_on);
-}
+constexpr OpcodeSet indexing = {Opcode::v_movrels_b32,    Opcode::v_movreld_b32, Opcode::v_movrelsd_b32,
+                                Opcode::v_movrelsd_2_b32, Opcode::v_swaprel_b32, Opcode::s_set_gpr_idx_on};
 
 /// An instruction may touch a few registers beyond those that it names, as a load with TFE does.
 constexpr unsigned margin = 4;
@@ -31,9 +31,7 @@ RegisterLayout::RegisterLayout(const Program& program) {
     for (const Instruction* instruction : block.instructions) {
       std::ranges::for_each(instruction->operands(), reach);
       std::ranges::for_each(instruction->definitions(), reach);
-      if ((instruction->format() == Format::Vop1 || instruction->format() == Format::Sopc) &&
-          indexes_registers(*instruction))
-        vector_count_ = PhysReg::first_vgpr;
+      if (indexing.contains(instruction->opcode())) vector_count_ = PhysReg::first_vgpr;
     }
   }
   real_vgpr_count_ = vector_count_;
@@ -71,17 +69,16 @@ Dword Wave::special_scalar(PhysReg reg) const {
   return {mask.bits == 0, mask.undefined != 0};
 }
 
-Source Wave::source(Operand operand, unsigned dword) const {
-  if (operand.is_constant()) return Source(dword < 2 ? Qword{operand.bits64()}.dword(dword) : Dword());
-  if (operand.is_undefined()) return Source(Dword::poison());
-  const uint32_t index = layout_->index_of(operand) + dword;
-  if (operand.is_vgpr()) return Source(vectors_[index]);
-  const PhysReg reg = operand.reg();
-  if (const unsigned bound = reg.index() - first_aperture_code;
-      bound < std::size(aperture_bounds) && !layout_->is_virtual(operand))
-    return Source(aperture_bounds[bound][dword % 2]);
-  const bool is_special = !layout_->is_virtual(operand) && (reg == reg::null || reg == reg::vccz || reg == reg::execz);
-  return Source(is_special ? special_scalar(reg) : scalars_[index]);
+Dword Wave::read_uniform(Operand operand, unsigned dword) const {
+  if (operand.is_constant()) return dword < 2 ? Qword{operand.bits64()}.dword(dword) : Dword();
+  if (operand.is_undefined()) return Dword::poison();
+  if (!layout_->is_virtual(operand)) {
+    const PhysReg reg = operand.reg();
+    if (const unsigned bound = reg.index() - first_aperture_code; bound < std::size(aperture_bounds))
+      return aperture_bounds[bound][dword % 2];
+    if (reg == reg::null || reg == reg::vccz || reg == reg::execz) return special_scalar(reg);
+  }
+  return scalars_[layout_->index_of(operand) + dword];
 }
 
 Qword Wave::read_mask(Operand operand) const {

@@ -47,7 +47,7 @@ public:
   explicit Source(Dword uniform) : uniform_(uniform) {}
   explicit Source(const Lanes& lanes) : lanes_(&lanes) {}
 
-  Dword operator[](unsigned lane) const { return lanes_ ? (*lanes_)[lane] : uniform_; }
+  const Dword& operator[](unsigned lane) const { return lanes_ ? (*lanes_)[lane] : uniform_; }
 
 private:
   const Lanes* lanes_ = nullptr;
@@ -98,8 +98,13 @@ public:
   // `dword` counts from the register in which the value starts. Which bytes of it matter is up to the instruction.
 
   /// A constant has its own width and zero above; `null` is zero; an undefined operand is poison.
-  Source source(Operand operand, unsigned dword = 0) const;
-  Dword read(Operand operand, unsigned lane, unsigned dword = 0) const { return source(operand, dword)[lane]; }
+  Source source(Operand operand, unsigned dword = 0) const {
+    return is_vector(operand) ? Source(vectors_[layout_->index_of(operand) + dword])
+                              : Source(read_uniform(operand, dword));
+  }
+  Dword read(Operand operand, unsigned lane, unsigned dword = 0) const {
+    return is_vector(operand) ? vectors_[layout_->index_of(operand) + dword][lane] : read_uniform(operand, dword);
+  }
   Qword read64(Operand operand, unsigned lane) const {
     return Qword::of(read(operand, lane, 0), read(operand, lane, 1));
   }
@@ -127,6 +132,8 @@ private:
   Qword mask_at(unsigned index) const {
     return Qword::of(scalars_[index], size_ == 64 ? scalars_[index + 1] : Dword());
   }
+  static bool is_vector(Operand operand) { return operand.is_value() && operand.is_vgpr(); }
+  Dword read_uniform(Operand operand, unsigned dword) const;
   Dword special_scalar(PhysReg reg) const;
 
   const RegisterLayout* layout_;

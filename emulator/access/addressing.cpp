@@ -78,16 +78,10 @@ Space space_of(const Step& step, uint64_t address) {
   return upper == lds_aperture ? Space::Lds : upper == scratch_aperture ? Space::Scratch : Space::Global;
 }
 
-Address flat_address(const Step& step, unsigned lane) {
-  const Operand vector = step.operand(0);
-  const Operand scalar = step.operand(1);
-  const auto part = [&](Operand operand) {
-    return Qword::of(optional_dword(step.wave, operand, lane),
-                     operand.bytes() == 8 ? optional_dword(step.wave, operand, lane, 1) : Dword());
-  };
-  const Qword lane_part = has_word(step.instruction.name(), "addtid") ? Qword{4 * uint64_t{lane}} : part(vector);
-  const uint64_t place = lane_part.bits + part(scalar).bits + step.instruction.memory().offset;
-  return {space_of(step, place), place, lane_part.undefined || part(scalar).undefined};
+/// One of the two operands that add up to a flat address.
+Qword address_part(const Wave& wave, Operand operand, unsigned lane) {
+  return Qword::of(optional_dword(wave, operand, lane),
+                   operand.bytes() == 8 ? optional_dword(wave, operand, lane, 1) : Dword());
 }
 
 }  // namespace
@@ -125,13 +119,14 @@ bool access_buffer(Step& step) {
   const BufferDescriptor buffer(step.wave, step.operand(0));
   const Operand data = instruction.operands().size() > 3 ? step.operand(3) : Operand();
   const bool is_formatted = has_word(instruction.name(), "format");
+  const unsigned channels = is_formatted ? channel_count(instruction.name()) : 0;
   Transfer transfer(step);
   for (const unsigned lane : LanesIn(transfer.lanes_for(buffer.is_per_lane ? Space::Scratch : Space::Global))) {
     const Address address = buffer_address(step, buffer, lane).plus(is_formatted ? distance_of_format(step) : 0);
     if (instruction.memory().has(MemoryFlag::Tfe) && !instruction.definitions().empty())
       transfer.set(lane, step.result().dwords() - 1, {});
     if (!is_formatted && !transfer.access(lane, address, data)) return false;
-    for (unsigned channel = 0; is_formatted && channel < channel_count(instruction.name()); ++channel) {
+    for (unsigned channel = 0; channel < channels; ++channel) {
       if (instruction.has(Trait::Load))
         transfer.load_channel(lane, address.plus(4 * uint64_t{channel}), channel);
       else
@@ -147,9 +142,14 @@ bool access_flat(Step& step) {
   if (has_word(instruction.name(), "tr") || has_word(instruction.name(), "block")) return false;
   const Operand data = instruction.operands().size() > 2 ? step.operand(2) : Operand();
   Transfer transfer(step);
+  const bool adds_lane = has_word(instruction.name(), "addtid");
+  const Qword base = address_part(step.wave, step.operand(1), 0);
   for (const unsigned lane :
-       LanesIn(transfer.lanes_for(instruction.format() == Format::Scratch ? Space::Scratch : Space::Global)))
-    if (!transfer.access(lane, flat_address(step, lane), data)) return false;
+       LanesIn(transfer.lanes_for(instruction.format() == Format::Scratch ? Space::Scratch : Space::Global))) {
+    const Qword own = adds_lane ? Qword{4 * uint64_t{lane}} : address_part(step.wave, step.operand(0), lane);
+    const uint64_t place = own.bits + base.bits + instruction.memory().offset;
+    if (!transfer.access(lane, {space_of(step, place), place, own.undefined || base.undefined}, data)) return false;
+  }
   transfer.commit();
   return true;
 }

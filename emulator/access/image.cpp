@@ -106,6 +106,7 @@ public:
     const bool takes_derivatives = has_implicit_derivatives(instruction_.opcode());
     const bool has_status =
         instruction_.memory().flags.has_any({MemoryFlag::Tfe, MemoryFlag::Lwe}) && !instruction_.definitions().empty();
+    if (takes_derivatives) hash_for_neighbours();
     for (const unsigned lane : LanesIn(transfer_.lanes_for(Space::Image))) {
       Hash hash = descriptors_;
       hash.add(coordinates_.hash(lane));
@@ -121,9 +122,15 @@ public:
   }
 
 private:
+  void hash_for_neighbours() {
+    const size_t first = coordinates_.leading_dwords();
+    for (const unsigned lane : LanesIn(whole_quads(step_.exec)))
+      for_neighbours_[lane] = coordinates_.hash(lane, first);
+  }
+
   void add_neighbours(Hash& hash, unsigned lane) const {
     for (unsigned other = lane & ~3U; other <= (lane | 3); ++other) {
-      hash.add(coordinates_.hash(other, coordinates_.leading_dwords()));
+      hash.add(for_neighbours_[other]);
       // What a lane that is switched off has in these registers is left over from something else.
       hash.is_undefined |= !(step_.exec >> other & 1) && !coordinates_.is_linear();
     }
@@ -133,11 +140,10 @@ private:
     const unsigned mask = instruction_.memory().dmask;
     // These return one channel of each of four texels, or what a ray hit.
     const bool fills_result = instruction_.has(Trait::Bvh);
-    const bool gathers = has_word(instruction_.name(), "gather4") || instruction_.is(Opcode::image_msaa_load);
     unsigned index = 0;
     for (unsigned channel = 0; channel < (fills_result ? step_.result().dwords() : 4); ++channel) {
-      if (!fills_result && !gathers && !(mask >> channel & 1)) continue;
-      const uint64_t key = mix(hash.value, instruction_.opcode(), gathers ? mask << 8 | channel : channel);
+      if (!fills_result && !gathers_ && !(mask >> channel & 1)) continue;
+      const uint64_t key = mix(hash.value, instruction_.opcode(), gathers_ ? mask << 8 | channel : channel);
       Dword value = step_.sample(key, transfer_.dword_of_channel(index));
       // Most rays miss, or a traversal would never end.
       if (fills_result && key % 8) value = {~0U};
@@ -164,8 +170,11 @@ private:
 
   Step& step_;
   const Instruction& instruction_;
+  bool gathers_ = has_word(instruction_.name(), "gather4") || instruction_.is(Opcode::image_msaa_load);
   Hash descriptors_;
   Coordinates coordinates_;
+  /// What each lane's coordinates add to the derivatives of its quad.
+  std::array<Hash, max_lanes> for_neighbours_;
   Transfer transfer_;
 };
 

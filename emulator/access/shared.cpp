@@ -94,14 +94,14 @@ bool access_shared(Step& step) {
 
   Transfer transfer(step);
   const bool adds_lane = has_word(instruction.name(), "addtid");
+  const bool has_two_places = has_two_offsets(instruction.opcode());
   for (const unsigned lane : LanesIn(transfer.lanes_for(space))) {
     Dword start = named.address.is_undefined() ? Dword() : step.wave.read(named.address, lane);
     if (adds_lane) start = {step.wave.read(instruction.operands().back(), 0).field(0, 16).bits + 4 * lane};
     const Address base{space, start.bits, start.undefined != 0};
     const uint64_t offset = instruction.memory().offset | instruction.memory().offset1 << 8;
-    const bool is_known = has_two_offsets(instruction.opcode())
-                              ? access_two_places(step, transfer, named, lane, base)
-                              : transfer.access(lane, base.plus(offset), named.data[0], named.data[1]);
+    const bool is_known = has_two_places ? access_two_places(step, transfer, named, lane, base)
+                                         : transfer.access(lane, base.plus(offset), named.data[0], named.data[1]);
     if (!is_known) return false;
   }
   transfer.commit();

@@ -15,7 +15,12 @@ unsigned size_of_access(const Step& step, Operand data) {
   return (bytes ? bytes : data.bytes()) / (has_word(name, "cmpswap") || has_word(name, "fcmpswap") ? 2 : 1);
 }
 
-bool is_signed_load(std::string_view name) {
+bool is_signed_load(const Step& step) {
+  const OpcodeInfo& info = step.instruction.info();
+  if (!info.has(Trait::Load) || info.definitions().empty() ||
+      bytes_of(info.definitions().front().type, step.target) >= 4)
+    return false;
+  const std::string_view name = step.instruction.name();
   return has_word(name, "sbyte") || has_word(name, "sshort") || has_word(name, "i8") || has_word(name, "i16");
 }
 
@@ -30,7 +35,8 @@ bool has_word(std::string_view name, std::string_view word) {
 Transfer::Transfer(Step& step)
     : step_(step),
       is_d16_(step.instruction.has(Trait::D16) || step.instruction.memory().has(MemoryFlag::D16)),
-      packs_channels_(is_d16_ && !step.target.has(Feature::UnpackedD16)) {}
+      packs_channels_(is_d16_ && !step.target.has(Feature::UnpackedD16)),
+      is_signed_(is_signed_load(step)) {}
 
 LaneMask Transfer::lanes_for(Space space) const {
   const bool has_effect = step_.instruction.has(Trait::Store) || step_.instruction.has(Trait::Atomic);
@@ -38,7 +44,8 @@ LaneMask Transfer::lanes_for(Space space) const {
 }
 
 bool Transfer::access(unsigned lane, Address address, Operand data, Operand second_data) {
-  const unsigned bytes = size_of_access(step_, data);
+  if (!access_bytes_) access_bytes_ = size_of_access(step_, data);
+  const unsigned bytes = access_bytes_;
   if (!bytes) return false;
   if (step_.instruction.has(Trait::Atomic)) return update(lane, address, bytes, data, second_data);
   if (step_.instruction.has(Trait::Load))
@@ -70,7 +77,7 @@ void Transfer::load(unsigned lane, Address address, unsigned bytes, unsigned fir
     set(lane, first_dword + done / 4, fetch(lane, address.plus(done), 4, first_dword + done / 4));
   if (bytes >= 4) return;
   Dword value = fetch(lane, address, bytes, 0);
-  if (is_signed_load(step_.instruction.name())) {
+  if (is_signed_) {
     value.bits = static_cast<uint32_t>(sign_extend(value.bits, 8 * bytes));
     value.undefined = static_cast<uint32_t>(sign_extend(value.undefined, 8 * bytes));
   }

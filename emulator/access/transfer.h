@@ -44,6 +44,7 @@ public:
   unsigned dword_of_channel(unsigned index) const { return packs_channels_ ? index / 2 : index; }
 
   void set(unsigned lane, unsigned dword, Dword value, uint32_t mask = ~0U) {
+    if (pending_.empty()) pending_.reserve(step_.result().dwords() * size_t{step_.result().is_vgpr() ? max_lanes : 1});
     pending_.push_back({lane, dword, value, mask});
   }
   void commit();
@@ -63,6 +64,9 @@ private:
   Step& step_;
   bool is_d16_;
   bool packs_channels_;
+  /// Of `access`, which is the same for every lane. 0 until the first has asked.
+  unsigned access_bytes_ = 0;
+  bool is_signed_;
   std::vector<Pending> pending_;
 };
 

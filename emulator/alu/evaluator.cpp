@@ -112,20 +112,26 @@ bool Evaluator::compare() const {
                                      : relation(a.u[0], a.u[1]));
 }
 
-uint64_t Evaluator::finish_real(double value) const {
+inline uint64_t Evaluator::finish_real(double value) const {
   const FloatFormat& format = arguments_.format;
   if (multiplier_ != 1 || is_mix_) value = format.round(value) * multiplier_;
   if (clamp_) value = min_number(max_number(value, 0), 1);
   return is_mix_ ? FloatFormat(arguments_.bits, arguments_.mode).encode(value) : format.encode(value);
 }
 
-uint64_t Evaluator::finish_integer(int64_t value) const {
+inline uint64_t Evaluator::finish_integer(int64_t value) const {
   const unsigned bits = arguments_.bits;
   if (clamp_ && bits < 64) {
     const auto highest = static_cast<int64_t>(low_bits(bits - arguments_.is_signed));
     value = std::clamp<int64_t>(value, arguments_.is_signed ? -highest - 1 : 0, highest);
   }
   return value & low_bits(bits);
+}
+
+inline uint64_t Evaluator::compute_from_arguments() {
+  arguments_.flag.reset();
+  if (!operation_) return compare();
+  return operation_->real ? finish_real(operation_->real(arguments_)) : finish_integer(operation_->integer(arguments_));
 }
 
 uint64_t Evaluator::compute(const std::array<uint64_t, 3>& sources) {
@@ -135,9 +141,29 @@ uint64_t Evaluator::compute(const std::array<uint64_t, 3>& sources) {
     a.n[i] = a.is_signed ? sign_extend(a.u[i], source_bits_[i]) : static_cast<int64_t>(a.u[i]);
     if (is_float_[i]) a.f[i] = FloatFormat(source_bits_[i], a.mode).decode(a.u[i]);
   }
-  a.flag.reset();
-  if (!operation_) return compare();
-  return operation_->real ? finish_real(operation_->real(a)) : finish_integer(operation_->integer(a));
+  return compute_from_arguments();
+}
+
+bool Evaluator::takes_dwords() const {
+  return !is_mix_ &&
+         std::ranges::all_of(std::span(source_bits_).first(source_count_), [](unsigned bits) { return bits == 32; });
+}
+
+[[gnu::flatten]] uint64_t Evaluator::apply_to_dwords(uint32_t first, uint32_t second, uint32_t third, bool condition,
+                                                     unsigned lane) {
+  Arguments& a = arguments_;
+  const FloatFormat single(32, a.mode);
+  const auto take = [&](unsigned index, uint32_t bits) {
+    a.u[index] = bits;
+    a.n[index] = a.is_signed ? sign_extend(bits, 32) : int64_t{bits};
+    if (is_float_[index]) a.f[index] = single.decode(bits);
+  };
+  take(0, first);
+  take(1, second);
+  take(2, third);
+  a.condition = condition;
+  a.lane = lane;
+  return compute_from_arguments();
 }
 
 uint64_t Evaluator::undefined_result_bits(const std::array<Qword, 3>& sources, uint64_t result) {

@@ -13,12 +13,15 @@ namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
+/// For an exponent of a normal double.
+double power_of_two(int exponent) { return std::bit_cast<double>(static_cast<uint64_t>(exponent + 1023) << 52); }
+
 double decode_half(uint64_t bits) {
   const int exponent = static_cast<int>(bits >> 10 & 31);
   const auto fraction = static_cast<double>(bits & 0x3ff);
   const double magnitude = exponent == 31 ? (fraction != 0 ? std::nan("") : infinity)
-                           : exponent     ? std::ldexp(fraction + 1024, exponent - 25)
-                                          : std::ldexp(fraction, -24);
+                           : exponent     ? (fraction + 1024) * power_of_two(exponent - 25)
+                                          : fraction * power_of_two(-24);
   return bits & 0x8000 ? -magnitude : magnitude;
 }
 
@@ -35,13 +38,6 @@ double host_fma(double a, double b, double c, Rounding rounding) {
 
 }  // namespace
 
-FloatFormat::FloatFormat(unsigned bits, FloatMode mode)
-    : bits_(bits), rounding_(bits == 32 ? mode.round32 : mode.round16_64) {
-  const Denormals denormals = bits == 32 ? mode.denormals32 : mode.denormals16_64;
-  keeps_inputs_ = denormals == Denormals::Keep || denormals == Denormals::KeepInputs;
-  keeps_results_ = denormals == Denormals::Keep || denormals == Denormals::KeepResults;
-}
-
 bool FloatFormat::is_denormal(double value) const {
   const double least_normal = bits_ == 16 ? 0x1p-14 : bits_ == 32 ? 0x1p-126 : 0x1p-1022;
   return value != 0 && std::fabs(value) < least_normal;
@@ -53,20 +49,14 @@ FloatFormat FloatFormat::rounding(Rounding rounding) const {
   return format;
 }
 
-FloatFormat FloatFormat::with_denormals(bool kept) const {
-  FloatFormat format = *this;
-  format.keeps_inputs_ = format.keeps_results_ = kept;
-  return format;
-}
-
-double FloatFormat::decode(uint64_t bits) const {
+double FloatFormat::decode_any(uint64_t bits) const {
   const double value = bits_ == 32   ? std::bit_cast<float>(static_cast<uint32_t>(bits))
                        : bits_ == 64 ? std::bit_cast<double>(bits)
                                      : decode_half(bits);
   return !keeps_inputs_ && is_denormal(value) ? std::copysign(0, value) : value;
 }
 
-uint64_t FloatFormat::encode(double value) const {
+uint64_t FloatFormat::encode_any(double value) const {
   const uint64_t sign_bit = uint64_t{1} << (bits_ - 1);
   const uint64_t exponent_field = (sign_bit - 1) & ~low_bits(fraction_bits());
   if (std::isnan(value)) return exponent_field | uint64_t{1} << (fraction_bits() - 1);
@@ -84,8 +74,9 @@ uint64_t FloatFormat::encode_narrow(double value) const {
 
   const bool is_nearest = rounding_ == Rounding::NearestEven;
   const bool away_from_zero = rounding_ == (sign ? Rounding::Down : Rounding::Up);
-  const int exponent = std::max(std::ilogb(value), least_exponent());
-  const double scaled = std::ldexp(std::fabs(value), static_cast<int>(fraction_bits()) - exponent);
+  const int exponent =
+      std::max(static_cast<int>(std::bit_cast<uint64_t>(value) >> 52 & 0x7ff) - 1023, least_exponent());
+  const double scaled = std::fabs(value) * power_of_two(static_cast<int>(fraction_bits()) - exponent);
   const double significand = is_nearest       ? std::nearbyint(scaled)
                              : away_from_zero ? std::ceil(scaled)
                                               : std::floor(scaled);
@@ -95,8 +86,8 @@ uint64_t FloatFormat::encode_narrow(double value) const {
   return sign | std::min(magnitude, is_nearest || away_from_zero ? infinite : infinite - 1);
 }
 
-double FloatFormat::multiply(double a, double b) const {
-  return bits_ < 64 || a * b == 0 ? a * b : host_fma(a, b, 0, rounding_);
+double FloatFormat::multiply_wide(double a, double b) const {
+  return a * b == 0 ? a * b : host_fma(a, b, 0, rounding_);
 }
 
 double FloatFormat::fused_multiply_add(double a, double b, double c) const {
@@ -108,7 +99,8 @@ double FloatFormat::fused_multiply_add(double a, double b, double c) const {
   const double share_of_c = sum - product;
   const double error = (product - (sum - share_of_c)) + (c - share_of_c);
   if (error == 0 || !std::isfinite(sum) || std::bit_cast<uint64_t>(sum) & 1) return sum;
-  return std::nextafter(sum, error > 0 ? infinity : -infinity);
+  const auto bits = std::bit_cast<uint64_t>(sum);
+  return std::bit_cast<double>((error > 0) == (sum > 0) ? bits + 1 : bits - 1);
 }
 
 double min_number(double a, double b) { return std::isnan(b) || a < b || (a == b && std::signbit(a)) ? a : b; }

@@ -103,11 +103,19 @@ public:
   /// `condition` has its value in bit 0.
   Result apply(const std::array<Qword, 3>& sources, Dword condition, unsigned lane);
 
+  /// Whether every source has 32 bits, and may be given to `apply_to_dwords`.
+  bool takes_dwords() const;
+  /// A quicker `apply` for sources of which every bit is defined. Those beyond `source_count` must be zero.
+  uint64_t apply_to_dwords(uint32_t first, uint32_t second, uint32_t third, bool condition, unsigned lane);
+  /// The flag that goes with the result that it just gave.
+  bool flag_for(uint64_t result) const { return arguments_.flag.value_or(result != 0); }
+
 private:
   Evaluator() = default;
   /// All that depends on the opcode alone.
   static std::optional<Evaluator> prototype_of(Opcode opcode, const Operation* operation);
   uint64_t compute(const std::array<uint64_t, 3>& sources);
+  uint64_t compute_from_arguments();
   uint64_t finish_real(double value) const;
   uint64_t finish_integer(int64_t value) const;
   bool compare() const;

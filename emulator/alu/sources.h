@@ -13,7 +13,7 @@ public:
   AluSource() : low_(Dword()), high_(Dword()) {}
   AluSource(const Wave& wave, Operand operand, ValueType type, bool is_signed = false);
 
-  Dword low(unsigned lane) const { return low_[lane]; }
+  const Dword& low(unsigned lane) const { return low_[lane]; }
   Qword operator[](unsigned lane) const { return Qword::of(low_[lane], high_[lane]); }
 
 private:

@@ -21,6 +21,11 @@ Dword extended(Dword value, unsigned bits) {
           static_cast<uint32_t>(sign_extend(value.undefined, bits))};
 }
 
+/// A value that is merely moved is still the input that it was.
+Origin origin_of(uint64_t moved, Dword first, Dword second) {
+  return first.bits == moved ? first.origin : second.bits == moved ? second.origin : 0;
+}
+
 /// One operation over all lanes. It reads everything before it writes, as the two halves of VOPD need.
 class VectorOperation {
 public:
@@ -52,7 +57,10 @@ public:
   void evaluate() {
     // These have scalar sources and a scalar result, and run whatever exec holds.
     const bool is_scalar = results_[0].is_sgpr() && !is_comparison();
-    for (const unsigned lane : LanesIn(is_scalar ? 1 : step_.exec)) {
+    LaneMask lanes = is_scalar ? 1 : step_.exec;
+    if (valu_.variant == Variant::Plain && !picks_halves_ && evaluator_.takes_dwords())
+      lanes &= ~evaluate_dwords(lanes);
+    for (const unsigned lane : LanesIn(lanes)) {
       const DppChoice choice =
           valu_.is_dpp() ? choose_dpp_lane(valu_, lane, step_.exec) : DppChoice{DppChoice::Kind::Lane, lane};
       if (choice.kind == DppChoice::Kind::Disabled) continue;
@@ -63,10 +71,8 @@ public:
       values_[lane] = result.value;
       flags_.bits |= uint64_t{result.flag.bits} << lane;
       flags_.undefined |= uint64_t{result.flag.undefined} << lane;
-      // A value that is merely moved is still the input that it was.
-      const Dword first = sources_[0].low(choice.lane);
-      const Dword moved = first.bits == result.value.bits ? first : sources_[1].low(lane);
-      origins_[lane] = is_move() && moved.bits == result.value.bits ? moved.origin : 0;
+      origins_[lane] =
+          is_move() ? origin_of(result.value.bits, sources_[0].low(choice.lane), sources_[1].low(lane)) : 0;
     }
   }
 
@@ -80,6 +86,11 @@ public:
     // Until it has a register, a sub-dword value has no neighbours, so it may not rely on what is done to them.
     const bool is_lone = step_.wave.layout().is_virtual(result) && result.bytes() < 4;
     Lanes& low = step_.wave.vector(result);
+    if (evaluator_.result_bits() == 32 && !valu_.is_sdwa() && !is_lone) {
+      for (const unsigned lane : LanesIn(written_))
+        low[lane] = {values_[lane].dword(0).bits, values_[lane].dword(0).undefined, origins_[lane]};
+      return;
+    }
     const bool preserves = preserves_other_half(opcode_, step_.target);
     for (const unsigned lane : LanesIn(written_)) {
       low[lane] = place(values_[lane].dword(0), low[lane], preserves);
@@ -95,6 +106,34 @@ private:
   bool is_move() const {
     return opcode_ == Opcode::v_mov_b32 || opcode_ == Opcode::v_cndmask_b32 || opcode_ == Opcode::v_dual_mov_b32 ||
            opcode_ == Opcode::v_dual_cndmask_b32;
+  }
+
+  /// The common case: whole dwords from the lane itself. Gives the lanes that it did, whose sources are all defined.
+  LaneMask evaluate_dwords(LaneMask lanes) {
+    const auto sign_if = [&](uint8_t modifier, unsigned index) {
+      return index < evaluator_.source_count() && bit(modifier, index) ? 0x80000000U : 0;
+    };
+    const uint32_t kept[] = {~sign_if(valu_.abs, 0), ~sign_if(valu_.abs, 1), ~sign_if(valu_.abs, 2)};
+    const uint32_t flipped[] = {sign_if(valu_.neg, 0), sign_if(valu_.neg, 1), sign_if(valu_.neg, 2)};
+    const bool moves = is_move();
+    LaneMask done = 0;
+    LaneMask flags = 0;
+    for (const unsigned lane : LanesIn(lanes & ~conditions_.undefined)) {
+      const Dword& a = sources_[0].low(lane);
+      const Dword& b = sources_[1].low(lane);
+      const Dword& c = sources_[2].low(lane);
+      if (a.undefined | b.undefined | c.undefined) continue;
+      const uint64_t bits =
+          evaluator_.apply_to_dwords((a.bits & kept[0]) ^ flipped[0], (b.bits & kept[1]) ^ flipped[1],
+                                     (c.bits & kept[2]) ^ flipped[2], conditions_.bits >> lane & 1, lane);
+      values_[lane] = {bits};
+      origins_[lane] = moves ? origin_of(bits, a, b) : 0;
+      flags |= LaneMask{evaluator_.flag_for(bits)} << lane;
+      done |= LaneMask{1} << lane;
+    }
+    flags_.bits = flags;
+    written_ = done;
+    return done;
   }
 
   unsigned first_byte(Operand operand) const { return operand.is_value() ? step_.wave.layout().byte_of(operand) : 0; }
@@ -209,38 +248,49 @@ bool index_vgprs(const Wave& wave, std::span<Operand> operands, std::span<Defini
   return results.empty() || move(results.front(), 3);
 }
 
+/// An instruction that is not VOPD.
+bool execute_single(Step& step, std::span<const Operand> operands, std::span<const Definition> results) {
+  const Opcode opcode = step.instruction.opcode();
+  const std::optional<Evaluator> evaluator = Evaluator::of(opcode, step.wave.float_mode, step.is_exact);
+  if (!evaluator) return false;
+  if (!step.exec && results.size() == 1 && results[0].is_vgpr()) return true;
+  VectorOperation operation(step, opcode, *evaluator, operands, results);
+  operation.evaluate();
+  operation.commit();
+  return true;
+}
+
+bool execute_indexed(Step& step) {
+  const Instruction& instruction = step.instruction;
+  std::vector<Operand> operands(instruction.operands().begin(), instruction.operands().end());
+  std::vector<Definition> results(instruction.definitions().begin(), instruction.definitions().end());
+  return index_vgprs(step.wave, operands, results) && execute_single(step, operands, results);
+}
+
+bool execute_dual(Step& step) {
+  const Instruction& instruction = step.instruction;
+  const Opcode opcode_y = instruction.valu().opcode_y;
+  const std::optional<Evaluator> for_x = Evaluator::of(instruction.opcode(), step.wave.float_mode, step.is_exact);
+  const std::optional<Evaluator> for_y = Evaluator::of(opcode_y, step.wave.float_mode, step.is_exact);
+  if (!for_x || !for_y) return false;
+  const size_t x_count = instruction.info().operands().size();
+  VectorOperation x(step, instruction.opcode(), *for_x, instruction.operands().first(x_count),
+                    instruction.definitions().first(1));
+  VectorOperation y(step, opcode_y, *for_y, instruction.operands().subspan(x_count), instruction.definitions().last(1));
+  x.evaluate();
+  y.evaluate();
+  y.commit();
+  x.commit();
+  return true;
+}
+
 }  // namespace
 
 bool execute_valu(Step& step) {
   if (move_between_lanes(step)) return true;
-  const Instruction& instruction = step.instruction;
-  const auto prepare = [&](std::optional<VectorOperation>& operation, Opcode opcode, std::span<const Operand> sources,
-                           std::span<const Definition> destinations) {
-    if (const std::optional<Evaluator> evaluator = Evaluator::of(opcode, step.wave.float_mode, step.is_exact))
-      operation.emplace(step, opcode, *evaluator, sources, destinations).evaluate();
-    return operation.has_value();
-  };
-  std::vector<Operand> operands;
-  std::vector<Definition> results;
-  std::optional<VectorOperation> x;
-  std::optional<VectorOperation> y;
-  if (step.wave.indexes_vgprs) {
-    operands.assign(instruction.operands().begin(), instruction.operands().end());
-    results.assign(instruction.definitions().begin(), instruction.definitions().end());
-    if (!index_vgprs(step.wave, operands, results) || !prepare(x, instruction.opcode(), operands, results))
-      return false;
-  } else if (instruction.format() != Format::Vopd) {
-    if (!prepare(x, instruction.opcode(), instruction.operands(), instruction.definitions())) return false;
-  } else {
-    const size_t x_count = instruction.info().operands().size();
-    if (!prepare(x, instruction.opcode(), instruction.operands().first(x_count), instruction.definitions().first(1)) ||
-        !prepare(y, instruction.valu().opcode_y, instruction.operands().subspan(x_count),
-                 instruction.definitions().last(1)))
-      return false;
-    y->commit();
-  }
-  x->commit();
-  return true;
+  if (step.wave.indexes_vgprs) return execute_indexed(step);
+  if (step.instruction.format() == Format::Vopd) return execute_dual(step);
+  return execute_single(step, step.instruction.operands(), step.instruction.definitions());
 }
 
 }  // namespace aco::emulator
