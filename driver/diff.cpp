@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "driver/image_dimensions.h"
 #include "driver/parallel.h"
 #include "driver/program_pair.h"
 #include "driver/reporter.h"
@@ -28,6 +29,7 @@ struct Finding {
   std::optional<Diagnostic> notes[2];
   /// The instruction that a note means, where the file is a binary and has no line to quote.
   std::string quotes[2];
+  std::optional<emulator::Coverage> coverage;
 };
 
 void record(const emulator::Comparison& comparison, Finding& finding) {
@@ -50,17 +52,6 @@ std::string quote_instruction(const Program& program, uint32_t line) {
     return std::string(trim(text)) + '\n';
   }
   return text;
-}
-
-/// Whether the decoder would guess the dimension of one of the program's images wrongly.
-bool has_hidden_dimension(const Program& program) {
-  const auto is_unusual = [](const Instruction* instruction) {
-    return instruction->format() == Format::Mimg && instruction->memory().dim != ImageDim::D2 &&
-           instruction->memory().dim != ImageDim::D2Array;
-  };
-  return program.target.level() < Level::Gfx10 &&
-         std::ranges::any_of(
-             program.blocks, [&](const Block& block) { return std::ranges::any_of(block.instructions, is_unusual); });
 }
 
 class DiffRun {
@@ -160,13 +151,16 @@ private:
     std::array<Result, 2> loaded = load_pair(compiler, pairing, request_.chip, request_.wave_size);
     Finding finding{.diagnostics = {std::move(loaded[0].diagnostics), std::move(loaded[1].diagnostics)},
                     .lacks_gpu = loaded[0].lacks_gpu && loaded[1].lacks_gpu};
-    const std::optional<Program>& first = loaded[0].program;
-    const std::optional<Program>& second = loaded[1].program;
+    std::optional<Program>& first = loaded[0].program;
+    std::optional<Program>& second = loaded[1].program;
     if (!first || !second) return finding;
-    emulator::Comparison comparison = emulator::compare_programs(*first, *second, request_.comparison);
     const bool is_first_decoded = is_decoded(pairing, 0);
-    if (comparison.difference && is_first_decoded != is_decoded(pairing, 1) &&
-        has_hidden_dimension(is_first_decoded ? *second : *first))
+    const bool knows_dimensions =
+        is_first_decoded == is_decoded(pairing, 1) ||
+        (is_first_decoded ? borrow_image_dimensions(*first, *second) : borrow_image_dimensions(*second, *first));
+    emulator::Comparison comparison = emulator::compare_programs(*first, *second, request_.comparison);
+    finding.coverage = std::move(comparison.coverage);
+    if (comparison.difference && !knows_dimensions)
       comparison = {
           .verdict = Verdict::CannotTell,
           .reason =
@@ -201,7 +195,16 @@ private:
     for (unsigned side = 0; side < 2; ++side)
       if (const std::optional<Diagnostic>& note = finding.notes[side])
         text += printers_[file_of(*pairing.sides[side].shader)].format(*note) + finding.quotes[side];
+    if (finding.coverage) text += describe_coverage(*finding.coverage, *pairing.sides[0].shader);
     return console_.output(text);
+  }
+
+  std::string describe_coverage(const emulator::Coverage& coverage, const Shader& shader) {
+    std::string text =
+        fmt::format("coverage: {} of {} instructions of the first program ran\n", coverage.executed, coverage.total);
+    for (const uint32_t line : coverage.missed_lines)
+      text += printers_[file_of(shader)].format({Severity::Note, {line}, "no seed reached this"});
+    return text;
   }
 
   /// What sets a pair apart from the others: "shader 2 (FS PIXEL_SHADER source=5f3a09c1), isel and ra: ".

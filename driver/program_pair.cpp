@@ -58,6 +58,19 @@ void complete_info(ShaderInfo& info, const Reading& reading, const ShaderInfo& o
   info.is_later_part |= other.is_later_part;
 }
 
+/// Only one workgroup size can run, and no run shows how much LDS was set aside.
+void warn_of_other_sizes(const ShaderInfo& first, const ShaderInfo& second, Diagnostics& diagnostics) {
+  const auto spell_size = [](const ShaderInfo& info) {
+    return fmt::format("{}, {}, {}", info.workgroup[0], info.workgroup[1], info.workgroup[2]);
+  };
+  if (first.workgroup_size() && second.workgroup_size() && !std::ranges::equal(first.workgroup, second.workgroup))
+    diagnostics.warning({}, "'.workgroup {}' differs from the first program's {}, which the verdict ignores",
+                        spell_size(second), spell_size(first));
+  if (first.lds_bytes && second.lds_bytes && first.lds_bytes != second.lds_bytes)
+    diagnostics.warning({}, "'.lds {}' differs from the first program's {}, which the verdict ignores",
+                        second.lds_bytes, first.lds_bytes);
+}
+
 }  // namespace
 
 std::array<Result, 2> load_pair(Compiler& compiler, const Pairing& pairing, const Chip* chip,
@@ -82,6 +95,7 @@ std::array<Result, 2> load_pair(Compiler& compiler, const Pairing& pairing, cons
     second.reset();
     return results;
   }
+  warn_of_other_sizes(first->info, second->info, results[1].diagnostics);
   const ShaderInfo first_info = first->info;
   complete_info(first->info, readings[0], second->info, readings[1].header.has_stage);
   complete_info(second->info, readings[1], first_info, readings[0].header.has_stage);

@@ -25,6 +25,12 @@ std::string spell_value(const emulator::Output& output) {
   return output.written == ~0U && is_plausible_float(value) ? fmt::format("{} ({:#})", text, value) : text;
 }
 
+/// By `ExportFault`.
+constexpr std::string_view export_faults[] = {"ends without the export that the hardware waits for",
+                                              "does not set 'done' on its last export",
+                                              "does not set 'vm' on its last export", "exports after it has set 'done'",
+                                              "does not set 'done' on its primitive export"};
+
 }  // namespace
 
 std::string describe_difference(const emulator::Difference& difference) {
@@ -36,6 +42,9 @@ Diagnostic describe_output(const emulator::Difference& difference, unsigned side
   const Location place{output ? output->line : 0};
   if (difference.key.kind == emulator::OutputKind::Alive)
     return {Severity::Note, place, fmt::format("{} {} the pixel", subject, output ? "keeps" : "discards")};
+  if (difference.key.kind == emulator::OutputKind::ExportEnd)
+    return {Severity::Note, place,
+            fmt::format("{} {}", subject, output ? export_faults[difference.key.place] : "has no such fault")};
   if (!output) return {Severity::Note, place, fmt::format("{} has no such output", subject)};
   return {Severity::Note, place, fmt::format("{} gives {}", subject, spell_value(*output))};
 }

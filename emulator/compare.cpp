@@ -1,19 +1,16 @@
 #include "emulator/compare.h"
 
 #include <algorithm>
+#include <utility>
 
+#include "emulator/export_rules.h"
+#include "emulator/float_flow.h"
+#include "emulator/probe.h"
+#include "emulator/search.h"
 #include "emulator/seeded_inputs.h"
 
 namespace aco::emulator {
 namespace {
-
-template <typename Predicate>
-bool any_instruction(const Program& program, Predicate predicate) {
-  return std::ranges::any_of(program.blocks, [&](const Block& block) {
-    return std::ranges::any_of(block.instructions,
-                               [&](const Instruction* instruction) { return predicate(*instruction); });
-  });
-}
 
 bool has_barrier(const Program& program) {
   return any_instruction(program, [&](const Instruction& instruction) {
@@ -53,41 +50,60 @@ unsigned invocations_for(const Program& first, const Program& second) {
   return first.target.wave_size() * (has_waves ? 2 : 1);
 }
 
-/// Compilers may change the sign of a zero or of a NaN. An output's type is unknown, so this holds for any format.
-bool differ_only_in_idle_signs(uint32_t a, uint32_t b) {
+/// Compilers may change the sign of a zero or of a NaN.
+bool differ_only_in_idle_signs(uint32_t a, uint32_t b, FloatKinds kinds) {
   const auto agree = [](uint32_t x, uint32_t y, uint32_t sign, uint32_t nan) {
     return x == y || ((x ^ y) == sign && ((x & ~sign) == 0 || (x & ~sign) == nan));
   };
   const auto halves_agree = [&](unsigned shift) {
     return agree(a >> shift & 0xffff, b >> shift & 0xffff, 0x8000, 0x7e00);
   };
-  return agree(a, b, 0x80000000, 0x7fc00000) || agree(a, b, 0x80000000, 0x7ff80000) ||
-         (halves_agree(0) && halves_agree(16));
+  return (kinds.has_wide && (agree(a, b, 0x80000000, 0x7fc00000) || agree(a, b, 0x80000000, 0x7ff80000))) ||
+         (kinds.has_halves && halves_agree(0) && halves_agree(16));
 }
 
-/// What the first program does, as far as it loosens the comparison.
-struct Habits {
-  bool exports;
-  bool computes_floats;
+/// Judges two outputs to one place. Only if they differ in idle signs does it matter whether they are floats, and only
+/// then does it run the programs again to find out.
+class OutputJudge {
+public:
+  OutputJudge(const Program& first, const Program& second) : programs_{&first, &second} {}
+
+  /// The inputs and the budget are those with which both programs have just finished.
+  void start_seed(Inputs& inputs, uint64_t step_budget) {
+    inputs_ = &inputs;
+    step_budget_ = step_budget;
+    followed_ = 0;
+  }
+
+  bool are_alike(const OutputKey& key, const Output& first, const Output& second) {
+    const uint32_t defined = first.written & ~first.value.undefined;
+    const bool may_write_more = key.kind == OutputKind::Handover;
+    if (defined & ~second.written || (second.written & ~first.written && !may_write_more)) return false;
+    const uint32_t a = first.value.bits & defined;
+    const uint32_t b = second.value.bits & defined;
+    if (a == b) return true;
+    if (!differ_only_in_idle_signs(a, b, {true, true})) return false;
+    for (;; ++followed_) {
+      FloatKinds kinds = flows_[0].kinds_of(key, first);
+      kinds |= flows_[1].kinds_of(key, second);
+      if (differ_only_in_idle_signs(a, b, kinds)) return true;
+      if (followed_ == 2) return false;
+      flows_[followed_].start_run();
+      run_program(*programs_[followed_], *inputs_, {.step_budget = step_budget_, .tracer = &flows_[followed_]});
+    }
+  }
+
+private:
+  const Program* programs_[2];
+  FloatFlow flows_[2];
+  Inputs* inputs_ = nullptr;
+  uint64_t step_budget_ = 0;
+  /// How many of the programs have run again on this seed.
+  unsigned followed_ = 0;
 };
 
-bool computes_floats(const Program& program) {
-  return any_instruction(program, [](const Instruction& instruction) {
-    const auto is_real = [](Slot slot) { return is_float(slot.type); };
-    return instruction.format() == Format::PseudoReduction ||
-           std::ranges::any_of(instruction.info().definitions(), is_real);
-  });
-}
-
-bool are_alike(const Output& first, const Output& second, OutputKind kind, Habits habits) {
-  const uint32_t defined = first.written & ~first.value.undefined;
-  const bool may_write_more = kind == OutputKind::Handover;
-  if (defined & ~second.written || (second.written & ~first.written && !may_write_more)) return false;
-  if (!habits.computes_floats) return ((first.value.bits ^ second.value.bits) & defined) == 0;
-  return differ_only_in_idle_signs(first.value.bits & defined, second.value.bits & defined);
-}
-
-std::optional<Difference> first_difference(const Outputs& first, const Outputs& second, uint64_t seed, Habits habits) {
+std::optional<Difference> first_difference(const Outputs& first, const Outputs& second, uint64_t seed,
+                                           bool first_exports, OutputJudge& judge) {
   std::optional<Difference> earliest;
   const auto order = [](const Difference& d) { return d.outputs[0] ? d.outputs[0]->sequence : d.outputs[1]->sequence; };
   const auto consider = [&](const Difference& difference) {
@@ -101,18 +117,23 @@ std::optional<Difference> first_difference(const Outputs& first, const Outputs& 
                              (key.kind == OutputKind::Handover && (first.hands_over_all_registers || is_passed_on));
     if (twin == second.all().end()) {
       if (!is_optional) consider({key, seed, {output, std::nullopt}});
-    } else if (!are_alike(output, twin->second, key.kind, habits)) {
+    } else if (!judge.are_alike(key, output, twin->second)) {
       consider({key, seed, {output, twin->second}});
     }
   }
   if (earliest) return earliest;
   // Lowering gives a pixel shader with no export the null export that the hardware asks for.
   const auto may_be_extra = [&](OutputKind kind) {
-    return kind == OutputKind::Handover || (kind == OutputKind::Alive && !habits.exports);
+    return kind == OutputKind::Handover || (kind == OutputKind::Alive && !first_exports);
   };
   for (const auto& [key, output] : second.all())
     if (!may_be_extra(key.kind) && !first.all().contains(key)) consider({key, seed, {std::nullopt, output}});
   return earliest;
+}
+
+Difference difference_from(const BrokenExportRule& rule, uint64_t seed) {
+  const OutputKey key{OutputKind::ExportEnd, OutputKey::no_lane, rule.wave, static_cast<uint64_t>(rule.fault)};
+  return {key, seed, {std::nullopt, Output{.line = rule.line}}};
 }
 
 Comparison cannot_tell(std::string reason, unsigned program = 0, const Instruction* where = nullptr) {
@@ -135,7 +156,12 @@ public:
         second_(second),
         options_(options),
         invocations_(invocations_for(first, second)),
-        needs_outputs_(has_outputs(first)) {}
+        needs_outputs_(has_outputs(first)),
+        first_exports_(has_export(first)),
+        preserves_special_floats_(preserves_special_floats(first)),
+        export_rules_(first, second),
+        judge_(first, second),
+        goals_(first) {}
 
   /// Seeds on which the first program shows nothing are replaced by further ones. A long program gets fewer.
   Comparison compare() {
@@ -155,40 +181,101 @@ public:
     return has_agreed || !doubt ? Comparison{Verdict::Same} : *doubt;
   }
 
-private:
-  uint64_t budget_for(uint64_t seed) const {
-    constexpr uint64_t slack = 1000;
-    return SeededInputs::is_wild(seed) ? std::min(options_.step_budget, 2 * longest_run_ + slack)
-                                       : options_.step_budget;
+  Coverage coverage() const {
+    Coverage coverage{.executed = executed_.size()};
+    bool is_in_gap = false;
+    for (const Block& block : first_.blocks) {
+      for (const Instruction* instruction : block.instructions) {
+        const bool is_missed = !executed_.contains(instruction);
+        // The markers of logical blocks do nothing, and the parser may have made them up.
+        if (instruction->is(Opcode::p_logical_start) || instruction->is(Opcode::p_logical_end)) {
+          coverage.executed -= !is_missed;
+          continue;
+        }
+        ++coverage.total;
+        if (is_missed && !is_in_gap) coverage.missed_lines.push_back(instruction->line());
+        is_in_gap = is_missed;
+      }
+    }
+    return coverage;
   }
 
+private:
+  /// Wild and aimed values may be counts of loops. The first seed has no run to be measured against.
+  uint64_t budget_for(uint64_t seed, const Recipe& recipe) const {
+    constexpr uint64_t slack = 1000;
+    if (seed == options_.first_seed) return options_.step_budget;
+    const uint64_t wild_budget = 2 * longest_run_ + slack;
+    if (SeededInputs::is_wild(seed)) return std::min(options_.step_budget, wild_budget);
+    return recipe.aims.empty() ? options_.step_budget : std::min(options_.step_budget, 2 * wild_budget);
+  }
+
+  Recipe recipe_for(uint64_t seed, bool may_aim) const {
+    const bool is_wild = SeededInputs::is_wild(seed);
+    const bool aims_at_carries = SeededInputs::aims_at_carries(seed);
+    Recipe recipe{.has_bounded_arguments = has_bounded_arguments_ && is_wild,
+                  .has_special_floats = preserves_special_floats_ && is_wild && !aims_at_carries};
+    if (may_aim && aims_at_carries) recipe.aims = goals_.carries();
+    if (may_aim && SeededInputs::aims_at_comparisons(seed)) recipe.aims = goals_.open_comparisons();
+    return recipe;
+  }
+
+  /// The first program runs again as long as that teaches something about the inputs that suit it.
   Comparison compare_on(uint64_t seed) {
     constexpr unsigned max_lessons = 3;
+    bool may_aim = true;
     for (unsigned lesson = 0;; ++lesson) {
-      SeededInputs inputs(first_, shapes_, seed, invocations_);
-      const Run run = run_program(first_, inputs, {.step_budget = budget_for(seed)});
+      SeededInputs inputs(first_, shapes_, seed, invocations_, recipe_for(seed, may_aim));
+      const Recipe& recipe = inputs.recipe();
+      const bool is_wild = SeededInputs::is_wild(seed);
+      // The optimiser has run once there are registers.
+      Probe probe(goals_, {.checks_integers = first_.form == Form::Selected && (is_wild || !recipe.aims.empty()),
+                           .checks_floats = recipe.has_special_floats,
+                           .notes_coverage = options_.measures_coverage});
+      goals_.start_run();
+      const Run run = run_program(first_, inputs, {.step_budget = budget_for(seed, recipe), .tracer = &probe});
       steps_ += run.steps;
-      if (inputs.has_learnt() && lesson < max_lessons && run.ending != Ending::Unsupported) continue;
       is_final_ = run.ending == Ending::Unsupported;
-      if (run.ending != Ending::Finished) return explain_failure(run, 0);
+      if (is_final_) return explain_failure(run, 0);
+
+      const bool has_new_goal = SeededInputs::aims_at_carries(seed)
+                                    ? goals_.has_new_carry()
+                                    : SeededInputs::aims_at_comparisons(seed) && goals_.has_new_comparison();
+      const bool is_out_of_bounds = probe.has_broken_bound() || run.ending != Ending::Finished;
+      const bool finds_bound = is_wild && first_.form == Form::Selected && is_out_of_bounds && !inputs.has_learnt() &&
+                               !std::exchange(has_bounded_arguments_, true);
+      if ((inputs.has_learnt() || (has_new_goal && may_aim) || finds_bound) && lesson < max_lessons) continue;
+      if (run.ending != Ending::Finished) {
+        if (recipe.aims.empty()) return explain_failure(run, 0);
+        goals_.give_up(recipe.aims);
+        may_aim = false;
+        continue;
+      }
+      goals_.finish_run();
       longest_run_ = std::max(longest_run_, run.steps);
       inputs.stop_learning();
-      return compare_with(run, inputs, seed);
+      Comparison outcome = compare_with(run, inputs, seed);
+      if (outcome.verdict != Verdict::CannotTell) executed_.insert(probe.executed().begin(), probe.executed().end());
+      return outcome;
     }
   }
 
   Comparison compare_with(const Run& expected, Inputs& inputs, uint64_t seed) {
     // Lowering makes code longer, but never by this much.
     constexpr uint64_t growth = 16;
-    const Run actual =
-        run_program(second_, inputs, {.step_budget = std::max(options_.step_budget, growth * expected.steps)});
+    const uint64_t step_budget = std::max(options_.step_budget, growth * expected.steps);
+    const Run actual = run_program(second_, inputs, {.step_budget = step_budget});
     const Instruction* undefined_choice = expected.first_undefined_choice;
     if (actual.ending != Ending::Finished) {
       is_final_ = actual.ending == Ending::Unsupported || !undefined_choice;
       return explain_failure(actual, 1);
     }
+    judge_.start_seed(inputs, step_budget);
     std::optional<Difference> difference =
-        first_difference(expected.outputs, actual.outputs, seed, {has_export(first_), computes_floats(first_)});
+        first_difference(expected.outputs, actual.outputs, seed, first_exports_, judge_);
+    const std::optional<BrokenExportRule> broken =
+        export_rules_.newly_broken(expected.outputs, actual.outputs, inputs.launch_size().waves_per_group);
+    if (broken && !difference) difference = difference_from(*broken, seed);
     if (!difference)
       return needs_outputs_ && expected.outputs.all().empty() ? cannot_tell("no run reached an output")
                                                               : Comparison{Verdict::Same};
@@ -207,7 +294,15 @@ private:
   const CompareOptions& options_;
   unsigned invocations_;
   bool needs_outputs_;
+  bool first_exports_;
+  bool preserves_special_floats_;
+  ExportRules export_rules_;
+  OutputJudge judge_;
+  Goals goals_;
   Shapes shapes_;
+  /// Wild arguments have broken a bound that the program promises, or made it run on.
+  bool has_bounded_arguments_ = false;
+  std::unordered_set<const Instruction*> executed_;
   /// Of the first program, on all seeds so far.
   uint64_t steps_ = 0;
   uint64_t longest_run_ = 0;
@@ -218,7 +313,10 @@ private:
 }  // namespace
 
 Comparison compare_programs(const Program& first, const Program& second, const CompareOptions& options) {
-  return Comparer(first, second, options).compare();
+  Comparer comparer(first, second, options);
+  Comparison comparison = comparer.compare();
+  if (options.measures_coverage) comparison.coverage = comparer.coverage();
+  return comparison;
 }
 
 }  // namespace aco::emulator

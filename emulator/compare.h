@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "emulator/run.h"
 
@@ -17,6 +18,14 @@ struct Difference {
   std::optional<Output> outputs[2];
 };
 
+/// Of the first program's instructions, on the seeds on which the two were compared.
+struct Coverage {
+  size_t executed = 0;
+  size_t total = 0;
+  /// Where each stretch of instructions starts that none executed.
+  std::vector<uint32_t> missed_lines;
+};
+
 struct Comparison {
   Verdict verdict;
   /// For `Different`: the first output that differs.
@@ -25,12 +34,15 @@ struct Comparison {
   std::string reason;
   unsigned program = 0;
   uint32_t line = 0;
+  /// If the options ask for it.
+  std::optional<Coverage> coverage;
 };
 
 struct CompareOptions {
   uint64_t first_seed = 0;
   unsigned seeds = 6;
   uint64_t step_budget = RunOptions().step_budget;
+  bool measures_coverage = false;
 };
 
 /// Whether `second` does what `first` does. What is undefined in the first may be anything in the second. They must

@@ -181,11 +181,30 @@ void export_dual_source(Step& step, unsigned channel) {
   }
 }
 
+/// The hardware sees these bits even if no lane is active.
+void note_completion(Step& step, const ExportFields& fields) {
+  const HardwareStage stage = step.program.info.hardware_stage;
+  const bool is_position = fields.target >= export_target::pos0 && fields.target < export_target::primitive;
+  const uint32_t line = step.instruction.line();
+  ExportHistory history = step.outputs().exports_of(step.wave.id);
+  if (stage == HardwareStage::Pixel || (is_position && is_exporting(stage))) {
+    // A mesh shader ends each row of vertices by itself.
+    if (history.is_done && !fields.row_enable) history.line_after_done = line;
+    history.last_line = line;
+    history.is_done = fields.done;
+    history.has_valid_mask = fields.valid_mask;
+  } else if (fields.target == export_target::primitive && !fields.done) {
+    history.unfinished_primitive_line = line;
+  }
+  step.outputs().set_exports(step.wave.id, history);
+}
+
 void export_values(Step& step) {
   const ExportFields& fields = step.instruction.exported();
   const bool is_dual_source =
       fields.target == export_target::dual_source0 || fields.target == export_target::dual_source0 + 1;
   if (step.wave.exec_with_undefined().undefined) step.choose_by_undefined();
+  note_completion(step, fields);
   note_survivors(step);
   for (unsigned channel = 0; channel < (fields.compressed ? 2 : 4); ++channel) {
     if (!(fields.compressed ? fields.enabled >> 2 * channel & 3 : fields.enabled >> channel & 1)) continue;

@@ -1,18 +1,10 @@
 #include "emulator/outputs.h"
 
 #include "compiler/ir/names.h"
+#include "compiler/syntax/export_targets.h"
 
 namespace aco::emulator {
 namespace {
-
-std::string describe_export_target(uint64_t target) {
-  if (target >= export_target::param0) return fmt::format("param{}", target - export_target::param0);
-  if (target >= export_target::dual_source0)
-    return fmt::format("dual_src_blend{}", target - export_target::dual_source0);
-  if (target == export_target::primitive) return "prim";
-  if (target >= export_target::pos0) return fmt::format("pos{}", target - export_target::pos0);
-  return target >= export_target::mrtz ? "mrtz" : fmt::format("mrt{}", target);
-}
 
 std::string describe_place(OutputKind kind, uint64_t place) {
   switch (kind) {
@@ -21,12 +13,13 @@ std::string describe_place(OutputKind kind, uint64_t place) {
   case OutputKind::Lds: return fmt::format("the store to LDS at {:#x}", static_cast<uint32_t>(place));
   case OutputKind::Gds: return fmt::format("the store to GDS at {:#x}", place);
   case OutputKind::Export:
-    return fmt::format("channel {} of export {}", "xyzw"[place % 4], describe_export_target(place / 4));
+    return fmt::format("channel {} of export {}", "xyzw"[place % 4], export_target_name(place / 4));
   case OutputKind::Alive: return "the pixel's survival";
   case OutputKind::Message: return fmt::format("{} of message {}", place % 2 ? "m0" : "the kind", place / 2);
   case OutputKind::Test:
-    return fmt::format("dword {} of operand {} of p_unit_test {}", place & 0xff, (place >> 8 & 0xffff) + 1,
+    return fmt::format("dword {} of operand {} of p_unit_test {}", place & 0xff, tested_operand(place) + 1,
                        (place >> 24) + 1);
+  case OutputKind::ExportEnd: return "the end of the exports";
   case OutputKind::Jump: return "the address of the next part";
   case OutputKind::Handover: break;
   }

@@ -123,6 +123,7 @@ private:
     if (!steer(step) && !execute_by_family(step)) return fail(instruction, Ending::Unsupported);
     if (shared_vgprs_) shared_vgprs_->reconcile();
     if (inherited) pass_origin_on(step, inherited);
+    if (machine_.options.tracer) machine_.options.tracer->amend(instruction, wave_);
     if (machine_.options.tracer) machine_.options.tracer->after(instruction, wave_, step.exec);
   }
 

@@ -16,6 +16,8 @@ public:
   virtual ~Tracer() = default;
 
   virtual void before(const Instruction& /*instruction*/, const Wave& /*wave*/) {}
+  /// May change the results, before `after` sees them.
+  virtual void amend(const Instruction& /*instruction*/, Wave& /*wave*/) {}
   /// `exec` is the mask under which the instruction ran.
   virtual void after(const Instruction& instruction, const Wave& wave, LaneMask exec) = 0;
 };

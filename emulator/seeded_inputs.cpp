@@ -26,6 +26,20 @@ uint32_t ordinary_float(uint64_t hash, unsigned exponent_bits, unsigned fraction
                                                                    << (fraction_bits - varied_bits);
 }
 
+/// The NaN that operations give, or an infinity.
+uint32_t special_float(uint64_t hash, unsigned exponent_bits, unsigned fraction_bits) {
+  const auto infinity = static_cast<uint32_t>(low_bits(exponent_bits) << fraction_bits);
+  if (hash & 1) return infinity | 1U << (fraction_bits - 1);
+  return infinity | static_cast<uint32_t>(hash >> 1 & 1) << (exponent_bits + fraction_bits);
+}
+
+/// Where lanes differ, half of them keep their values.
+uint32_t aimed(const Aim* aim, uint64_t hash, uint32_t otherwise) {
+  if (!aim) return otherwise;
+  const uint64_t choice = mix(hash, 3);
+  return aim->varies && choice & 1 ? otherwise : aim->values[(choice >> 1) % aim->values.size()];
+}
+
 /// Seeds take turns at how small integers are. The smaller, the sooner loops end and the oftener values are equal; a
 /// few large ones among zeros get past checks of bounds.
 uint32_t small_integer(uint64_t hash, uint64_t seed) {
@@ -63,8 +77,13 @@ bool Shapes::raise(Origin origin, Shape shape) {
   return true;
 }
 
-SeededInputs::SeededInputs(const Program& program, Shapes& shapes, uint64_t seed, unsigned invocations)
-    : program_(program), shapes_(shapes), first_shapes_(shapes), seed_(seed), invocations_(invocations) {
+SeededInputs::SeededInputs(const Program& program, Shapes& shapes, uint64_t seed, unsigned invocations, Recipe recipe)
+    : program_(program),
+      shapes_(shapes),
+      first_shapes_(shapes),
+      recipe_(std::move(recipe)),
+      seed_(seed),
+      invocations_(invocations) {
   // A compute workgroup is always whole. Other stages get what the primitives need.
   const bool is_fixed = program.info.workgroup_size() && program.info.hardware_stage != HardwareStage::Hull;
   if (!is_fixed && seed % 2) invocations_ -= 1 + mix(seed, 0) % (program.target.wave_size() - 4);
@@ -76,13 +95,26 @@ LaunchSize SeededInputs::launch_size() const {
 
 bool SeededInputs::is_wild(uint64_t seed) { return seed % seed_cycle == 4 || seed % seed_cycle == 5; }
 
+bool SeededInputs::aims_at_carries(uint64_t seed) { return seed % seed_cycle == 4; }
+
+bool SeededInputs::aims_at_comparisons(uint64_t seed) { return seed != 0 && !is_wild(seed); }
+
+const Aim* SeededInputs::aim_of(Origin origin, Shape shape) const {
+  const auto found = std::ranges::lower_bound(recipe_.aims, origin, {}, &Aim::origin);
+  return found != recipe_.aims.end() && found->origin == origin && found->shape == shape ? &*found : nullptr;
+}
+
 uint32_t SeededInputs::wildly_shaped(uint64_t hash, Shape shape) const {
   const uint32_t tame = shaped(hash, shape);
   const uint64_t noise = mix(hash, 2);
   if (!is_wild(seed_) || noise % 4 == 0) return tame;
+  const bool is_special = recipe_.has_special_floats && noise >> 61 == 0;
   switch (shape) {
-  case Shape::Float: return tame ? tame ^ (noise >> 8 & 0xffff) : 0;
-  case Shape::DoubleLow: return static_cast<uint32_t>(noise >> 8);
+  case Shape::Float: return is_special ? special_float(noise >> 8, 8, 23) : tame ? tame ^ (noise >> 8 & 0xffff) : 0;
+  case Shape::Halves: return is_special ? special_float(noise >> 8, 5, 10) * 0x10001 : tame;
+  // With other bits in the low half, a special high half would be a NaN with a payload, which a move keeps.
+  case Shape::DoubleLow: return recipe_.has_special_floats ? 0 : static_cast<uint32_t>(noise >> 8);
+  case Shape::DoubleHigh: return is_special ? special_float(noise >> 8, 11, 20) : tame;
   case Shape::Integer:
   case Shape::Unknown: return wild_integer(noise);
   default: return tame;
@@ -107,7 +139,10 @@ uint32_t SeededInputs::shaped(uint64_t hash, Shape shape) const {
 uint32_t SeededInputs::value_at(Space space, uint64_t key, Origin origin) {
   const uint64_t hash = mix(seed_, space, key);
   const auto [entry, is_new] = values_.try_emplace(hash);
-  if (is_new) entry->second = wildly_shaped(hash, is_learning_ ? shapes_[origin] : Shape::Unknown);
+  if (is_new) {
+    const Shape shape = is_learning_ ? shapes_[origin] : Shape::Unknown;
+    entry->second = aimed(aim_of(origin, shape), hash, wildly_shaped(hash, shape));
+  }
   return entry->second;
 }
 
@@ -127,12 +162,12 @@ LaneMask SeededInputs::choose_lanes(const Wave& wave) const {
 }
 
 void SeededInputs::launch(Wave& wave) {
-  // An optimiser may rely on the bounds that the driver promises for arguments. It has run once there are registers.
-  const bool has_bounded_arguments = program_.form == Form::Selected;
   const auto argument = [&](PhysReg reg, uint64_t hash) {
     const Origin origin = reg.index() + 1;
     const Shape shape = first_shapes_[origin];
-    return Dword{has_bounded_arguments ? shaped(hash, shape) : wildly_shaped(hash, shape), 0, origin};
+    const bool is_tame = recipe_.has_bounded_arguments && (shape == Shape::Integer || shape == Shape::Unknown);
+    if (is_tame) return Dword{shaped(hash, shape), 0, origin};
+    return Dword{aimed(aim_of(origin, shape), hash, wildly_shaped(hash, shape)), 0, origin};
   };
   for (unsigned number = 0; number < reg::exec.index(); ++number)
     wave.sgpr(number) = argument(PhysReg::sgpr(number), mix(seed_, number));

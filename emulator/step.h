@@ -67,6 +67,7 @@ public:
   void observe(OutputKind kind, uint64_t place, unsigned lane, Dword value, uint32_t mask = ~0U) {
     run_.outputs.record({kind, static_cast<uint8_t>(lane), wave.id, place}, value, mask, instruction.line());
   }
+  Outputs& outputs() { return run_.outputs; }
   /// Says that an undefined value decided where execution goes, or where or whether a side effect happens.
   void choose_by_undefined() {
     if (!run_.first_undefined_choice) run_.first_undefined_choice = &instruction;

@@ -50,25 +50,39 @@ Shape shape_of_use(const Instruction& instruction, size_t index, unsigned dword)
   if (instruction.is_memory()) return memory_shape(instruction, index);
   if (instruction.format() == Format::Export)
     return instruction.exported().target == export_target::primitive ? Shape::Integer : Shape::Float;
-  if (instruction.format() == Format::PseudoReduction && index == 0) {
-    const ReductionFields& reduction = instruction.reduction();
-    const bool is_float = reduction.op == ReduceOp::FAdd || reduction.op == ReduceOp::FMul ||
-                          reduction.op == ReduceOp::FMin || reduction.op == ReduceOp::FMax;
-    const ValueType type = reduction.bits == 16   ? ValueType::F16
-                           : reduction.bits == 32 ? ValueType::F32
-                                                  : ValueType::F64;
-    return is_float ? shape_of(type, dword) : Shape::Integer;
-  }
-  const std::span<const Slot> slots = instruction.info().operands();
-  if (index >= slots.size() || instruction.format() == Format::Vopd || untyped.contains(instruction.opcode()))
-    return Shape::Unknown;
-  if (instruction.has(Trait::Mix) && (instruction.valu().opsel_hi >> index & 1)) return Shape::Halves;
-  return shape_of(slots[index].type, dword);
+  if (instruction.format() == Format::Vopd || untyped.contains(instruction.opcode())) return Shape::Unknown;
+  return shape_of(source_type(instruction, index), dword);
+}
+
+ValueType type_of(const ReductionFields& reduction) {
+  const bool is_real = reduction.op == ReduceOp::FAdd || reduction.op == ReduceOp::FMul ||
+                       reduction.op == ReduceOp::FMin || reduction.op == ReduceOp::FMax;
+  if (!is_real) return ValueType::I32;
+  return reduction.bits == 16 ? ValueType::F16 : reduction.bits == 32 ? ValueType::F32 : ValueType::F64;
 }
 
 unsigned first_lane(const Step& step) { return step.exec ? std::countr_zero(step.exec) : 0; }
 
 }  // namespace
+
+ValueType source_type(const Instruction& instruction, size_t index) {
+  if (instruction.format() == Format::PseudoReduction && index == 0) return type_of(instruction.reduction());
+  std::span<const Slot> slots = instruction.info().operands();
+  if (instruction.format() == Format::Vopd && index >= slots.size()) {
+    index -= slots.size();
+    slots = info_of(instruction.valu().opcode_y).operands();
+  }
+  if (index >= slots.size()) return ValueType::Any;
+  return instruction.has(Trait::Mix) && (instruction.valu().opsel_hi >> index & 1) ? ValueType::F16 : slots[index].type;
+}
+
+ValueType result_type(const Instruction& instruction) {
+  if (instruction.format() == Format::PseudoReduction) return type_of(instruction.reduction());
+  if (instruction.is(Opcode::p_interp_gfx11))
+    return instruction.definition().bytes() == 2 ? ValueType::F16 : ValueType::F32;
+  const std::span<const Slot> slots = instruction.info().definitions();
+  return slots.empty() ? ValueType::Any : slots.front().type;
+}
 
 void report_uses(const Step& step, Inputs& inputs) {
   const std::span<const Operand> operands = step.instruction.operands();

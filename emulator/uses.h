@@ -4,6 +4,11 @@
 
 namespace aco::emulator {
 
+/// `Any` where the instruction does not say.
+ValueType source_type(const Instruction& instruction, size_t index);
+/// Of the first result.
+ValueType result_type(const Instruction& instruction);
+
 /// Before the step: tells the inputs how the instruction uses the values that came from them.
 void report_uses(const Step& step, Inputs& inputs);
 

@@ -3,6 +3,7 @@
 
 #include "compiler/ir/names.h"
 #include "compiler/support/spelling.h"
+#include "compiler/syntax/export_targets.h"
 #include "compiler/syntax/notation.h"
 
 namespace aco::notation {
@@ -87,29 +88,13 @@ bool parse_export_mask(Cursor& cursor, Instruction& instruction, const Target& /
 
 // ---- mrt0 ----
 
-struct ExportFamily {
-  std::string_view name;
-  uint8_t first;
-  uint8_t count;  ///< 0 for a lone target, which has no number.
-};
-
-/// Mesa prints nothing for a primitive export, so `prim` is only read.
-constexpr ExportFamily export_families[] = {
-    {"mrtz", export_target::mrtz, 0},      {"mrt", export_target::mrt0, 8},
-    {"null", export_target::null, 0},      {"pos", export_target::pos0, 5},
-    {"prim", export_target::primitive, 0}, {"dual_src_blend", export_target::dual_source0, 2},
-    {"param", export_target::param0, 32},
-};
 constexpr std::string_view export_words[] = {"mrt0", "mrtz", "null", "pos0", "prim", "dual_src_blend0", "param0"};
 
 void print_export_destination(std::string& text, const Instruction& instruction, const Target& /*target*/) {
   const unsigned destination = instruction.exported().target;
+  // Mesa prints nothing for a primitive export, so `prim` is only read.
   if (destination == export_target::primitive) return;
-  for (const ExportFamily& family : export_families) {
-    if (destination - family.first >= std::max<unsigned>(family.count, 1)) continue;
-    text.append(" ").append(family.name);
-    if (family.count) append_number(text, destination - family.first);
-  }
+  if (const std::string name = export_target_name(destination); !name.empty()) text.append(" ").append(name);
 }
 
 bool parse_export_destination(Cursor& cursor, Instruction& instruction, const Target& /*target*/) {

@@ -52,6 +52,7 @@ std::optional<DiffRequest> read_request(int argc, const char* const* argv, Conso
   parser.add(
       "--max-steps=N", typed.max_steps,
       fmt::format("The instructions that A may execute for a seed. Default: {}", request.comparison.step_budget));
+  parser.add("--coverage", request.comparison.measures_coverage, "Tell how much of A ran, and where the rest starts");
   parser.add("-j N", typed.jobs, "Compare on N threads, or for 0 on every core; the output keeps its order");
   parser.section("Information");
   if (!parser.parse(argc, argv, console)) return std::nullopt;
