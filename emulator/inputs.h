@@ -19,6 +19,10 @@ inline constexpr unsigned space_count = 5;
 /// Where the shader's constant data is. `p_constaddr` and `s_getpc_b64` both lead here.
 inline constexpr uint64_t constant_data_address = 0x7000'0000'0000;
 
+/// Code has no layout here. The resume blocks of a ray-tracing shader lie at these made-up places, in their order.
+inline constexpr uint64_t first_resume_address = 0x6000'0000'0000;
+inline constexpr uint32_t resume_block_distance = 0x100;
+
 /// A kind of value that is plausible for a use.
 enum class Shape : uint8_t {
   Unknown,

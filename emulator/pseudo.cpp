@@ -170,6 +170,21 @@ void write_pair(Step& step, uint64_t bits) {
   poison_results(step, 1);
 }
 
+void add_exiting_wave_id(Step& step) {
+  const Dword id = step.wave.read(Operand(reg::pops_exiting_wave_id, rc::s1), 0);
+  const Dword offset = step.wave.read(step.operand(0), 0);
+  step.wave.write_scalar(step.result(), Dword::computed(id.bits + offset.bits, offset.undefined != 0));
+  poison_results(step, 1);
+}
+
+void read_shader_cycles(Step& step) {
+  constexpr unsigned low_register = 29;
+  constexpr unsigned high_register = 30;
+  for (unsigned index = 0; index < 3; ++index)
+    step.wave.write_scalar(step.result(index),
+                           step.sample_hardware_register(index == 1 ? low_register : high_register, index));
+}
+
 }  // namespace
 
 bool execute_pseudo(Step& step) {
@@ -187,10 +202,16 @@ bool execute_pseudo(Step& step) {
   case Opcode::p_reload: spill_or_reload(step); break;
   case Opcode::p_unit_test: unit_test(step); break;
   case Opcode::p_jump_to_epilog:
+  case Opcode::p_return:
   case Opcode::p_end_with_regs: hand_over(step); break;
   case Opcode::p_elect: write_pair(step, step.exec & -step.exec); break;
   case Opcode::p_is_helper: write_pair(step, step.exec & ~step.wave.live); break;
   case Opcode::p_constaddr: write_pair(step, constant_data_address + step.operand(0).bits()); break;
+  case Opcode::p_resume_shader_address:
+    write_pair(step, first_resume_address + uint64_t{step.operand(0).bits()} * resume_block_distance);
+    break;
+  case Opcode::p_pops_gfx9_add_exiting_wave_id: add_exiting_wave_id(step); break;
+  case Opcode::p_shader_cycles_hi_lo_hi: read_shader_cycles(step); break;
   case Opcode::p_init_scratch: poison_results(step, 0); break;
   case Opcode::p_logical_start:
   case Opcode::p_logical_end:

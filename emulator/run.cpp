@@ -50,6 +50,9 @@ bool execute_by_family(Step& step) {
   case Opcode::p_bpermute_readlane:
   case Opcode::p_bpermute_shared_vgpr:
   case Opcode::p_bpermute_permlane: return execute_cross_lane(step);
+  case Opcode::v_qsad_pk_u16_u8:
+  case Opcode::v_mqsad_pk_u16_u8:
+  case Opcode::v_mqsad_u32_u8: return execute_quad_sad(step);
   default: break;
   }
   const Format format = instruction.format();
@@ -162,6 +165,9 @@ private:
     case Opcode::s_setpc_b64: jump_to_next_part(step); break;
     case Opcode::p_jump_to_epilog:
     case Opcode::p_end_with_regs: state_ = State::Ended; return false;
+    case Opcode::p_return:  // The jump back usually follows.
+      if (next_ == block_->instructions.size()) state_ = State::Ended;
+      return false;
     case Opcode::s_endpgm:
     case Opcode::s_endpgm_saved:
     case Opcode::s_endpgm_ordered_ps_done: state_ = State::Ended; break;

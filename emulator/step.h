@@ -57,6 +57,9 @@ public:
   /// for the way in which the program uses that dword.
   Dword sample(uint64_t key, unsigned dword);
 
+  /// A register of s_getreg_b32 that the emulator does not model. It never changes, so clocks stand still.
+  Dword sample_hardware_register(unsigned id, unsigned dword) { return sample(mix(id, 0), dword); }
+
   /// Says what the instruction itself does with the values that `sample` gives it for dword 0.
   void use_result_as(Shape shape) {
     if (inputs_.is_learning()) inputs_.notice_use(first_origin_, shape);
@@ -93,6 +96,8 @@ bool has_no_effect(const Instruction& instruction);
 bool execute_salu(Step& step);
 /// Every format of `is_valu` but VINTERP.
 bool execute_valu(Step& step);
+/// v_qsad_* and v_mqsad_*.
+bool execute_quad_sad(Step& step);
 /// SMEM, DS, buffer, image, flat, global and scratch.
 bool execute_memory(Step& step);
 /// VINTRP, VINTERP, LDSDIR, exports, p_interp_gfx11 and p_dual_src_export_gfx11.

@@ -64,7 +64,8 @@ Wave::Wave(const Program& program, const RegisterLayout& layout)
 }
 
 Dword Wave::special_scalar(PhysReg reg) const {
-  if (reg == reg::null) return {};
+  // No wave outside the workgroup runs, so none leaves an ordered section.
+  if (reg == reg::null || reg == reg::pops_exiting_wave_id) return {};
   const Qword mask = mask_at(reg == reg::vccz ? reg::vcc.index() : reg::exec.index());
   return {mask.bits == 0, mask.undefined != 0};
 }
@@ -76,7 +77,8 @@ Dword Wave::read_uniform(Operand operand, unsigned dword) const {
     const PhysReg reg = operand.reg();
     if (const unsigned bound = reg.index() - first_aperture_code; bound < std::size(aperture_bounds))
       return aperture_bounds[bound][dword % 2];
-    if (reg == reg::null || reg == reg::vccz || reg == reg::execz) return special_scalar(reg);
+    if (reg == reg::null || reg == reg::vccz || reg == reg::execz || reg == reg::pops_exiting_wave_id)
+      return special_scalar(reg);
   }
   return scalars_[layout_->index_of(operand) + dword];
 }

@@ -70,6 +70,20 @@ void set_vgpr_index(Step& step, std::optional<Dword> distance, std::optional<Dwo
   if (roles) m0 = m0.with_field(12, 4, *roles);
 }
 
+/// The literal is the number of a resume block.
+bool add_resume_offset(Step& step) {
+  uint32_t low = step.wave.sgpr(added_register(step.instruction).index()).bits;
+  for (const Block& block : step.program.blocks) {
+    if (block.number == step.instruction.operands().back().bits()) {
+      step.wave.write_scalar(step.result(0), {low});
+      step.wave.write_scalar(step.result(1), {});
+      return true;
+    }
+    if (block.is(BlockKind::Resume)) low += resume_block_distance;
+  }
+  return false;
+}
+
 // ---- Hardware registers ----
 
 constexpr unsigned mode_register = 1;
@@ -93,7 +107,8 @@ void set_mode_bits(Wave& wave, unsigned first, unsigned count, Dword value) {
 
 void get_register(Step& step) {
   const RegisterField field(step.instruction.salu().immediate);
-  const Dword whole = field.id == mode_register ? mode_bits(step.wave.float_mode) : step.sample(mix(field.id, 0), 0);
+  const Dword whole =
+      field.id == mode_register ? mode_bits(step.wave.float_mode) : step.sample_hardware_register(field.id, 0);
   step.wave.write_scalar(step.result(), whole.field(field.first, field.count));
 }
 
@@ -155,6 +170,8 @@ bool execute_salu(Step& step) {
                                             instruction.operands().back().bits()});
     step.wave.write_scalar(step.result(1), {});
     break;
+  case Opcode::p_resumeaddr_getpc: step.wave.write_mask(step.result(), {first_resume_address}); break;
+  case Opcode::p_resumeaddr_addlo: return add_resume_offset(step);
   case Opcode::p_load_symbol:
   case Opcode::s_sendmsg_rtn_b32:
   case Opcode::s_sendmsg_rtn_b64:
