@@ -106,8 +106,9 @@ const Aim* SeededInputs::aim_of(Origin origin, Shape shape) const {
 
 uint32_t SeededInputs::wildly_shaped(uint64_t hash, Shape shape) const {
   const uint32_t tame = shaped(hash, shape);
+  if (!is_wild(seed_)) return tame;
   const uint64_t noise = mix(hash, 2);
-  if (!is_wild(seed_) || noise % 4 == 0) return tame;
+  if (noise % 4 == 0) return tame;
   const bool is_special = recipe_.has_special_floats && noise >> 61 == 0;
   switch (shape) {
   case Shape::Float: return is_special ? special_float(noise >> 8, 8, 23) : tame ? tame ^ (noise >> 8 & 0xffff) : 0;
@@ -136,7 +137,7 @@ uint32_t SeededInputs::shaped(uint64_t hash, Shape shape) const {
   return fills_unknown_values(seed_) ? static_cast<uint32_t>(hash) : small_integer(hash, seed_);
 }
 
-uint32_t SeededInputs::value_at(Space space, uint64_t key, Origin origin) {
+[[gnu::flatten]] uint32_t SeededInputs::value_at(Space space, uint64_t key, Origin origin) {
   const uint64_t hash = mix(seed_, space, key);
   const auto [entry, is_new] = values_.try_emplace(hash);
   if (is_new) {
@@ -161,7 +162,7 @@ LaneMask SeededInputs::choose_lanes(const Wave& wave) const {
   return lanes & (mix(seed_, 1) | mix(seed_, 2) | 1);
 }
 
-void SeededInputs::launch(Wave& wave) {
+[[gnu::flatten]] void SeededInputs::launch(Wave& wave) {
   const auto argument = [&](PhysReg reg, uint64_t hash) {
     const Origin origin = reg.index() + 1;
     const Shape shape = first_shapes_[origin];

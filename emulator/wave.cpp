@@ -70,17 +70,15 @@ Dword Wave::special_scalar(PhysReg reg) const {
   return {mask.bits == 0, mask.undefined != 0};
 }
 
-Dword Wave::read_uniform(Operand operand, unsigned dword) const {
+Dword Wave::read_special(Operand operand, unsigned dword) const {
   if (operand.is_constant()) return dword < 2 ? Qword{operand.bits64()}.dword(dword) : Dword();
   if (operand.is_undefined()) return Dword::poison();
-  if (!layout_->is_virtual(operand)) {
-    const PhysReg reg = operand.reg();
-    if (const unsigned bound = reg.index() - first_aperture_code; bound < std::size(aperture_bounds))
-      return aperture_bounds[bound][dword % 2];
-    if (reg == reg::null || reg == reg::vccz || reg == reg::execz || reg == reg::pops_exiting_wave_id)
-      return special_scalar(reg);
-  }
-  return scalars_[layout_->index_of(operand) + dword];
+  const PhysReg reg = operand.reg();
+  if (const unsigned bound = reg.index() - first_aperture_code; bound < std::size(aperture_bounds))
+    return aperture_bounds[bound][dword % 2];
+  if (reg == reg::null || reg == reg::vccz || reg == reg::execz || reg == reg::pops_exiting_wave_id)
+    return special_scalar(reg);
+  return scalars_[reg.number() + dword];
 }
 
 Qword Wave::read_mask(Operand operand) const {
@@ -88,10 +86,6 @@ Qword Wave::read_mask(Operand operand) const {
   // An inline integer fills the mask, whatever width the text gave it.
   if (operand.is_constant() && !operand.is_literal()) return {inline_constant_bits(operand.code(), 8)};
   return read64(operand, 0);
-}
-
-void Wave::write_scalar(Definition result, Dword value, unsigned dword) {
-  if (layout_->is_virtual(result) || result.reg() != reg::null) scalars_[layout_->index_of(result) + dword] = value;
 }
 
 void Wave::write_mask(Definition result, Qword value) {

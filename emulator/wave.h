@@ -113,7 +113,9 @@ public:
 
   Lanes& vector(Definition result, unsigned dword = 0) { return vectors_[layout_->index_of(result) + dword]; }
   /// A write to `null` is dropped.
-  void write_scalar(Definition result, Dword value, unsigned dword = 0);
+  void write_scalar(Definition result, Dword value, unsigned dword = 0) {
+    if (layout_->is_virtual(result) || result.reg() != reg::null) scalars_[layout_->index_of(result) + dword] = value;
+  }
   /// Writes one dword or two, by the result's size.
   void write_mask(Definition result, Qword value);
 
@@ -133,7 +135,13 @@ private:
     return Qword::of(scalars_[index], size_ == 64 ? scalars_[index + 1] : Dword());
   }
   static bool is_vector(Operand operand) { return operand.is_value() && operand.is_vgpr(); }
-  Dword read_uniform(Operand operand, unsigned dword) const;
+  Dword read_uniform(Operand operand, unsigned dword) const {
+    const bool is_plain =
+        operand.is_value() && (layout_->is_virtual(operand) || operand.reg().index() <= reg::vcc_hi.index());
+    return is_plain ? scalars_[layout_->index_of(operand) + dword] : read_special(operand, dword);
+  }
+  /// Anything uniform that is neither an SGPR, vcc nor a temporary without a register.
+  Dword read_special(Operand operand, unsigned dword) const;
   Dword special_scalar(PhysReg reg) const;
 
   const RegisterLayout* layout_;

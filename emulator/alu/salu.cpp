@@ -7,7 +7,7 @@
 namespace aco::emulator {
 namespace {
 
-bool compute(Step& step) {
+[[gnu::flatten]] bool compute(Step& step) {
   std::optional<Evaluator> evaluator = Evaluator::of(step.instruction.opcode(), step.wave.float_mode, step.is_exact);
   if (!evaluator) return false;
   const Instruction& instruction = step.instruction;
@@ -149,7 +149,9 @@ bool has_no_effect(const Instruction& instruction) {
   case Opcode::s_ttracedata_imm:
   case Opcode::s_version:
   case Opcode::s_barrier_signal: return true;
-  default: return instruction.name().starts_with("s_wait");
+  default:
+    return (instruction.format() == Format::Sopp || instruction.format() == Format::Sopk) &&
+           instruction.name().starts_with("s_wait");
   }
 }
 

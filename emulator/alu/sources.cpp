@@ -1,9 +1,8 @@
 #include "emulator/alu/sources.h"
 
 namespace aco::emulator {
-namespace {
 
-Qword constant_as(Operand constant, ValueType type, bool is_signed) {
+Qword AluSource::constant_as(Operand constant, ValueType type, bool is_signed) {
   const bool is_wide = type == ValueType::I64 || type == ValueType::F64;
   if (constant.is_literal()) {
     if (type == ValueType::F64) return {uint64_t{constant.bits()} << 32};
@@ -13,19 +12,6 @@ Qword constant_as(Operand constant, ValueType type, bool is_signed) {
   const bool is_half =
       (type == ValueType::F16 || type == ValueType::F16x2) && constant.code() >= constant_code::first_float;
   return {inline_constant_bits(constant.code(), is_wide ? 8 : is_half ? 2 : 4)};
-}
-
-}  // namespace
-
-AluSource::AluSource(const Wave& wave, Operand operand, ValueType type, bool is_signed) : AluSource() {
-  if (operand.is_constant()) {
-    const Qword value = constant_as(operand, type, is_signed);
-    low_ = Source(value.dword(0));
-    high_ = Source(value.dword(1));
-    return;
-  }
-  low_ = wave.source(operand, 0);
-  if (type == ValueType::I64 || type == ValueType::F64) high_ = wave.source(operand, 1);
 }
 
 std::optional<unsigned> dpp_source_lane(unsigned control, unsigned lane) {

@@ -11,12 +11,23 @@ namespace aco::emulator {
 class AluSource {
 public:
   AluSource() : low_(Dword()), high_(Dword()) {}
-  AluSource(const Wave& wave, Operand operand, ValueType type, bool is_signed = false);
+  AluSource(const Wave& wave, Operand operand, ValueType type, bool is_signed = false) : AluSource() {
+    if (operand.is_constant()) {
+      const Qword value = constant_as(operand, type, is_signed);
+      low_ = Source(value.dword(0));
+      high_ = Source(value.dword(1));
+      return;
+    }
+    low_ = wave.source(operand, 0);
+    if (type == ValueType::I64 || type == ValueType::F64) high_ = wave.source(operand, 1);
+  }
 
   const Dword& low(unsigned lane) const { return low_[lane]; }
   Qword operator[](unsigned lane) const { return Qword::of(low_[lane], high_[lane]); }
 
 private:
+  static Qword constant_as(Operand constant, ValueType type, bool is_signed);
+
   Source low_;
   Source high_;
 };

@@ -68,7 +68,8 @@ public:
                                      sources_[1][lane], sources_[2][lane]};
       const Evaluator::Result result = evaluator_.is_packed() ? apply_to_halves(raw, lane) : apply(raw, lane);
       written_ |= LaneMask{1} << lane;
-      values_[lane] = result.value;
+      bits_[lane] = result.value.bits;
+      undefined_[lane] = result.value.undefined;
       flags_.bits |= uint64_t{result.flag.bits} << lane;
       flags_.undefined |= uint64_t{result.flag.undefined} << lane;
       origins_[lane] =
@@ -81,27 +82,28 @@ public:
       step_.wave.write_mask(mask, flags_);
     if (is_comparison()) return;
     const Definition result = results_[0];
-    if (result.is_sgpr()) return step_.wave.write_scalar(result, values_[0].dword(0));
+    if (result.is_sgpr()) return step_.wave.write_scalar(result, written_ & 1 ? value_in(0).dword(0) : Dword());
 
     // Until it has a register, a sub-dword value has no neighbours, so it may not rely on what is done to them.
     const bool is_lone = step_.wave.layout().is_virtual(result) && result.bytes() < 4;
     Lanes& low = step_.wave.vector(result);
     if (evaluator_.result_bits() == 32 && !valu_.is_sdwa() && !is_lone) {
       for (const unsigned lane : LanesIn(written_))
-        low[lane] = {values_[lane].dword(0).bits, values_[lane].dword(0).undefined, origins_[lane]};
+        low[lane] = {value_in(lane).dword(0).bits, value_in(lane).dword(0).undefined, origins_[lane]};
       return;
     }
     const bool preserves = preserves_other_half(opcode_, step_.target);
     for (const unsigned lane : LanesIn(written_)) {
-      low[lane] = place(values_[lane].dword(0), low[lane], preserves);
+      low[lane] = place(value_in(lane).dword(0), low[lane], preserves);
       low[lane].origin = origins_[lane];
       if (is_lone) low[lane].undefined |= ~0U << 8 * result.bytes();
-      if (evaluator_.result_bits() == 64) step_.wave.vector(result, 1)[lane] = values_[lane].dword(1);
+      if (evaluator_.result_bits() == 64) step_.wave.vector(result, 1)[lane] = value_in(lane).dword(1);
     }
   }
 
 private:
   static bool bit(uint8_t mask, unsigned index) { return (mask >> index & 1) != 0; }
+  Qword value_in(unsigned lane) const { return {bits_[lane], undefined_[lane]}; }
   bool is_comparison() const { return info_of(opcode_).format == Format::Vopc; }
   bool is_move() const {
     return opcode_ == Opcode::v_mov_b32 || opcode_ == Opcode::v_cndmask_b32 || opcode_ == Opcode::v_dual_mov_b32 ||
@@ -126,7 +128,8 @@ private:
       const uint64_t bits =
           evaluator_.apply_to_dwords((a.bits & kept[0]) ^ flipped[0], (b.bits & kept[1]) ^ flipped[1],
                                      (c.bits & kept[2]) ^ flipped[2], conditions_.bits >> lane & 1, lane);
-      values_[lane] = {bits};
+      bits_[lane] = bits;
+      undefined_[lane] = 0;
       origins_[lane] = moves ? origin_of(bits, a, b) : 0;
       flags |= LaneMask{evaluator_.flag_for(bits)} << lane;
       done |= LaneMask{1} << lane;
@@ -227,7 +230,9 @@ private:
   Qword conditions_;
 
   LaneMask written_ = 0;
-  std::array<Qword, max_lanes> values_;
+  /// Only the lanes of `written_` are set, since clearing all would cost more than most operations.
+  std::array<uint64_t, max_lanes> bits_;
+  std::array<uint64_t, max_lanes> undefined_;
   std::array<Origin, max_lanes> origins_;
   Qword flags_;
 };
