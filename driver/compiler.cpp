@@ -126,7 +126,7 @@ private:
 
     // Bare IR that lacks registers is no faulty dump: the start is wrong for it.
     const bool has_wrong_form =
-        entry.dump->kind == DumpKind::Bare && program.form != Form::Selected && !entry.header.has_registers;
+        entry.dump->kind == DumpKind::Bare && program.has_registers() && !entry.header.has_registers;
     const bool tolerates = options_.tolerates_invalid_input && !options_.verify_each && !has_wrong_form &&
                            lead_in_.empty() && selected_.empty();
     for (Diagnostic finding : findings.messages()) {

@@ -229,7 +229,7 @@ private:
       const Recipe& recipe = inputs.recipe();
       const bool is_wild = SeededInputs::is_wild(seed);
       // The optimiser has run once there are registers.
-      Probe probe(goals_, {.checks_integers = first_.form == Form::Selected && (is_wild || !recipe.aims.empty()),
+      Probe probe(goals_, {.checks_integers = !first_.has_registers() && (is_wild || !recipe.aims.empty()),
                            .checks_floats = recipe.has_special_floats,
                            .notes_coverage = options_.measures_coverage});
       goals_.start_run();
@@ -242,7 +242,7 @@ private:
                                     ? goals_.has_new_carry()
                                     : SeededInputs::aims_at_comparisons(seed) && goals_.has_new_comparison();
       const bool is_out_of_bounds = probe.has_broken_bound() || run.ending != Ending::Finished;
-      const bool finds_bound = is_wild && first_.form == Form::Selected && is_out_of_bounds && !inputs.has_learnt() &&
+      const bool finds_bound = is_wild && !first_.has_registers() && is_out_of_bounds && !inputs.has_learnt() &&
                                !std::exchange(has_bounded_arguments_, true);
       if ((inputs.has_learnt() || (has_new_goal && may_aim) || finds_bound) && lesson < max_lessons) continue;
       if (run.ending != Ending::Finished) {

@@ -22,7 +22,7 @@ constexpr Dword aperture_bounds[][2] = {
 }  // namespace
 
 RegisterLayout::RegisterLayout(const Program& program) {
-  const bool has_registers = program.form != Form::Selected;
+  const bool has_registers = program.has_registers();
   const auto reach = [&](auto value) {
     if (value.has_reg() && value.reg().is_vgpr())
       vector_count_ = std::max(vector_count_, value.reg().number() + value.range().dwords());

@@ -299,7 +299,7 @@ Operand InstructionParser::make_operand(const WrittenValue& value, ValueType typ
     const unsigned bytes = register_bytes(value, type);
     if (!reg_class || reg_class->bytes() != bytes || reg_class->is_vgpr() != reg.is_vgpr())
       reg_class = class_of_registers(reg, bytes);
-  } else if (program_.form != Form::Selected && temps_.is_defined(value.temp)) {
+  } else if (program_.has_registers() && temps_.is_defined(value.temp)) {
     reg = temps_.reg_of(value.temp);
     reg_class = program_.class_of(value.temp);
   }

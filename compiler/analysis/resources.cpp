@@ -16,14 +16,9 @@ unsigned likely_workgroup_size(const ShaderInfo& info) {
 class ResourceCounter {
 public:
   explicit ResourceCounter(const Program& program)
-      : target_(program.target), first_shared_vgpr_(program.info.first_shared_vgpr) {
-    resources_.scratch_bytes = program.info.scratch_bytes;
-    resources_.lds_bytes = program.info.lds_bytes;
-    resources_.pixel_inputs = program.info.pixel_inputs;
-    resources_.workgroup_size = likely_workgroup_size(program.info);
-    resources_.shared_vgprs = first_shared_vgpr_ ? ShaderInfo::shared_vgpr_count : 0;
-    resources_.wgp_mode = program.info.wgp_mode;
-  }
+      : target_(program.target),
+        first_shared_vgpr_(program.info.first_shared_vgpr),
+        resources_(declared_resources(program.info)) {}
 
   void count(const Instruction& instruction) {
     for (const Operand operand : instruction.operands())
@@ -74,6 +69,15 @@ private:
 };
 
 }  // namespace
+
+Resources declared_resources(const ShaderInfo& info) {
+  return {.shared_vgprs = info.first_shared_vgpr ? ShaderInfo::shared_vgpr_count : 0,
+          .scratch_bytes = info.scratch_bytes,
+          .lds_bytes = info.lds_bytes,
+          .pixel_inputs = info.pixel_inputs,
+          .workgroup_size = likely_workgroup_size(info),
+          .wgp_mode = info.wgp_mode};
+}
 
 Resources resources_of(const Program& program) {
   ResourceCounter counter(program);

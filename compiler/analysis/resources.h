@@ -5,6 +5,9 @@
 
 namespace aco {
 
+/// What a shader's header asks for: everything but its registers and spill slots.
+Resources declared_resources(const ShaderInfo& info);
+
 /// The registers and memory that a program with assigned registers uses. Spill slots count towards its scratch.
 Resources resources_of(const Program& program);
 

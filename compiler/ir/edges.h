@@ -1,6 +1,7 @@
 // The linear CFG as the instructions and the order of the blocks make it.
 #pragma once
 
+#include <algorithm>
 #include <span>
 
 #include "compiler/ir/program.h"
@@ -16,6 +17,10 @@ bool is_loop_header(const Block& block);
 
 /// The block's last instruction if that is a p_branch or p_cbranch_*, else null.
 Instruction* pseudo_branch_of(const Block& block);
+
+inline std::span<Instruction* const> phis_of(const Block& block) {
+  return {block.instructions.begin(), std::ranges::find_if_not(block.instructions, &Instruction::is_phi)};
+}
 
 /// Makes the linear edges exactly those of the branches and fall-throughs, with predecessors in program order.
 /// There must be no phis.

@@ -18,7 +18,8 @@ namespace aco {
 /// The forms that a program goes through, in order. Each has its own rules, which the verifiers check.
 enum class Form : uint8_t {
   Selected,   ///< SSA with a meaning per lane: control flow implies the exec mask.
-  Allocated,  ///< SSA with explicit exec masks, and a register for every value.
+  Masked,     ///< SSA with a meaning per wave: instructions set exec, and branches have their targets.
+  Allocated,  ///< Likewise, with a register for every value.
   OutOfSsa,   ///< No phis. Only registers carry meaning; temporaries are comments.
   Hardware,   ///< Machine instructions, and the few pseudo-instructions that encode to nothing or to an address.
 };
@@ -94,6 +95,7 @@ public:
   /// Empty until `emit` has run.
   Binary binary;
 
+  bool has_registers() const { return form >= Form::Allocated; }
   Arena& arena() { return *arena_; }
   RegClass lane_mask() const { return lane_mask_class(target); }
   /// Copies a name into the arena.

@@ -57,6 +57,9 @@ struct ShaderInfo {
   uint32_t lds_bytes = 0;
   /// For each lane, without what spilling adds.
   uint32_t scratch_bytes = 0;
+  /// The user's limits on registers, without vcc and the other extras. 0 leaves the limit to the hardware.
+  uint16_t max_sgprs = 0;
+  uint16_t max_vgprs = 0;
   /// The interpolated inputs of a pixel shader, which take LDS.
   uint8_t pixel_inputs = 0;
   /// The number of the first VGPR that the halves of the wave share, which is also how many others the wave must

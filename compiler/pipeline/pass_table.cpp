@@ -9,6 +9,7 @@
 #include "compiler/hw/layout/layout.h"
 #include "compiler/hw/lower/lower.h"
 #include "compiler/hw/waitcnt/waitcnt.h"
+#include "compiler/ra/allocation.h"
 #include "compiler/ra/ssa_elimination.h"
 #include "compiler/support/spelling.h"
 
@@ -28,7 +29,9 @@ constexpr Pass passes[] = {
 //   name         function           needs      leaves     only with
     {"isel",      nullptr,           nir,       Selected,  any_chip,    required,
      {"instruction_selection", "select_program"}, "Select instructions for NIR"},
-    {"ra",        nullptr,           Selected,  Allocated, any_chip,    required,
+    {"exec-mask", nullptr,           Selected,  Masked,    any_chip,    required,
+     {"insert_exec_mask"}, "Make control flow, discards and whole-quad mode explicit in exec"},
+    {"ra",        allocate_registers, Masked,   Allocated, any_chip,    required,
      {"register_allocation"}, "Give every value a register"},
     {"ssa-elim",  eliminate_ssa,     Allocated, OutOfSsa,  any_chip,    required,
      {"ssa_elimination"}, "Turn phis into copies; remove empty blocks and needless exec writes"},
@@ -89,7 +92,8 @@ std::string suggest_pass(std::string_view misspelt) {
 
 std::string_view describe(Form form) {
   switch (form) {
-  case Selected: return "IR without registers";
+  case Selected: return "IR without exec masks";
+  case Masked: return "IR with exec masks and no registers";
   case Allocated: return "SSA with registers";
   case OutOfSsa: return "IR without phis";
   case Hardware: break;

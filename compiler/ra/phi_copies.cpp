@@ -18,10 +18,6 @@ namespace {
 
 using Phis = std::span<Instruction* const>;
 
-Phis phis_of(const Block& block) {
-  return {block.instructions.begin(), std::ranges::find_if_not(block.instructions, &Instruction::is_phi)};
-}
-
 bool needs_copy(const Instruction& phi, size_t edge) {
   const Operand source = phi.operand(edge);
   if (source.is_undefined() || phi.definition().has(DefinitionFlag::Kill)) return false;

@@ -41,6 +41,13 @@ public:
     return total;
   }
 
+  /// The lowest number from `first` on that is not a member. It may be `Size` or more.
+  constexpr unsigned next_absent(unsigned first) const {
+    for (; first < Size; first = first / 64 * 64 + 64)
+      if (const uint64_t rest = ~words_[first / 64] >> (first % 64)) return first + std::countr_zero(rest);
+    return first;
+  }
+
   /// Calls `visit` with each member, in rising order.
   template <typename Visitor>
   constexpr void for_each(Visitor visit) const {

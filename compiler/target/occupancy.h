@@ -27,5 +27,11 @@ unsigned allocated_scratch_bytes(const Target& target, unsigned bytes_per_lane);
 
 /// Waves per SIMD. 0 if not even one workgroup fits.
 unsigned occupancy(const Target& target, const Resources& resources);
+/// How many waves a SIMD must hold for one workgroup to be resident.
+unsigned waves_for_workgroup(const Target& target, const Resources& resources);
+
+// The most registers that a wave can name and still share a SIMD among `waves`. Extras are set aside.
+unsigned sgprs_for_waves(const Target& target, const Resources& resources, unsigned waves);
+unsigned vgprs_for_waves(const Target& target, const Resources& resources, unsigned waves);
 
 }  // namespace aco

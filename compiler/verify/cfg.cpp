@@ -217,7 +217,7 @@ private:
     const Block& pred = program_.blocks[predecessors(block, cfg)[index]];
     const Operand source = phi.operand(index);
     if (successors(pred, cfg).size() < 2 || source.is_undefined()) return true;
-    if (program_.form == Form::Selected) {
+    if (!program_.has_registers()) {
       if (phi.operands().size() < 2) return true;
     } else {
       // ssa-elim can split an edge that the wave takes as a whole.

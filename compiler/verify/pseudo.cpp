@@ -49,7 +49,7 @@ public:
         mask_(sgpr.sized(reporter.program().lane_mask().dwords())) {}
 
   bool check_form() const {
-    constexpr std::string_view endings[] = {"register allocation", "ssa-elim", "lower-hw"};
+    constexpr std::string_view endings[] = {"exec-mask", "register allocation", "ssa-elim", "lower-hw"};
     const Form last = last_form_of(instruction_.opcode());
     return reporter_.program().form <= last ||
            fail("{} cannot appear after {}", instruction_.name(), endings[static_cast<unsigned>(last)]);
@@ -99,7 +99,7 @@ private:
   bool is(std::initializer_list<Expected> results, std::initializer_list<Expected> operands) const {
     return has_.results(results) && has_.operands(operands);
   }
-  bool has_registers() const { return reporter_.program().form != Form::Selected; }
+  bool has_registers() const { return reporter_.program().has_registers(); }
   /// A linear VGPR for the lowering to work in. Selection leaves it undefined, for a later pass to fill in.
   Expected workspace() const { return has_registers() ? linear_vgpr : linear_vgpr.or_else(Kind::Undefined); }
 

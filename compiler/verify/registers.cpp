@@ -78,7 +78,7 @@ public:
 private:
   bool check_place(Operand value, bool is_written) const {
     if (!value.has_reg())
-      return (form_ == Form::Selected && value.is_temp()) ||
+      return (form_ < Form::Allocated && value.is_temp()) ||
              reporter_.fail(instruction_, value, "{} has no register", reporter_.name(value));
     const RegRange range = value.range();
     // Machine code can read part of an SGPR, which only a sub-dword class describes.

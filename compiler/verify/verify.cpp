@@ -45,7 +45,7 @@ void verify_program(Program& program, PassContext& context, Author author) {
 
 void verify_structure(Program& program, PassContext& context) {
   Reporter reporter(program, Author::Other, context.diagnostics);
-  if (program.form == Form::Selected) check_definitions(reporter, context.scratch);
+  if (!program.has_registers()) check_definitions(reporter, context.scratch);
   if (reporter.has_failed()) return;
   for (const Block& block : program.blocks)
     for (const Instruction* instruction : block.instructions)

@@ -203,7 +203,7 @@ public:
   /// Passes may split a tuple, so a register need only be touched. Before `ra`, any may yet be.
   bool has_subject_of(const Scenario::Format& format) const {
     if (format.subject.starts_with('%')) return std::ranges::binary_search(temporaries_, format.subject);
-    return format.subject.empty() || program_.form == Form::Selected || registers_.intersects(format.range);
+    return format.subject.empty() || !program_.has_registers() || registers_.intersects(format.range);
   }
 
   std::string suggestion_for(std::string_view subject) const {

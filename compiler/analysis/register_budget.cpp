@@ -1,0 +1,47 @@
+#include "compiler/analysis/register_budget.h"
+
+#include "compiler/analysis/resources.h"
+
+namespace aco {
+namespace {
+
+/// Before allocation it is not known whether vcc will be used, so it is assumed.
+Resources expected_resources(const Program& program) {
+  Resources resources = declared_resources(program.info);
+  resources.uses_vcc = true;
+  const Target& target = program.target;
+  const bool may_share_vgprs = target.has(Feature::SharedVgprs) && target.is_wave64();
+  if (!may_share_vgprs && target.level() != Level::Gfx9) return resources;
+  for (const Block& block : program.blocks) {
+    for (const Instruction* instruction : block.instructions) {
+      resources.uses_flat_scratch |= instruction->format() == Format::Scratch;
+      if (instruction->is(Opcode::p_bpermute_shared_vgpr)) resources.shared_vgprs = ShaderInfo::shared_vgpr_count;
+    }
+  }
+  return resources;
+}
+
+}  // namespace
+
+RegisterBudget::RegisterBudget(const Program& program)
+    : target_(program.target),
+      resources_(expected_resources(program)),
+      limit_{program.info.max_sgprs ? program.info.max_sgprs : INT32_MAX,
+             program.info.max_vgprs ? program.info.max_vgprs : INT32_MAX} {
+  limit_ = allowance(waves_for_workgroup(target_, resources_));
+}
+
+unsigned RegisterBudget::waves_for(RegisterDemand demand) const {
+  Resources resources = resources_;
+  resources.sgprs = demand.sgprs;
+  resources.vgprs = demand.vgprs;
+  return occupancy(target_, resources);
+}
+
+RegisterDemand RegisterBudget::allowance(unsigned waves) const {
+  waves = std::clamp<unsigned>(waves, 1, target_.chip().waves_per_simd);
+  return {std::min(limit_.sgprs, static_cast<int32_t>(sgprs_for_waves(target_, resources_, waves))),
+          std::min(limit_.vgprs, static_cast<int32_t>(vgprs_for_waves(target_, resources_, waves)))};
+}
+
+}  // namespace aco

@@ -1,0 +1,146 @@
+#include "compiler/ra/assign/mover.h"
+
+#include "compiler/analysis/wqm.h"
+
+namespace aco::ra {
+
+void Mover::move_to(const Block& block, const Instruction& instruction) {
+  const InstructionList& done = builder_.list();
+  line_ = instruction.line();
+  may_move_linear_ = block.is(BlockKind::TopLevel);
+  suspends_helpers_ = !done.empty() && suspends_helpers(state_.program(), *done.back(), instruction);
+  suspension_ = done.size() - 1;
+}
+
+ArenaVector<Piece>& Mover::gather() {
+  pieces_.clear();
+  state_.file().for_each_value([&](TempId value) {
+    const RegClass reg_class = state_.class_of(value);
+    if (!reg_class.is_linear_vgpr()) pieces_.push_back({value, reg_class, both_phases, state_.home(value).reg});
+  });
+  return pieces_;
+}
+
+Piece& Mover::piece_of(TempId value) { return *std::ranges::find(pieces_, value, &Piece::value); }
+
+bool Mover::try_to_solve() {
+  solver_memory_.reset();
+  return !pack(pieces_, state_.bounds, solver_memory_);
+}
+
+bool Mover::solve(Location location) {
+  while (true) {
+    solver_memory_.reset();
+    const Shortage shortage = pack(pieces_, state_.bounds, solver_memory_);
+    if (!shortage) return true;
+    if ((shortage.vgprs && may_move_linear_ && compact_linear_area()) || grow(shortage)) continue;
+    context_.diagnostics.error(location, "the values that are live here do not fit into {} {}",
+                               shortage.sgprs ? hard_limit_.sgprs : hard_limit_.vgprs,
+                               shortage.sgprs ? "SGPRs" : "VGPRs");
+    return false;
+  }
+}
+
+bool Mover::grow(Shortage shortage) {
+  int32_t& limit = shortage.sgprs ? state_.bounds.limit.sgprs : state_.bounds.limit.vgprs;
+  if (limit >= (shortage.sgprs ? hard_limit_.sgprs : hard_limit_.vgprs)) return false;
+  ++limit;
+  return true;
+}
+
+void Mover::move_values(size_t count) {
+  const std::span<const Piece> live = std::span(pieces_).first(count);
+  const auto moves = [&](const Piece& piece) { return piece.reg != state_.home(piece.value).reg; };
+  for (const Piece& piece : live)
+    if (moves(piece)) state_.release(piece.value);
+  for (const Piece& piece : live) {
+    if (!moves(piece)) continue;
+    const TempId name = state_.add_temp(piece.reg_class);
+    add_copy({name, piece.reg_class, piece.reg}, state_.read(piece.value));
+    state_.place(piece.value, {name, piece.reg});
+  }
+}
+
+Instruction& Mover::make_parallel_copy(std::span<const Copy> copies) {
+  Instruction& copy =
+      Instruction::create(state_.program().arena(), Opcode::p_parallelcopy, copies.size(), copies.size(), line_);
+  for (size_t i = 0; i < copies.size(); ++i) {
+    copy.definition(i) = copies[i].to;
+    copy.operand(i) = copies[i].from;
+  }
+  return copy;
+}
+
+void Mover::emit() {
+  std::span<Copy> rest = copies_;
+  if (suspends_helpers_) {
+    const auto vgprs = std::ranges::partition(rest, [](const Copy& copy) { return copy.to.is_sgpr(); });
+    InstructionList& list = builder_.list();
+    if (!vgprs.empty()) list.insert(list.begin() + static_cast<ptrdiff_t>(suspension_++), &make_parallel_copy(vgprs));
+    rest = rest.first(rest.size() - vgprs.size());
+  }
+  if (!rest.empty()) builder_.append(make_parallel_copy(rest));
+  copies_.clear();
+}
+
+// ---- Linear VGPRs ----
+
+void Mover::set_linear_area(unsigned vgprs) {
+  state_.bounds.linear_vgprs = vgprs;
+  largest_linear_area_ = std::max(largest_linear_area_, vgprs);
+}
+
+void Mover::shrink_linear_area() {
+  unsigned& size = state_.bounds.linear_vgprs;
+  const auto is_linear = [&](TempId value) { return value && state_.class_of(value).is_linear_vgpr(); };
+  while (size && !is_linear(state_.file().owner(PhysReg(PhysReg::count - size))))
+    --size;
+}
+
+/// Closes the gaps in the area, and returns whether that made it smaller.
+bool Mover::compact_linear_area() {
+  const unsigned old_size = state_.bounds.linear_vgprs;
+  unsigned size = 0;
+  for (unsigned end = PhysReg::count; end > PhysReg::count - old_size;) {
+    const TempId value = state_.file().owner(PhysReg(end - 1));
+    if (!value) {
+      --end;
+      continue;
+    }
+    const RegClass reg_class = state_.class_of(value);
+    end -= reg_class.dwords();
+    size += reg_class.dwords();
+    const PhysReg reg(PhysReg::count - size);
+    if (reg.index() == end) continue;
+    const TempId name = state_.add_temp(reg_class);
+    add_copy({name, reg_class, reg}, state_.read(value));
+    state_.release(value);
+    state_.place(value, {name, reg});
+  }
+  emit();
+  set_linear_area(size);
+  return size < old_size;
+}
+
+PhysReg Mover::make_linear_room(RegClass reg_class, Location location) {
+  const auto find = [&] { return find_gap(state_.file().busy(), state_.bounds.window_for(reg_class), reg_class); };
+  if (const PhysReg gap = find()) return gap;
+  compact_linear_area();
+  const unsigned size = state_.bounds.linear_vgprs + reg_class.dwords();
+  while (state_.bounds.limit.vgprs < static_cast<int32_t>(size)) {
+    if (grow({.vgprs = true})) continue;
+    context_.diagnostics.error(location, "the linear VGPRs that are live here exceed {} VGPRs", hard_limit_.vgprs);
+    return {};
+  }
+
+  // The other VGPRs make way, and the new gap must outlast that.
+  set_linear_area(size);
+  may_move_linear_ = false;
+  const size_t count = gather().size();
+  if (!solve(location)) return {};
+  move_values(count);
+  emit();
+  return find();
+}
+
+}  // namespace aco::ra

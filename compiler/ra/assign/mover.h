@@ -1,0 +1,70 @@
+#pragma once
+
+#include "compiler/ir/builder.h"
+#include "compiler/ra/assign/packing.h"
+#include "compiler/support/pass_context.h"
+
+namespace aco::ra {
+
+/// Rearranges live values, with the parallel copies that this takes.
+class Mover {
+public:
+  /// The bounds may grow up to `hard_limit`.
+  Mover(State& state, Builder& builder, RegisterDemand hard_limit, PassContext& context)
+      : state_(state),
+        builder_(builder),
+        hard_limit_(hard_limit),
+        context_(context),
+        pieces_(context.scratch),
+        copies_(context.scratch) {}
+
+  /// Names the instruction that the copies are for. They go before it, at the builder's end.
+  void move_to(const Block& block, const Instruction& instruction);
+  /// Names the start of a block, where nothing can be emitted.
+  void move_to_start() { may_move_linear_ = false; }
+
+  /// Starts a problem with a piece for each live value that may move, and returns the pieces, for the caller to change
+  /// and add to.
+  ArenaVector<Piece>& gather();
+  Piece& piece_of(TempId value);
+  /// Whether the pieces can be placed as things are.
+  bool try_to_solve();
+  /// Places the pieces, with more registers if it must. On failure it reports an error at `location`.
+  bool solve(Location location);
+  /// Moves the live values among the first `count` pieces to their places. The caller may add copies before `emit`.
+  void move_values(size_t count);
+  void add_copy(Definition to, Operand from) { copies_.push_back({to, from}); }
+  void emit();
+
+  /// Makes a gap for a linear VGPR, and returns it. Only where all lanes are active may the area change.
+  PhysReg make_linear_room(RegClass reg_class, Location location);
+  /// Gives back the unused end of the area.
+  void shrink_linear_area();
+  unsigned largest_linear_area() const { return largest_linear_area_; }
+  void set_linear_area(unsigned vgprs);
+
+private:
+  struct Copy {
+    Definition to;
+    Operand from;
+  };
+
+  bool compact_linear_area();
+  bool grow(Shortage shortage);
+  Instruction& make_parallel_copy(std::span<const Copy> copies);
+
+  State& state_;
+  Builder& builder_;
+  RegisterDemand hard_limit_;
+  PassContext& context_;
+  ArenaVector<Piece> pieces_;
+  ArenaVector<Copy> copies_;
+  Arena solver_memory_;
+  uint32_t line_ = 0;
+  bool may_move_linear_ = false;
+  bool suspends_helpers_ = false;
+  size_t suspension_ = 0;  // The position in the builder's list of the instruction that does.
+  unsigned largest_linear_area_ = 0;
+};
+
+}  // namespace aco::ra

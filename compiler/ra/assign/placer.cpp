@@ -1,0 +1,190 @@
+#include "compiler/ra/assign/placer.h"
+
+#include "compiler/ra/assign/short_forms.h"
+#include "compiler/ra/assign/subdword.h"
+
+namespace aco::ra {
+namespace {
+
+/// How far a chain of affinities is followed. It may be a cycle.
+constexpr unsigned longest_chain = 24;
+
+/// None if that lies outside the registers.
+PhysReg shifted(PhysReg reg, int bytes) {
+  const int address = static_cast<int>(reg.address()) + bytes;
+  return address >= 0 && address < static_cast<int>(4 * PhysReg::count) ? PhysReg(0, address) : PhysReg();
+}
+
+}  // namespace
+
+bool Placer::admits(RegClass reg_class, PhysReg reg) const {
+  if (!reg) return false;
+  if (reg == reg::vcc) return may_use_vcc_ && reg_class == state_.program().lane_mask();
+  const bool is_aligned = reg.byte() == 0 ? (reg.index() & (alignment_of(reg_class) - 1)) == 0
+                                          : reg_class.bytes() <= 2 && reg.byte() % reg_class.bytes() == 0;
+  return is_aligned && state_.bounds.window_for(reg_class).contains({reg, reg_class.bytes()});
+}
+
+bool Placer::fits(const Instruction& instruction, Definition result, PhysReg reg) const {
+  result.set_reg(reg);
+  return admits(result.reg_class(), reg) && state_.file().is_free(result.range()) &&
+         (!result.reg_class().is_subdword() || can_write(instruction, result, state_.file(), state_.program().target));
+}
+
+PhysReg Placer::planned_for(TempId value) const {
+  const Node* node = &node_of(value);
+  int offset = 0;
+  for (unsigned steps = 0; !node->plan && node->parent && steps < longest_chain; ++steps) {
+    offset += node->offset;
+    node = &affinities_[node->parent];
+  }
+  return node->plan ? shifted(node->plan, offset) : PhysReg();
+}
+
+PhysReg Placer::choose(const Instruction& instruction, Definition result) const {
+  const Node& node = node_of(result.temp());
+  if (node.parent || node.plan)
+    if (const PhysReg planned = planned_for(result.temp()); fits(instruction, result, planned)) return planned;
+  if (node.wants_vcc && fits(instruction, result, reg::vcc)) return reg::vcc;
+  if (node.parent)
+    if (const PhysReg member = choose_for_vector(instruction, result)) return member;
+
+  if (const std::optional<size_t> index = accumulator_of(instruction, state_.program().target)) {
+    const PhysReg accumulator = state_.home(instruction.operand(*index).temp()).reg;
+    if (fits(instruction, result, accumulator) && !is_reserved({accumulator, result.bytes()}, node.last_use))
+      return accumulator;
+  }
+  return find_free(result.temp(), result.reg_class());
+}
+
+/// A place for the value within one for the widest vector, as yet unplanned, that it will be part of.
+PhysReg Placer::choose_for_vector(const Instruction& instruction, Definition result) const {
+  NodeId widest;
+  unsigned widest_bytes = result.bytes();
+  int offset_in_widest = 0;
+  const Node* node = &node_of(result.temp());
+  int offset = 0;
+  for (unsigned steps = 0; node->parent && !affinities_[node->parent].plan && steps < longest_chain; ++steps) {
+    offset += node->offset;
+    const NodeId id = node->parent;
+    node = &affinities_[id];
+    if (node->reg_class.bytes() <= widest_bytes) continue;
+    widest = id;
+    widest_bytes = node->reg_class.bytes();
+    offset_in_widest = offset;
+  }
+  if (!widest) return {};
+
+  const Node& vector = affinities_[widest];
+  const Window window = state_.bounds.window_for(vector.reg_class);
+  const auto suits = [&](PhysReg base) {
+    return !is_reserved({base, widest_bytes}, vector.last_use) &&
+           fits(instruction, result, shifted(base, offset_in_widest));
+  };
+  const auto suits_in_time = [&](PhysReg base) { return suits(base) && will_be_free(widest, base); };
+  // Looking ahead is sound only for the vector that reads this very value.
+  const bool is_direct = widest == node_of(result.temp()).parent && vector.gatherer;
+  const PhysReg base = is_direct ? find_gap(RegSet(), window, vector.reg_class, suits_in_time)
+                                 : find_gap(state_.file().busy(), window, vector.reg_class, suits);
+  return base ? shifted(base, offset_in_widest) : PhysReg();
+}
+
+PhysReg Placer::find_free(TempId value, RegClass reg_class) const {
+  const Window window = state_.bounds.window_for(reg_class);
+  const uint32_t last_use = node_of(value).last_use;
+  const PhysReg unreserved = find_gap(state_.file().busy(), window, reg_class,
+                                      [&](PhysReg reg) { return !is_reserved({reg, reg_class.bytes()}, last_use); });
+  return unreserved ? unreserved : find_gap(state_.file().busy(), window, reg_class);
+}
+
+bool Placer::is_reserved(RegRange range, uint32_t last_use) const {
+  return std::ranges::any_of(std::span(reservations_).subspan(range.first.index(), range.dwords()),
+                             [&](Reservation each) { return now_ < each.until && last_use > each.from; });
+}
+
+/// Whether the place of each member of a vector is its own already, or will be free when the member needs it.
+bool Placer::will_be_free(NodeId vector, PhysReg base) const {
+  const Node& whole = affinities_[vector];
+  bool is_free = true;
+  Affinities::for_each_member(*whole.gatherer, [&](Operand member, unsigned offset) {
+    const Node& node = node_of(member.is_temp() ? member.temp() : RegisterFile::nameless);
+    const bool is_to_come = node.parent == vector && node.born > now_;
+    const uint32_t needed = !is_to_come ? whole.born : node.has_children ? now_ : node.born;
+    for (unsigned byte = 0; byte < member.bytes() && is_free; byte += 4) {
+      const TempId owner = state_.file().owner(base.plus_bytes(static_cast<int>(offset + byte)));
+      is_free = !owner || owner == member.temp() || node_of(owner).last_use <= needed;
+    }
+  });
+  return is_free;
+}
+
+void Placer::note_definition(TempId value, PhysReg reg) {
+  NodeId id = affinities_.node_of(value);
+  if (id.index() == 0) return;
+  affinities_[id].plan = reg;
+  if (affinities_[id].gatherer && affinities_[id].gatherer->is_phi()) reserve(id);
+
+  for (unsigned steps = 0; affinities_[id].parent && steps < longest_chain; ++steps) {
+    reg = shifted(reg, -affinities_[id].offset);
+    id = affinities_[id].parent;
+    Node& node = affinities_[id];
+    if (node.plan || !admits(node.reg_class, reg)) return;
+    if (node.gatherer && !node.gatherer->is_phi() && !will_be_free(id, reg)) return;
+    node.plan = reg;
+    if (node.gatherer) reserve(id);
+  }
+}
+
+void Placer::reserve(NodeId id) {
+  const Node& whole = affinities_[id];
+  Affinities::for_each_member(*whole.gatherer, [&](Operand member, unsigned offset) {
+    const Node& node = node_of(member.is_temp() ? member.temp() : RegisterFile::nameless);
+    const bool is_linked = node.parent == id;
+    if (is_linked ? node.born <= now_ : whole.gatherer->is_phi()) return;
+    const uint32_t until = is_linked ? node.born : whole.born;
+    const uint32_t from = is_linked && node.has_children ? now_ : until;
+    const RegRange range{whole.plan.plus_bytes(static_cast<int>(offset)), member.bytes()};
+    for (Reservation& each : std::span(reservations_).subspan(range.first.index(), range.dwords()))
+      each = now_ < each.until ? Reservation{std::min(each.from, from), std::max(each.until, until)}
+                               : Reservation{from, until};
+  });
+}
+
+PhysReg Placer::choose_in_place(const Instruction& vector) const {
+  const Definition result = vector.definition();
+  const PhysReg planned = planned_for(result.temp());
+  PhysReg best;
+  int best_gain = 0;
+  const auto consider = [&](PhysReg base) {
+    if (base == best || !admits(result.reg_class(), base)) return;
+    // A plan that was made for another value's sake saves copying the whole vector there.
+    const bool serves_parent = base == planned && node_of(result.temp()).parent;
+    const int gain = moves_saved(vector, base) + (serves_parent ? static_cast<int>(result.dwords()) : 0);
+    if (gain <= best_gain) return;
+    best = base;
+    best_gain = gain;
+  };
+  consider(planned);
+  Affinities::for_each_member(vector, [&](Operand member, int offset) {
+    if (member.is_temp()) consider(shifted(state_.home(member.temp()).reg, -offset));
+  });
+  return best;
+}
+
+/// The members that are in place, less the values that would have to leave. Dying members have left the file.
+int Placer::moves_saved(const Instruction& vector, PhysReg base) const {
+  int saved = 0;
+  Affinities::for_each_member(vector, [&](Operand member, int offset) {
+    if (member.is_temp() && state_.home(member.temp()).reg == base.plus_bytes(offset))
+      saved += static_cast<int>(member.dwords());
+  });
+  TempId previous;
+  for (unsigned byte = 0; byte < vector.definition().bytes(); ++byte) {
+    const TempId owner = state_.file().owner(base.plus_bytes(static_cast<int>(byte)));
+    if (owner && owner != previous) saved -= static_cast<int>(state_.class_of(owner).dwords());
+    previous = owner;
+  }
+  return saved;
+}
+
+}  // namespace aco::ra
