@@ -17,11 +17,9 @@ Affinities::Affinities(const Program& program, Arena& scratch)
       starts_(scratch.make_array<uint32_t>(program.blocks.size() + 1)) {
   nodes_.reserve(value_count_ + value_count_ / 16);
   nodes_.resize(value_count_);
-  for (const Block& block : program.blocks) {
+  for (const Block& block : program.blocks)
     starts_[block.id.index() + 1] = start_of(block.id) + static_cast<uint32_t>(block.instructions.size());
-    // A copy on a back edge runs more often than any other that the value could save.
-    note_phis(block, true);
-  }
+  link_loop_phis(program);
 
   for (size_t index = program.blocks.size(); index-- > 0;) {
     const Block& block = program.blocks[BlockId(index)];
@@ -39,7 +37,7 @@ Affinities::Affinities(const Program& program, Arena& scratch)
       note_masks(instruction, now);
       note_links(instruction, now);
     }
-    note_phis(block, false);
+    note_phis(block);
   }
 }
 
@@ -53,20 +51,37 @@ void Affinities::link(Operand operand, NodeId parent, int offset) {
   (*this)[parent].has_children = true;
 }
 
-void Affinities::note_phis(const Block& block, bool only_back_edges) {
+/// Links the operands that come from `first_pred` or a later block.
+void Affinities::link_phi(const Instruction& phi, const Block& block, BlockId first_pred) {
+  const Definition result = phi.definition();
+  if (result.has(DefinitionFlag::Kill)) return;
+  const NodeId id = node_of(result.temp());
+  (*this)[id].reg_class = result.reg_class();
+  (*this)[id].gatherer = &phi;
+  const BlockList& preds = predecessors(block, cfg_of(phi));
+  for (size_t i = 0; i < preds.size(); ++i)
+    if (preds[i] >= first_pred) link(phi.operand(i), id, 0);
+}
+
+/// A copy on the way round a loop runs more often than any other that the value could save, so these links come first.
+void Affinities::link_loop_phis(const Program& program) {
+  for (const Block& block : program.blocks)
+    for (const Instruction* phi : phis_of(block))
+      link_phi(*phi, block, block.id);
+  for (size_t index = program.blocks.size(); index-- > 0;) {
+    const Block& block = program.blocks[BlockId(index)];
+    for (const Instruction* phi : phis_of(block))
+      if ((*this)[node_of(phi->definition().temp())].parent) link_phi(*phi, block, BlockId(0));
+  }
+}
+
+void Affinities::note_phis(const Block& block) {
   for (const Instruction* phi : phis_of(block)) {
-    const Definition result = phi->definition();
-    if (!result.is_temp() || result.has(DefinitionFlag::Kill)) continue;
-    const NodeId id = node_of(result.temp());
-    (*this)[id].reg_class = result.reg_class();
-    (*this)[id].gatherer = phi;
+    link_phi(*phi, block, BlockId(0));
     const BlockList& preds = predecessors(block, cfg_of(*phi));
     for (size_t i = 0; i < preds.size(); ++i) {
-      const Operand operand = phi->operand(i);
-      if (!operand.is_temp() || (only_back_edges && preds[i] < block.id)) continue;
-      link(operand, id, 0);
-      if (only_back_edges) continue;
-      uint32_t& last_use = (*this)[node_of(operand.temp())].last_use;
+      if (!phi->operand(i).is_temp()) continue;
+      uint32_t& last_use = (*this)[node_of(phi->operand(i).temp())].last_use;
       last_use = std::max(last_use, starts_[preds[i].index() + 1]);
     }
   }

@@ -20,6 +20,8 @@ public:
     /// The vector, phi or image instruction whose operands may point here.
     const Instruction* gatherer = nullptr;
     NodeId parent;
+    /// The child for whose sake the plan was made, if any.
+    NodeId planner;
     uint32_t born = 0;
     /// `forever` if a loop takes it round again.
     uint32_t last_use = 0;
@@ -57,7 +59,9 @@ private:
   static constexpr size_t first_image_address = 3;
 
   void link(Operand operand, NodeId parent, int offset);
-  void note_phis(const Block& block, bool only_back_edges);
+  void link_loop_phis(const Program& program);
+  void link_phi(const Instruction& phi, const Block& block, BlockId first_pred);
+  void note_phis(const Block& block);
   void note_links(const Instruction& instruction, uint32_t now);
   void note_split(const Instruction& split);
   void note_addresses(const Instruction& image, uint32_t now);

@@ -244,10 +244,12 @@ bool InstructionAssigner::place_results() {
     if (chosen_[i] || results[i].has_reg()) continue;
     const bool is_unused_carry = i == 1 && results[i].has(DefinitionFlag::Kill) && instruction.format() == Format::Vop3;
     const bool may_vanish = is_unused_carry && target_.has(Feature::NullRegister);
-    if (const PhysReg reg = may_vanish ? reg::null : placer_.choose(instruction, results[i]))
-      take_result(i, reg);
-    else
-      is_complete = false;
+    const PhysReg reg = may_vanish ? reg::null : placer_.choose(instruction, results[i]);
+    is_complete &= static_cast<bool>(reg);
+    if (!reg) continue;
+    take_result(i, reg);
+    // The next result may be bound for the same vector.
+    if (instruction.is_pseudo() && results[i].is_temp()) placer_.note_definition(results[i].temp(), reg);
   }
   return is_complete;
 }
@@ -286,6 +288,9 @@ bool InstructionAssigner::make_room() {
   bool is_solved = false;
   if (vector_place_ && vector_place_.byte() == 0 && !results[0].has_reg()) {
     pieces.back().pin = vector_place_;
+    for (Piece& piece : std::span(pieces).first(live))
+      if (state_.range_of(piece.value).overlaps({vector_place_, results[0].bytes()}))
+        piece.wish = placer_.refuge_for(instruction, piece.value);
     is_solved = mover_.try_to_solve() && count_moves(std::span(pieces).first(live)) <= results[0].dwords();
     pieces.back().pin = {};
   }
@@ -294,6 +299,8 @@ bool InstructionAssigner::make_room() {
   if (instruction.is(Opcode::p_create_vector)) read_members_in_place(std::span(pieces).first(live), pieces.back().reg);
   mover_.move_values(live);
   mover_.emit();
+  for (const Piece& piece : std::span(pieces).first(live))
+    if (piece.reg != piece.current && piece.phases == both_phases) placer_.note_definition(piece.value, piece.reg);
   release_dying(false);
   size_t next = live;
   for (size_t i = 0; i < results.size(); ++i) {
@@ -341,6 +348,7 @@ void InstructionAssigner::commit() {
   }
   if (has_subdword_) adapt_to_bytes(instruction, state_.file(), target_);
   choose_encoding(instruction, target_);
+  if (!instruction.is_valu()) placer_.note_slow_accesses(instruction);
 
   release_dying(true);
   for (const Definition result : instruction.definitions())

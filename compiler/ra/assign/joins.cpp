@@ -13,6 +13,23 @@ bool has_back_edge(const Block& block, Cfg cfg) {
   return std::ranges::any_of(predecessors(block, cfg), [&](BlockId pred) { return pred >= block.id; });
 }
 
+/// Counts votes for the first few registers that get any. The earliest wins a tie.
+class Ballot {
+public:
+  void add(PhysReg reg) {
+    auto* entry = std::ranges::find_if(entries_, [&](Entry each) { return !each.reg || each.reg == reg; });
+    if (entry != entries_.end()) *entry = {reg, entry->votes + 1};
+  }
+  PhysReg winner() const { return std::ranges::max(entries_, {}, &Entry::votes).reg; }
+
+private:
+  struct Entry {
+    PhysReg reg;
+    unsigned votes = 0;
+  };
+  std::array<Entry, 4> entries_;
+};
+
 }  // namespace
 
 Joins::Joins(State& state, const Liveness& liveness, Placer& placer, Mover& mover, Arena& scratch)
@@ -102,30 +119,22 @@ void Joins::admit_live_values(const Block& block, Cfg cfg, bool has_back_edge) {
   }
 }
 
-/// Of the free registers in which the entrant arrives, the one that the most edges bring it in.
+/// The free register that saves the most copies: on the edges, and later where the result is bound.
 PhysReg Joins::best_source(const Block& block, const Entrant& entrant) {
   const RegClass reg_class = state_.class_of(entrant.value);
-  // A majority vote, which takes one pass however wide the phi is.
-  PhysReg leader;
-  int lead = 0;
+  Ballot ballot;
   const auto vote = [&](PhysReg reg) {
-    if (!placer_.admits(reg_class, reg) || !state_.file().is_free({reg, reg_class.bytes()})) return;
-    if (lead <= 0 && (!leader || lead < 0)) leader = reg;
-    lead = reg == leader ? std::max(lead, 0) + 1 : lead - 1;
+    if (placer_.admits(reg_class, reg) && state_.file().is_free({reg, reg_class.bytes()})) ballot.add(reg);
   };
   if (!entrant.phi) {
     for_each_arrival(block, cfg_of(reg_class), entrant.column, [&](Home home) { vote(home.reg); });
-    return leader;
+    return ballot.winner();
   }
+  vote(placer_.binding_plan_for(entrant.value));
   const BlockList& preds = predecessors(block, cfg_of(*entrant.phi));
-  const PhysReg planned = placer_.planned_for(entrant.value);
-  for (size_t i = 0; i < preds.size(); ++i) {
-    const Operand source = entrant.phi->operand(i);
-    if (preds[i] >= block.id || !source.has_reg()) continue;
-    vote(source.reg());
-    if (source.reg() == planned) vote(planned);
-  }
-  return leader;
+  for (size_t i = 0; i < preds.size(); ++i)
+    if (preds[i] < block.id && entrant.phi->operand(i).has_reg()) vote(entrant.phi->operand(i).reg());
+  return ballot.winner();
 }
 
 void Joins::take(Entrant& entrant, PhysReg reg) {

@@ -96,12 +96,12 @@ private:
       if (!entry.is_settled && is_in_the_way(*entry.piece, piece)) entry.piece->reg = {};
   }
 
-  /// A move for each register, and more if the piece will have to evict others in turn.
+  /// A move for each register, and more if the piece must evict others in turn. That may well fail for a vector.
   int eviction_cost(const Entry& entry) const {
     const Piece& piece = *entry.piece;
     if (entry.is_settled) return impossible;
     const auto dwords = static_cast<int>(piece.reg_class.dwords());
-    return find_gap(busy_for(piece), window_, piece.reg_class) ? dwords : 2 * dwords + 2;
+    return find_gap(busy_for(piece), window_, piece.reg_class) ? dwords : 3 * dwords * dwords;
   }
 
   PhysReg cheapest_to_clear(const Piece& piece) const {
@@ -159,7 +159,7 @@ private:
     return {};
   }
 
-  static constexpr int impossible = 1 << 16;
+  static constexpr int impossible = 1 << 20;
 
   Window window_;
   ArenaVector<Entry> entries_;

@@ -1,5 +1,7 @@
 #include "compiler/ra/assign/placer.h"
 
+#include <utility>
+
 #include "compiler/ra/assign/short_forms.h"
 #include "compiler/ra/assign/subdword.h"
 
@@ -41,10 +43,35 @@ PhysReg Placer::planned_for(TempId value) const {
   return node->plan ? shifted(node->plan, offset) : PhysReg();
 }
 
+PhysReg Placer::binding_plan_for(TempId value) const {
+  NodeId id = affinities_.node_of(value);
+  int offset = 0;
+  for (unsigned steps = 0; affinities_[id].parent && steps < longest_chain; ++steps) {
+    offset += affinities_[id].offset;
+    const NodeId child = std::exchange(id, affinities_[id].parent);
+    if (affinities_[id].plan && affinities_[id].planner != child) return shifted(affinities_[id].plan, offset);
+  }
+  return {};
+}
+
+/// Whether the value is bound for a vector that cannot be built around it where it is.
+bool Placer::is_misplaced(TempId value) const {
+  const Node& node = node_of(value);
+  if (!node.parent) return false;
+  const Node& parent = affinities_[node.parent];
+  return parent.gatherer && parent.gatherer->is(Opcode::p_create_vector) && parent.born > now_ &&
+         !admits(parent.reg_class, shifted(state_.home(value).reg, -node.offset));
+}
+
+PhysReg Placer::refuge_for(const Instruction& vector, TempId value) const {
+  return is_misplaced(value) ? choose(vector, {value, state_.class_of(value)}) : PhysReg();
+}
+
 PhysReg Placer::choose(const Instruction& instruction, Definition result) const {
   const Node& node = node_of(result.temp());
   if (node.parent || node.plan)
-    if (const PhysReg planned = planned_for(result.temp()); fits(instruction, result, planned)) return planned;
+    for (const PhysReg planned : {binding_plan_for(result.temp()), planned_for(result.temp())})
+      if (fits(instruction, result, planned)) return planned;
   if (node.wants_vcc && fits(instruction, result, reg::vcc)) return reg::vcc;
   if (node.parent)
     if (const PhysReg member = choose_for_vector(instruction, result)) return member;
@@ -77,15 +104,21 @@ PhysReg Placer::choose_for_vector(const Instruction& instruction, Definition res
 
   const Node& vector = affinities_[widest];
   const Window window = state_.bounds.window_for(vector.reg_class);
+  bool heeds_reservations = true;
   const auto suits = [&](PhysReg base) {
-    return !is_reserved({base, widest_bytes}, vector.last_use) &&
+    return (!heeds_reservations || !is_reserved({base, widest_bytes}, vector.last_use)) &&
            fits(instruction, result, shifted(base, offset_in_widest));
   };
   const auto suits_in_time = [&](PhysReg base) { return suits(base) && will_be_free(widest, base); };
   // Looking ahead is sound only for the vector that reads this very value.
   const bool is_direct = widest == node_of(result.temp()).parent && vector.gatherer;
-  const PhysReg base = is_direct ? find_gap(RegSet(), window, vector.reg_class, suits_in_time)
-                                 : find_gap(state_.file().busy(), window, vector.reg_class, suits);
+  const auto search = [&] {
+    return is_direct ? find_gap(RegSet(), window, vector.reg_class, suits_in_time)
+                     : find_gap(state_.file().busy(), window, vector.reg_class, suits);
+  };
+  PhysReg base = search();
+  heeds_reservations = false;
+  if (!base) base = search();
   return base ? shifted(base, offset_in_widest) : PhysReg();
 }
 
@@ -102,6 +135,14 @@ bool Placer::is_reserved(RegRange range, uint32_t last_use) const {
                              [&](Reservation each) { return now_ < each.until && last_use > each.from; });
 }
 
+bool Placer::ends_in(TempId value, TempId heir) const {
+  const NodeId wanted = affinities_.node_of(heir);
+  NodeId id = affinities_.node_of(value);
+  for (unsigned steps = 0; id && id != wanted && steps < longest_chain; ++steps)
+    id = affinities_[id].parent;
+  return id == wanted;
+}
+
 /// Whether the place of each member of a vector is its own already, or will be free when the member needs it.
 bool Placer::will_be_free(NodeId vector, PhysReg base) const {
   const Node& whole = affinities_[vector];
@@ -112,7 +153,7 @@ bool Placer::will_be_free(NodeId vector, PhysReg base) const {
     const uint32_t needed = !is_to_come ? whole.born : node.has_children ? now_ : node.born;
     for (unsigned byte = 0; byte < member.bytes() && is_free; byte += 4) {
       const TempId owner = state_.file().owner(base.plus_bytes(static_cast<int>(offset + byte)));
-      is_free = !owner || owner == member.temp() || node_of(owner).last_use <= needed;
+      is_free = !owner || node_of(owner).last_use <= needed || (member.is_temp() && ends_in(owner, member.temp()));
     }
   });
   return is_free;
@@ -122,15 +163,18 @@ void Placer::note_definition(TempId value, PhysReg reg) {
   NodeId id = affinities_.node_of(value);
   if (id.index() == 0) return;
   affinities_[id].plan = reg;
+  affinities_[id].planner = {};
   if (affinities_[id].gatherer && affinities_[id].gatherer->is_phi()) reserve(id);
 
   for (unsigned steps = 0; affinities_[id].parent && steps < longest_chain; ++steps) {
     reg = shifted(reg, -affinities_[id].offset);
-    id = affinities_[id].parent;
+    const NodeId child = std::exchange(id, affinities_[id].parent);
     Node& node = affinities_[id];
-    if (node.plan || !admits(node.reg_class, reg)) return;
+    if (node.plan == reg && node.planner != child) node.planner = {};  // It now serves two.
+    if (node.plan == reg || (node.plan && node.planner != child) || !admits(node.reg_class, reg)) return;
     if (node.gatherer && !node.gatherer->is_phi() && !will_be_free(id, reg)) return;
     node.plan = reg;
+    node.planner = child;
     if (node.gatherer) reserve(id);
   }
 }
@@ -143,23 +187,44 @@ void Placer::reserve(NodeId id) {
     if (is_linked ? node.born <= now_ : whole.gatherer->is_phi()) return;
     const uint32_t until = is_linked ? node.born : whole.born;
     const uint32_t from = is_linked && node.has_children ? now_ : until;
-    const RegRange range{whole.plan.plus_bytes(static_cast<int>(offset)), member.bytes()};
-    for (Reservation& each : std::span(reservations_).subspan(range.first.index(), range.dwords()))
-      each = now_ < each.until ? Reservation{std::min(each.from, from), std::max(each.until, until)}
-                               : Reservation{from, until};
+    reserve({whole.plan.plus_bytes(static_cast<int>(offset)), member.bytes()}, {from, until});
   });
+}
+
+void Placer::reserve(RegRange range, Reservation span) {
+  for (Reservation& each : std::span(reservations_).subspan(range.first.index(), range.dwords()))
+    each = now_ < each.until ? Reservation{std::min(each.from, span.from), std::max(each.until, span.until)} : span;
+}
+
+void Placer::note_slow_accesses(const Instruction& instruction) {
+  const Target& target = state_.program().target;
+  const bool stores_late =
+      instruction.is_vmem() && !instruction.has(Trait::Load) && target.has(Feature::StoreDataReadLate);
+  if (stores_late || instruction.format() == Format::Export) {
+    constexpr uint32_t store_duration = 32;
+    const Reservation span{now_, stores_late ? now_ + store_duration : Affinities::forever};
+    if (instruction.operands().empty()) return;
+    for (const Operand operand : stores_late ? instruction.operands().last(1) : instruction.operands())
+      if (operand.is_vgpr()) reserve(operand.range(), span);
+  } else if (instruction.is(Opcode::p_split_vector)) {
+    // The vector may be a load's, which is pending until the first of its other parts is read.
+    uint32_t first_death = Affinities::forever;
+    for (const Definition part : instruction.definitions())
+      if (!part.has(DefinitionFlag::Kill)) first_death = std::min(first_death, node_of(part.temp()).last_use);
+    for (const Definition part : instruction.definitions())
+      if (part.has(DefinitionFlag::Kill) && first_death != Affinities::forever)
+        reserve(part.range(), {now_, first_death});
+  }
 }
 
 PhysReg Placer::choose_in_place(const Instruction& vector) const {
   const Definition result = vector.definition();
-  const PhysReg planned = planned_for(result.temp());
+  const PhysReg planned = binding_plan_for(result.temp());
   PhysReg best;
   int best_gain = 0;
   const auto consider = [&](PhysReg base) {
     if (base == best || !admits(result.reg_class(), base)) return;
-    // A plan that was made for another value's sake saves copying the whole vector there.
-    const bool serves_parent = base == planned && node_of(result.temp()).parent;
-    const int gain = moves_saved(vector, base) + (serves_parent ? static_cast<int>(result.dwords()) : 0);
+    const int gain = moves_saved(vector, base) + (base == planned ? static_cast<int>(result.dwords()) : 0);
     if (gain <= best_gain) return;
     best = base;
     best_gain = gain;
@@ -181,7 +246,7 @@ int Placer::moves_saved(const Instruction& vector, PhysReg base) const {
   TempId previous;
   for (unsigned byte = 0; byte < vector.definition().bytes(); ++byte) {
     const TempId owner = state_.file().owner(base.plus_bytes(static_cast<int>(byte)));
-    if (owner && owner != previous) saved -= static_cast<int>(state_.class_of(owner).dwords());
+    if (owner && owner != previous && !is_misplaced(owner)) saved -= static_cast<int>(state_.class_of(owner).dwords());
     previous = owner;
   }
   return saved;

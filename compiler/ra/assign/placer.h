@@ -24,15 +24,21 @@ public:
 
   /// Where the value's affinities want it, or nothing.
   PhysReg planned_for(TempId value) const;
+  /// The nearest plan further up that was not made for this value's sake. To miss it costs a copy.
+  PhysReg binding_plan_for(TempId value) const;
   /// The best free registers for a result, or none.
   PhysReg choose(const Instruction& instruction, Definition result) const;
   /// Where a p_create_vector saves the most copies, even after those that clear the place. None if it saves none.
   PhysReg choose_in_place(const Instruction& vector) const;
+  /// Where a value that is in that vector's way would best go, or none.
+  PhysReg refuge_for(const Instruction& vector, TempId value) const;
   /// Any free registers, if possible not reserved.
   PhysReg find_free(TempId value, RegClass reg_class) const;
 
-  /// Lets the plans follow from where a value was defined.
+  /// Lets the plans follow from where a value was defined, or has moved.
   void note_definition(TempId value, PhysReg reg);
+  /// Reserves the registers that a finished instruction may still access, since writing them would need a wait.
+  void note_slow_accesses(const Instruction& instruction);
 
 private:
   using Node = Affinities::Node;
@@ -45,10 +51,13 @@ private:
   };
 
   const Node& node_of(TempId value) const { return affinities_[affinities_.node_of(value)]; }
+  bool is_misplaced(TempId value) const;
   PhysReg choose_for_vector(const Instruction& instruction, Definition result) const;
   bool is_reserved(RegRange range, uint32_t last_use) const;
   bool will_be_free(NodeId vector, PhysReg base) const;
   void reserve(NodeId id);
+  void reserve(RegRange range, Reservation span);
+  bool ends_in(TempId value, TempId heir) const;
   int moves_saved(const Instruction& vector, PhysReg base) const;
 
   const State& state_;
