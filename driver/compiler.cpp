@@ -53,6 +53,8 @@ public:
     if (!program || diagnostics().has_errors() || !result_.scenario.check_formats(*program, diagnostics()))
       return std::nullopt;
     program->last_pass = last_pass.name;
+    program->info.max_sgprs = options_.max_sgprs.value_or(program->info.max_sgprs);
+    program->info.max_vgprs = options_.max_vgprs.value_or(program->info.max_vgprs);
 
     if (!check_is_allocated(*program, *entry) || !verify_input(*program, *entry)) return std::nullopt;
     if (options_.verify_each && entry->point >= Point::before_emit() && !verify_final_input(*program))

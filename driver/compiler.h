@@ -13,9 +13,11 @@
 namespace aco {
 
 struct Options {
-  /// Both override what the input says.
+  /// These four override what the input says.
   const Chip* chip = nullptr;
   std::optional<unsigned> wave_size;
+  std::optional<uint16_t> max_sgprs;
+  std::optional<uint16_t> max_vgprs;
   PassSelection passes;
   /// The input is verified in any case. This verifies the result of every pass, too.
   bool verify_each = false;

@@ -6,6 +6,10 @@
 
 namespace aco {
 
+/// The highest limits on registers that a user can state: as many as a wave can name on any chip.
+inline constexpr unsigned highest_sgpr_limit = 106;
+inline constexpr unsigned highest_vgpr_limit = 256;
+
 /// Whether the cursor stands at a directive or a stage line.
 bool at_directive(const Cursor& cursor);
 

@@ -185,6 +185,8 @@ void print_directives(std::string& text, const Program& program) {
     text += fmt::format(".workgroup {}, {}, {}\n", info.workgroup[0], info.workgroup[1], info.workgroup[2]);
   if (info.lds_bytes) text += fmt::format(".lds {}\n", info.lds_bytes);
   if (info.scratch_bytes) text += fmt::format(".scratch {}\n", info.scratch_bytes);
+  if (info.max_sgprs) text += fmt::format(".max_sgprs {}\n", info.max_sgprs);
+  if (info.max_vgprs) text += fmt::format(".max_vgprs {}\n", info.max_vgprs);
   if (info.pixel_inputs) text += fmt::format(".pixel_inputs {}\n", info.pixel_inputs);
   if (info.first_shared_vgpr) text += fmt::format(".shared_vgprs_from {}\n", info.first_shared_vgpr);
   if (info.wgp_mode) text += ".wgp\n";

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "compiler/support/spelling.h"
+#include "parser/directives.h"
 #include "tools/common/flag_values.h"
 
 namespace aco {
@@ -68,6 +69,13 @@ private:
     return passes;
   }
 
+  std::optional<uint16_t> to_register_limit(std::string_view flag, const CommandLine::Value& text, unsigned highest) {
+    if (!text) return std::nullopt;
+    const unsigned limit = to_number(*text).value_or(0);
+    if (limit == 0 || limit > highest) reject("{} needs a number from 1 to {}, not '{}'", flag, highest, *text);
+    return static_cast<uint16_t>(limit);
+  }
+
   void choose_input() {
     batch_.files = line_.files;
     batch_.splits_files = line_.split_input_file;
@@ -84,6 +92,8 @@ private:
       else if (const Chip* chip = to_chip(name, wave_size, console_))
         batch_.gpus.chips.push_back(chip);
     }
+    batch_.options.max_sgprs = to_register_limit("--max-sgprs", line_.max_sgprs, highest_sgpr_limit);
+    batch_.options.max_vgprs = to_register_limit("--max-vgprs", line_.max_vgprs, highest_vgpr_limit);
   }
 
   void choose_passes() {

@@ -30,6 +30,8 @@ void declare_flags(FlagParser& parser, CommandLine& line) {
   parser.section("Target");
   parser.add("--gfx=GPU,...", line.gfx, "A level (gfx10.3), LLVM name (gfx1030), chip (navi21), or 'all' levels");
   parser.add("--wave=32|64", line.wave, "Default: the header, else what the lane masks show, else 64");
+  parser.add("--max-sgprs=N", line.max_sgprs, "Allocate at most N SGPRs, besides vcc, and spill the rest");
+  parser.add("--max-vgprs=N", line.max_vgprs, "Allocate at most N VGPRs, and spill the rest");
 
   parser.section("Passes");
   parser.add("--start-before=PASS", line.start_before, "Start here; in a log, this picks the dump");

@@ -19,6 +19,8 @@ struct CommandLine {
 
   List gfx;
   Value wave;
+  Value max_sgprs;
+  Value max_vgprs;
 
   Value start_before;
   Value start_after;
