@@ -25,8 +25,8 @@ bool is_read_late(const Instruction& instruction, size_t index, const Target& ta
   const Operand operand = instruction.operand(index);
   const auto results = instruction.definitions();
   // The allocator keeps linear VGPRs apart from the others, so neither can take over from the other.
-  if (operand.reg_class().is_linear_vgpr() || (operand.is_vgpr() && results[0].reg_class().is_linear_vgpr()))
-    return true;
+  const bool has_linear = operand.reg_class().is_linear_vgpr() || results[0].reg_class().is_linear_vgpr();
+  if (has_linear && operand.is_vgpr() && results[0].is_vgpr()) return true;
   if (instruction.is(Opcode::p_init_scratch)) return index == 1;
   // Only copies and their kin have more results than this, and they read first.
   constexpr size_t most_results = 6;
