@@ -12,6 +12,10 @@ class Skimmer {
 public:
   void skim(std::string_view line) {
     line = line.substr(0, std::min(line.find(';'), line.find("//")));
+    if (const size_t brace = line.rfind('{'); brace != std::string_view::npos) {
+      has_registers_ = false;  // Only the Selected form has ifs and loops.
+      line.remove_prefix(brace + 1);
+    }
     const size_t equals = line.find('=');
     if (equals != std::string_view::npos) {
       const std::string_view results = trim(line.substr(0, equals));

@@ -99,6 +99,24 @@ Instruction* InstructionParser::parse(Cursor& cursor) {
   return cursor.failed() ? nullptr : &instruction;
 }
 
+Operand InstructionParser::parse_condition(Cursor& cursor) {
+  WrittenValue value;
+  if (cursor.peek() != '%') cursor.fail_expecting("a condition, such as '%c'");
+  read_temp_or_register(cursor, value);
+  if (cursor.failed()) return {};
+  if (!temps_.is_defined(value.temp)) {
+    cursor.fail_at(value.place, "{} is not defined before this 'if'{}", spell(program_, value.temp),
+                   temps_.suggest(value.temp));
+    return {};
+  }
+  const RegClass reg_class = program_.class_of(value.temp);
+  const bool is_uniform = (value.range.first ? value.range.first : temps_.reg_of(value.temp)) == reg::scc;
+  if (reg_class != (is_uniform ? rc::s1 : program_.lane_mask()))
+    cursor.fail_at(value.place, "a condition is a lane mask or a value in scc, but {} has the class {}",
+                   spell(program_, value.temp), spell(reg_class));
+  return {value.temp, reg_class, is_uniform ? reg::scc : PhysReg()};
+}
+
 void InstructionParser::finish(Diagnostics& diagnostics) {
   constexpr unsigned max_suggestions = 20;
   for (const ForwardUse& use : forward_uses_) {

@@ -17,6 +17,8 @@ public:
 
   /// Nothing if the line has an error.
   Instruction* parse(Cursor& cursor);
+  /// Reads the temporary that an `if` tests. It is in scc if it was defined there.
+  Operand parse_condition(Cursor& cursor);
 
   /// Completes the operands that came before their definitions.
   void finish(Diagnostics& diagnostics);

@@ -11,6 +11,7 @@
 #include "parser/directives.h"
 #include "parser/instruction_parser.h"
 #include "parser/nir_header.h"
+#include "parser/structure.h"
 
 namespace aco {
 namespace {
@@ -64,6 +65,10 @@ public:
       return false;
     }
 
+    if (structure_) {
+      if (structure_->finish(diagnostics_)) instructions_.finish(diagnostics_);
+      return !error_count();
+    }
     if (!is_bare() && (is_cut_off() || (in_data_ && program_.constant_data.size() < constant_bytes))) {
       diagnostics_.error(end_of_code_, "the dump is cut off here, before the end of the program");
       return false;
@@ -99,6 +104,9 @@ private:
       in_data_ = true;
       return cursor.expect_end();
     }
+    if (!structure_ && is_bare() && at_structure(cursor)) start_structure(cursor);
+    if (structure_ && (at_label(cursor) || cursor.peek() == '/')) return cursor.fail("{}", mixed_control_flow);
+    if (structure_) return structure_->parse(cursor);
     if (cursor.peek() == '/' && cursor.accept("/*")) return read_block_comment(cursor);
     if (at_liveness(cursor)) return;
     if (at_label(cursor)) {
@@ -108,6 +116,19 @@ private:
       if (cursor.at_end()) return;
     }
     if (Instruction* instruction = instructions_.parse(cursor)) append(*instruction);
+  }
+
+  void start_structure(Cursor& cursor) {
+    if (program_.blocks.empty()) start_block(cursor.location().line);
+    Block& entry = program_.blocks.front();
+    Cursor place = cursor;
+    if (program_.form != Form::Selected)
+      place.fail("'if' and 'loop' can be used only before exec-mask; use labels and branches");
+    else if (program_.blocks.size() > 1 || has_comment_.front() ||
+             std::ranges::any_of(entry.instructions, is_made_by_structure))
+      place.fail("{}", mixed_control_flow);
+    program_.set_number(entry, 0);
+    structure_.emplace(program_, instructions_);
   }
 
   void start_block(uint32_t line) {
@@ -207,6 +228,7 @@ private:
   Header header_;  // The caller has acted on it already.
   LabelTable labels_;
   InstructionParser instructions_;
+  std::optional<StructureParser> structure_;  // From the first `if` or `loop` on.
   IdVector<BlockId, bool> has_comment_;
   Location end_of_code_{dump_.excerpt.first_line - !is_bare(), 1};
   bool in_code_ = true;

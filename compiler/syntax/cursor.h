@@ -30,6 +30,13 @@ public:
   /// 0 past the end.
   char peek(size_t ahead = 0) const { return position_ + ahead < line_.size() ? line_[position_ + ahead] : '\0'; }
   void advance(size_t count = 1) { position_ += count; }
+  /// Moves on by `count` characters, and returns a cursor for just those.
+  Cursor take(size_t count) {
+    Cursor part = *this;
+    advance(count);
+    part.line_ = line_.substr(0, position_);
+    return part;
+  }
 
   void skip_spaces() {
     while (is_space(peek()))
