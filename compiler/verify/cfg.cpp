@@ -108,6 +108,8 @@ private:
     if (previous.format() == Format::PseudoBranch) return false;
     if (!is_ssa_) return true;
     if (previous.is_branch()) return next.is_branch() && !previous.has(Trait::Terminator);
+    // p_return only hands over the registers. The jump back to the caller is an instruction of its own.
+    if (previous.is(Opcode::p_return) && next.is(Opcode::s_setpc_b64)) return true;
     return !never_continues(previous) || next.is(Opcode::p_logical_end);
   }
 
