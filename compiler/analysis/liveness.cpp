@@ -44,12 +44,16 @@ void spread_late_marks(Instruction& instruction) {
   }
 }
 
-/// Whether an earlier operand asks for the same value in another register.
+/// Whether earlier operands ask for the same value in other registers, and none in this one.
 bool needs_second_place(std::span<const Operand> operands, size_t index) {
   const Operand operand = operands[index];
-  return std::ranges::any_of(operands.first(index), [&](Operand earlier) {
-    return earlier.temp() == operand.temp() && earlier.has_reg() && earlier.reg() != operand.reg();
-  });
+  bool has_other_place = false;
+  for (const Operand earlier : operands.first(index)) {
+    if (earlier.temp() != operand.temp() || !earlier.has_reg()) continue;
+    if (earlier.reg() == operand.reg()) return false;
+    has_other_place = true;
+  }
+  return has_other_place;
 }
 
 DemandEffect effect_with(const Instruction& instruction, std::optional<size_t> tied) {
