@@ -61,7 +61,7 @@ private:
   Outcome work(Compiler& compiler, const Job& job) const {
     Outcome outcome;
     PrintingObserver printer(batch_.printing, jobs_.size() > 1 ? label_of(*job.shader) : "", outcome.printouts);
-    ExecutingObserver executor;
+    ExecutingObserver executor(batch_.executes_each_pass);
     std::vector<PassObserver*> observers;
     if (batch_.checks_execution) observers.push_back(&executor);
     if (!batch_.printing.is_empty()) observers.push_back(&printer);
@@ -70,14 +70,15 @@ private:
     Options options = batch_.options;
     options.chip = job.chip;
     Result result = compiler.compile(job.shader->text, options, observers);
-    if (result.program) {
+    const emulator::Verdict verdict = executor.judge(result.diagnostics);
+    if (result.program && verdict != emulator::Verdict::Different) {
       outcome.chip = &result.program->target.chip();
       format_.append(outcome.content, result, compiler.scratch());
       if (batch_.execution) outcome.has_doubt = !batch_.execution->run(result, outcome.content);
     }
     outcome.diagnostics = std::move(result.diagnostics);
     outcome.lacks_gpu = result.lacks_gpu;
-    outcome.has_doubt |= executor.has_doubt();
+    outcome.has_doubt |= verdict == emulator::Verdict::CannotTell;
     return outcome;
   }
 

@@ -27,8 +27,9 @@ struct Batch {
   std::string output_path = "-";
   PrintRequest printing;
   bool times_passes = false;
-  /// Executes the program around every pass.
+  /// Executes the program before and after the passes, and if asked between any two.
   bool checks_execution = false;
+  bool executes_each_pass = false;
   /// Diagnostics are compared with the input's `expected-error` comments, and only differences are errors.
   bool checks_expectations = false;
 };

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "compiler/ir/names.h"
+#include "compiler/pipeline/statistics.h"
 #include "compiler/verify/verify.h"
 #include "driver/entry.h"
 #include "driver/load.h"
@@ -17,15 +17,6 @@ constexpr unsigned default_wave_size = 64;
 
 unsigned choose_wave_size(const Header& header, const Options& options) {
   return options.wave_size.value_or(header.wave_size.value_or(default_wave_size));
-}
-
-/// The first result without a register, and its instruction; or null.
-std::pair<const Instruction*, TempId> find_unallocated(const Program& program) {
-  for (const Block& block : program.blocks)
-    for (const Instruction* instruction : block.instructions)
-      for (const Definition& definition : instruction->definitions())
-        if (!definition.has_reg()) return {instruction, definition.temp()};
-  return {};
 }
 
 /// The steps of compiling one shader. Each reports its own errors.
@@ -56,12 +47,13 @@ public:
     program->info.max_sgprs = options_.max_sgprs.value_or(program->info.max_sgprs);
     program->info.max_vgprs = options_.max_vgprs.value_or(program->info.max_vgprs);
 
-    if (!check_is_allocated(*program, *entry) || !verify_input(*program, *entry)) return std::nullopt;
+    if (!verify_input(*program, *entry)) return std::nullopt;
     if (options_.verify_each && entry->point >= Point::before_emit() && !verify_final_input(*program))
       return std::nullopt;
     if (!run_observed(*program, lead_in_, {})) return std::nullopt;
     if (options_.timed_runs) time_selected_passes(*program);
     if (!run_observed(*program, selected_, observers)) return std::nullopt;
+    result_.demand_before_scheduling = demand_.demand();
     // A run that resumes from this program must not catch up on a disabled pass.
     program->last_pass = options_.passes.stop.previous().name;
     return program;
@@ -103,22 +95,6 @@ private:
     return true;
   }
 
-  /// The runner would refuse to run `ra` too, but cannot say what in the input called for it.
-  bool check_is_allocated(const Program& program, const Entry& entry) {
-    const PassList& passes = lead_in_.empty() ? selected_ : lead_in_;
-    if (passes.empty() || passes.front()->run) return true;
-    const std::string lack = fmt::format("this version cannot run '{}'", passes.front()->name);
-    if (entry.dump->kind != DumpKind::Bare) {
-      diagnostics().error(entry.location(), "{}; {}", lack, advice_for(shader_));
-    } else if (const auto [instruction, temp] = find_unallocated(program); instruction) {
-      const std::string name = spell(program, temp);
-      diagnostics().error(instruction->location(), "{} has no register, and {}", name, lack).at(name);
-    } else {
-      diagnostics().error(entry.location(), "{}; start after it", lack);
-    }
-    return false;
-  }
-
   bool verify_input(Program& program, const Entry& entry) {
     Diagnostics findings;
     PassContext context{findings, context_.scratch};
@@ -148,6 +124,7 @@ private:
   bool run_observed(Program& program, const PassList& passes, std::span<PassObserver* const> observers) {
     std::vector<PassObserver*> all(observers.begin(), observers.end());
     if (options_.verify_each) all.insert(all.begin(), &verifier_);
+    if (options_.measures_demand) all.insert(all.begin(), &demand_);
     return run_passes(program, passes, context_, all);
   }
 
@@ -170,6 +147,7 @@ private:
   Result& result_;
   PassContext context_;
   VerifyingObserver verifier_;
+  DemandObserver demand_;
   /// The passes from the dump to the start, and from there on.
   PassList lead_in_;
   PassList selected_;

@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 
+#include "compiler/analysis/demand.h"
 #include "compiler/pipeline/runner.h"
 #include "compiler/pipeline/selection.h"
 #include "emulator/scenario/scenario.h"
@@ -25,6 +26,8 @@ struct Options {
   HardwareChecks hardware_checks;
   /// If no pass is to run, an input that parses but breaks the IR's rules is returned, with warnings for errors.
   bool tolerates_invalid_input = false;
+  /// Fills in `Result::demand_before_scheduling`.
+  bool measures_demand = false;
   /// If not 0, the selected passes are also timed this often, each time on a fresh copy of the program.
   unsigned timed_runs = 0;
 };
@@ -37,6 +40,8 @@ struct Result {
   Diagnostics diagnostics;
   /// The error is that neither the options nor the input name a GPU.
   bool lacks_gpu = false;
+  /// If the options ask for it, and the run passes that point.
+  RegisterDemand demand_before_scheduling;
   /// The quickest of the timed runs.
   uint64_t best_nanoseconds = 0;
 };

@@ -17,10 +17,9 @@ Location location_of(const Dump& dump) {
   return {dump.excerpt.first_line};
 }
 
-/// Nothing for the dumps that no point of this pipeline matches.
+/// Where a dump of IR stands. Nothing for those that this pipeline cannot take up.
 std::optional<Point> point_of(DumpKind kind) {
   switch (kind) {
-  case DumpKind::Nir: return Point::first();
   case DumpKind::AfterSelection: return Point::after_isel();
   case DumpKind::AfterRa: return Point::after_ra();
   case DumpKind::Final: return Point::before_emit();
@@ -28,8 +27,8 @@ std::optional<Point> point_of(DumpKind kind) {
   }
 }
 
-/// The latest dump that is not past the start, or else the earliest.
-const Dump* nearest_dump(const ShaderText& shader, std::optional<Point> start) {
+/// The latest dump of IR that is not past the start, or else the earliest.
+const Dump* nearest_ir(const ShaderText& shader, std::optional<Point> start) {
   const Dump* best = nullptr;
   for (const Dump& dump : shader.dumps) {
     const std::optional<Point> point = point_of(dump.kind);
@@ -41,24 +40,37 @@ const Dump* nearest_dump(const ShaderText& shader, std::optional<Point> start) {
   return best;
 }
 
+/// Null if no dump can be compiled.
+const Dump* choose_dump(const ShaderText& shader, std::optional<Point> start) {
+  if (shader.dumps.front().kind >= DumpKind::RawCode) return &shader.dumps.front();
+  const Dump* ir = nearest_ir(shader, start);
+  const Dump* disassembly = shader.find(DumpKind::Disassembly);
+  const bool wants_final = !ir || (start >= Point::before_emit() && ir->kind != DumpKind::Final);
+  return disassembly && wants_final ? disassembly : ir;
+}
+
 std::optional<Entry> enter_log(const ShaderText& shader, std::optional<Point> start, const Chip* chip,
                                Diagnostics& diagnostics) {
-  const Dump* dump = nearest_dump(shader, start);
-  const Dump* disassembly = shader.find(DumpKind::Disassembly);
-  if (disassembly && (!dump || (start >= Point::before_emit() && dump->kind != DumpKind::Final))) dump = disassembly;
-  if (shader.dumps.front().kind >= DumpKind::RawCode) dump = &shader.dumps.front();
-  std::optional<Point> point = dump ? point_of(dump->kind) : std::nullopt;
-  if (dump && dump->is_machine_code()) point = Point::before_emit();
-  if (!point) {
-    diagnostics.error(location_of(shader.dumps.front()), "this version cannot start from this dump; {}",
-                      advice_for(shader));
-  } else if (start && *start < *point) {
-    diagnostics.error(location_of(*dump), "the run cannot start {}: the shader's earliest dump is {}",
-                      start->describe(), point->describe());
-  } else if (dump->kind == DumpKind::Nir) {
-    diagnostics.error(location_of(*dump), "this version cannot start from NIR; {}", advice_for(shader));
+  const Dump* dump = choose_dump(shader, start);
+  if (!dump) {
+    const Dump& last = shader.dumps.back();
+    diagnostics.error(location_of(last),
+                      "this version cannot start from {}, and the shader has no other dump; "
+                      "RADV_DEBUG=shaders,preoptir prints those that it can",
+                      last.kind == DumpKind::Nir ? "NIR" : "'After Spilling'");
+    return std::nullopt;
+  }
+  const Point point = point_of(dump->kind).value_or(Point::before_emit());
+  if (!start || *start >= point) return Entry{dump, load_header(shader, *dump, chip, diagnostics), point};
+
+  if (const Dump* nir = shader.find(DumpKind::Nir); nir && start == Point::first()) {
+    diagnostics.error(location_of(*nir), "this version cannot start from NIR; with no start, the shader starts {}",
+                      point.describe());
   } else {
-    return Entry{dump, load_header(shader, *dump, chip, diagnostics), *point};
+    const bool needs_selected = start > Point::first() && start < Point::after_ra();
+    diagnostics.error(location_of(*dump), "the run cannot start {}: the shader's earliest usable dump is {}{}",
+                      start->describe(), point.describe(),
+                      needs_selected ? "; RADV_DEBUG=preoptir adds the one after 'isel'" : "");
   }
   return std::nullopt;
 }
@@ -91,13 +103,6 @@ std::optional<Entry> enter_bare(const Dump& dump, std::optional<Point> start, Di
 }  // namespace
 
 Location Entry::location() const { return location_of(*dump); }
-
-std::string_view advice_for(const ShaderText& shader) {
-  if (shader.find(DumpKind::AfterRa)) return "use --start-after=ra to compile its 'After RA' dump";
-  if (shader.find(DumpKind::Final)) return "use --start-before=emit to encode its final IR";
-  if (shader.find(DumpKind::Disassembly)) return "use --start-before=emit to decode its disassembly";
-  return "it compiles the 'After RA' dump that RADV_DEBUG=shaders prints, and this shader has none";
-}
 
 std::optional<Entry> find_entry(const ShaderText& shader, std::optional<Point> start, const Chip* chip,
                                 Diagnostics& diagnostics) {

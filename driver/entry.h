@@ -18,11 +18,8 @@ struct Entry {
   Location location() const;
 };
 
-/// How to get code out of a log's shader whose chosen dump this version cannot compile.
-std::string_view advice_for(const ShaderText& shader);
-
-/// Picks the dump that serves a start, or without one the earliest dump. Reports an error if there is none.
-/// `chip` is the one that the user named, or null.
+/// Picks the dump that serves a start, or without one the earliest that can be compiled. Reports an error if there is
+/// none. `chip` is the one that the user named, or null.
 std::optional<Entry> find_entry(const ShaderText& shader, std::optional<Point> start, const Chip* chip,
                                 Diagnostics& diagnostics);
 

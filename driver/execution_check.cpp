@@ -1,37 +1,66 @@
 #include "driver/execution_check.h"
 
-#include <utility>
-
 #include "compiler/verify/verify.h"
 #include "driver/verdict_text.h"
 #include "emulator/same_code.h"
 
 namespace aco {
+namespace {
 
-void ExecutingObserver::before(const Pass& pass, const Program& program) {
-  previous_.reset();
-  if (pass.applies_to(program.target.chip())) previous_ = program.clone();
+using emulator::Comparison;
+using emulator::Verdict;
+
+/// `culprit` is a singular: "'ra'".
+void report(const Comparison& comparison, std::string_view culprit, Diagnostics& diagnostics) {
+  if (const std::optional<emulator::Difference>& difference = comparison.difference) {
+    diagnostics.error({}, "{} changes {}", culprit, describe_difference(*difference));
+    diagnostics.add(describe_output(*difference, 0, "before it, the program"));
+    diagnostics.add(describe_output(*difference, 1, "after it, the program"));
+  } else if (comparison.verdict == Verdict::CannotTell) {
+    diagnostics.warning({comparison.line}, "cannot tell whether {} keeps the behaviour: {}", culprit,
+                        comparison.reason);
+  }
+}
+
+}  // namespace
+
+void ExecutingObserver::before(const Pass& /*pass*/, const Program& program) {
+  if (versions_.empty()) versions_.push_back({{}, program.clone()});
 }
 
 void ExecutingObserver::after(const Pass& pass, Program& program, PassContext& context) {
   Diagnostics& diagnostics = context.diagnostics;
-  if (!previous_ || diagnostics.has_errors()) return;
+  if (diagnostics.has_errors()) return;
   verify_structure(program, context);
-  if (diagnostics.has_errors()) {
+  if (diagnostics.has_errors())
     diagnostics.note({}, "'{}' left a program that cannot be executed", pass.name);
-    return;
-  }
-  if (emulator::have_same_code(*previous_, program)) return;
+  else if (!emulator::have_same_code(versions_.back().program, program))
+    versions_.push_back({pass.name, program.clone()});
+}
 
-  const emulator::Comparison comparison = emulator::compare_programs(*previous_, program);
-  if (const std::optional<emulator::Difference>& difference = comparison.difference) {
-    diagnostics.error({}, "'{}' changes {}", pass.name, describe_difference(*difference));
-    diagnostics.add(describe_output(*difference, 0, "before it, the program"));
-    diagnostics.add(describe_output(*difference, 1, "after it, the program"));
-  } else if (comparison.verdict == emulator::Verdict::CannotTell && !std::exchange(has_doubt_, true)) {
-    diagnostics.warning({comparison.line}, "cannot tell whether '{}' keeps the behaviour: {}", pass.name,
-                        comparison.reason);
+Verdict ExecutingObserver::judge(Diagnostics& diagnostics) const {
+  if (checks_each_pass_ || versions_.size() <= 2) return judge_each_pass(diagnostics);
+  const Comparison whole = emulator::compare_programs(versions_.front().program, versions_.back().program);
+  if (whole.verdict == Verdict::Same) return Verdict::Same;
+
+  if (!whole.first_shows_nothing) {
+    // Each comparison shapes its inputs to its first program, so the single passes may all miss a difference.
+    const Verdict verdict = judge_each_pass(diagnostics);
+    if (verdict == Verdict::Different || whole.verdict == Verdict::CannotTell) return verdict;
   }
+  report(whole, fmt::format("the run from '{}' to '{}'", versions_[1].pass, versions_.back().pass), diagnostics);
+  return whole.verdict;
+}
+
+Verdict ExecutingObserver::judge_each_pass(Diagnostics& diagnostics) const {
+  Verdict verdict = Verdict::Same;
+  for (size_t i = 1; i < versions_.size() && verdict != Verdict::Different; ++i) {
+    const Comparison comparison = emulator::compare_programs(versions_[i - 1].program, versions_[i].program);
+    if (comparison.verdict == Verdict::Same || comparison.verdict == verdict) continue;
+    report(comparison, fmt::format("'{}'", versions_[i].pass), diagnostics);
+    verdict = comparison.verdict;
+  }
+  return verdict;
 }
 
 }  // namespace aco

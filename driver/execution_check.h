@@ -1,24 +1,37 @@
 #pragma once
 
-#include <optional>
+#include <vector>
 
 #include "compiler/pipeline/runner.h"
+#include "emulator/compare.h"
 
 namespace aco {
 
-/// Executes the program before and after each pass. The first pass that changes its behaviour is an error. The first
-/// of which the emulator cannot tell is a warning, and the later ones are still checked. A pass that changes
-/// nothing but waits and hints needs no execution.
+/// Keeps each version of the program that the passes make, and then executes them to find a pass that changes the
+/// behaviour. A pass that changes nothing but waits and hints makes no version.
 class ExecutingObserver final : public PassObserver {
 public:
+  /// Unless it `checks_each_pass`, it looks at single passes only if the last version does not behave like the first.
+  explicit ExecutingObserver(bool checks_each_pass) : checks_each_pass_(checks_each_pass) {}
+
   void before(const Pass& pass, const Program& program) override;
   void after(const Pass& pass, Program& program, PassContext& context) override;
 
-  bool has_doubt() const { return has_doubt_; }
+  /// To be called after the run, even a failed one. The first pass that changes the behaviour is an error. The first
+  /// of which the emulator cannot tell is a warning, and the later ones are still checked.
+  emulator::Verdict judge(Diagnostics& diagnostics) const;
 
 private:
-  std::optional<Program> previous_;
-  bool has_doubt_ = false;
+  struct Version {
+    /// The pass that made it. The input has none.
+    std::string_view pass;
+    Program program;
+  };
+
+  emulator::Verdict judge_each_pass(Diagnostics& diagnostics) const;
+
+  bool checks_each_pass_;
+  std::vector<Version> versions_;
 };
 
 }  // namespace aco

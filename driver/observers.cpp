@@ -4,6 +4,7 @@
 
 #include "driver/line_diff.h"
 #include "printer/ir_printer.h"
+#include "printer/liveness_printer.h"
 
 namespace aco {
 namespace {
@@ -19,6 +20,13 @@ std::string print_as_after(Program& program, std::string_view pass) {
 
 }  // namespace
 
+void PrintingObserver::print(const Program& program) {
+  if (request_.liveness)
+    print_with_liveness(text_, program);
+  else
+    print_program(text_, program);
+}
+
 void PrintingObserver::print_title(std::string_view what, const Pass& pass, const Program& program) {
   text_ += fmt::format("; *** {} {}", what, pass.name);
   if (!subject_.empty()) text_ += fmt::format(": gfx={} {}", short_name_of(program.target.chip()), subject_);
@@ -28,7 +36,7 @@ void PrintingObserver::print_title(std::string_view what, const Pass& pass, cons
 void PrintingObserver::before(const Pass& pass, const Program& program) {
   if (std::ranges::count(request_.before, &pass)) {
     print_title("IR before", pass, program);
-    print_program(text_, program);
+    print(program);
   }
   if (request_.changes) {
     previous_.clear();
@@ -45,7 +53,7 @@ void PrintingObserver::after(const Pass& pass, Program& program, PassContext& /*
   }
   if (std::ranges::count(request_.after, &pass)) {
     print_title("IR after", pass, program);
-    print_program(text_, program);
+    print(program);
   }
 }
 

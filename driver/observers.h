@@ -16,6 +16,8 @@ struct PrintRequest {
   PassList after;
   /// A diff for every pass that changes the program.
   bool changes = false;
+  /// Printed programs show their liveness. Diffs do not.
+  bool liveness = false;
 
   bool is_empty() const { return before.empty() && after.empty() && !changes; }
 };
@@ -31,6 +33,7 @@ public:
   void after(const Pass& pass, Program& program, PassContext& context) override;
 
 private:
+  void print(const Program& program);
   void print_title(std::string_view what, const Pass& pass, const Program& program);
 
   const PrintRequest& request_;

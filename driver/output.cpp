@@ -5,12 +5,18 @@
 #include "compiler/syntax/keywords.h"
 #include "printer/asm_printer.h"
 #include "printer/ir_printer.h"
+#include "printer/liveness_printer.h"
 
 namespace aco {
 namespace {
 
 void append_ir(std::string& output, const Result& result, Arena& /*scratch*/) {
   print_program(output, *result.program);
+  output += result.scenario.directives_for(*result.program);
+}
+
+void append_ir_with_liveness(std::string& output, const Result& result, Arena& /*scratch*/) {
+  print_with_liveness(output, *result.program);
   output += result.scenario.directives_for(*result.program);
 }
 
@@ -46,7 +52,7 @@ void append_stages(std::string& output, const ShaderInfo& info) {
 
 void append_statistics(std::string& output, const Result& result, Arena& scratch) {
   const Program& program = *result.program;
-  const Statistics statistics = measure(program, scratch);
+  const Statistics statistics = measure(program, result.demand_before_scheduling, scratch);
   scratch.reset();
   append_stages(output, program.info);
   for (const StatisticsColumn& column : statistics_columns())
@@ -73,6 +79,7 @@ constexpr OutputFormat formats[] = {
 };
 // clang-format on
 
+constexpr OutputFormat liveness{"ir", OutputKind::Text, "aco", false, append_ir_with_liveness};
 constexpr OutputFormat benchmark{"bench", OutputKind::Row, "", false, append_time, time_name};
 constexpr OutputFormat transcript{"exec", OutputKind::Text, "txt", false, append_nothing};
 
@@ -85,6 +92,8 @@ const OutputFormat* find_output_format(std::string_view name) {
     if (format.name == name) return &format;
   return nullptr;
 }
+
+const OutputFormat& liveness_format() { return liveness; }
 
 const OutputFormat& benchmark_format() { return benchmark; }
 

@@ -33,6 +33,8 @@ struct OutputFormat {
 std::span<const OutputFormat> output_formats();
 const OutputFormat* find_output_format(std::string_view name);
 
+/// `ir`, with liveness.
+const OutputFormat& liveness_format();
 /// The best time of `Options::timed_runs`.
 const OutputFormat& benchmark_format();
 /// For what an execution prints, which the batch fills in.

@@ -143,6 +143,11 @@ Comparison cannot_tell(std::string reason, unsigned program = 0, const Instructi
           .line = where ? where->line() : 0};
 }
 
+Comparison blame_first(Comparison doubt) {
+  doubt.first_shows_nothing = true;
+  return doubt;
+}
+
 Comparison explain_failure(const Run& run, unsigned program) {
   if (run.ending == Ending::Unsupported)
     return cannot_tell(fmt::format("the emulator lacks {}", run.last->name()), program, run.last);
@@ -155,6 +160,7 @@ public:
       : first_(first),
         second_(second),
         options_(options),
+        output_budget_(2 * std::max(options.step_budget, RunOptions().step_budget)),
         invocations_(invocations_for(first, second)),
         needs_outputs_(has_outputs(first)),
         first_exports_(has_export(first)),
@@ -169,6 +175,7 @@ public:
     constexpr uint64_t max_budgets = 8;
     std::optional<Comparison> doubt;
     bool has_agreed = false;
+    bool has_shown_something = false;
     for (uint64_t tried = 0; tried < options_.seeds * max_seeds_per_wanted; ++tried) {
       if (has_agreed ? tried >= options_.seeds || steps_ / options_.seeds > options_.step_budget / 8
                      : steps_ / max_budgets > options_.step_budget)
@@ -176,9 +183,12 @@ public:
       Comparison outcome = compare_on(options_.first_seed + tried);
       if (outcome.verdict == Verdict::Different || is_final_) return outcome;
       has_agreed |= outcome.verdict == Verdict::Same;
+      has_shown_something |= !outcome.first_shows_nothing;
       if (outcome.verdict == Verdict::CannotTell && (!doubt || !doubt->line)) doubt = std::move(outcome);
     }
-    return has_agreed || !doubt ? Comparison{Verdict::Same} : *doubt;
+    if (has_agreed || !doubt) return {Verdict::Same};
+    doubt->first_shows_nothing = !has_shown_something;
+    return *doubt;
   }
 
   Coverage coverage() const {
@@ -233,7 +243,8 @@ private:
                            .checks_floats = recipe.has_special_floats,
                            .notes_coverage = options_.measures_coverage});
       goals_.start_run();
-      const Run run = run_program(first_, inputs, {.step_budget = budget_for(seed, recipe), .tracer = &probe});
+      const Run run = run_program(
+          first_, inputs, {.step_budget = budget_for(seed, recipe), .output_budget = output_budget_, .tracer = &probe});
       steps_ += run.steps;
       is_final_ = run.ending == Ending::Unsupported;
       if (is_final_) return explain_failure(run, 0);
@@ -246,7 +257,7 @@ private:
                                !std::exchange(has_bounded_arguments_, true);
       if ((inputs.has_learnt() || (has_new_goal && may_aim) || finds_bound) && lesson < max_lessons) continue;
       if (run.ending != Ending::Finished) {
-        if (recipe.aims.empty()) return explain_failure(run, 0);
+        if (recipe.aims.empty()) return blame_first(explain_failure(run, 0));
         goals_.give_up(recipe.aims);
         may_aim = false;
         continue;
@@ -277,7 +288,7 @@ private:
         export_rules_.newly_broken(expected.outputs, actual.outputs, inputs.launch_size().waves_per_group);
     if (broken && !difference) difference = difference_from(*broken, seed);
     if (!difference)
-      return needs_outputs_ && expected.outputs.all().empty() ? cannot_tell("no run reached an output")
+      return needs_outputs_ && expected.outputs.all().empty() ? blame_first(cannot_tell("no run reached an output"))
                                                               : Comparison{Verdict::Same};
     if (undefined_choice)
       return cannot_tell("the outputs differ, but an undefined value decides what happens here", 0, undefined_choice);
@@ -292,6 +303,8 @@ private:
   const Program& first_;
   const Program& second_;
   const CompareOptions& options_;
+  /// For each run of the first program.
+  uint64_t output_budget_;
   unsigned invocations_;
   bool needs_outputs_;
   bool first_exports_;

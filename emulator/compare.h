@@ -34,6 +34,8 @@ struct Comparison {
   std::string reason;
   unsigned program = 0;
   uint32_t line = 0;
+  /// The first program did not end or reach an output, so no program that behaves like it can be compared either.
+  bool first_shows_nothing = false;
   /// If the options ask for it.
   std::optional<Coverage> coverage;
 };

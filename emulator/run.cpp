@@ -117,7 +117,9 @@ private:
     Step step = make_step(instruction, machine_.first_origins[machine_.block_starts[block_->id] + next_]);
     ++next_;
     latest_ = &instruction;
-    if (++machine_.run.steps > machine_.options.step_budget) return fail(instruction, Ending::OutOfSteps);
+    if (++machine_.run.steps > machine_.options.step_budget ||
+        machine_.run.outputs.all().size() > machine_.options.output_budget)
+      return fail(instruction, Ending::OutOfSteps);
 
     if (machine_.options.tracer) machine_.options.tracer->before(instruction, wave_);
     const bool is_learning = machine_.inputs.is_learning();

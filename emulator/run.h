@@ -28,6 +28,8 @@ struct RunOptions {
   bool is_exact = false;
   /// How many instructions all waves together may execute.
   uint64_t step_budget = 200'000;
+  /// How many dwords they may show, counted for each lane. One wide store costs as much as a hundred other steps.
+  uint64_t output_budget = UINT64_MAX;
   Tracer* tracer = nullptr;
 };
 

@@ -205,7 +205,7 @@ void print_stage_line(std::string& text, const ShaderInfo& info) {
   text.append("), HW (").append(keywords::hardware_stages[static_cast<unsigned>(info.hardware_stage)]).append(")\n");
 }
 
-void print_block(std::string& text, const Program& program, const Block& block) {
+void print_block(std::string& text, const Program& program, const Block& block, const Commentator* commentator) {
   const auto print_list = [&](std::string_view title, const BlockList& list) {
     text += title;
     for (const BlockId pred : list) {
@@ -221,8 +221,15 @@ void print_block(std::string& text, const Program& program, const Block& block) 
   for (unsigned kind = 0; kind < std::size(keywords::block_kinds); ++kind)
     if (block.is(static_cast<BlockKind>(kind))) text.append(keywords::block_kinds[kind]).append(", ");
   text += "*/\n";
-  for (const Instruction* instruction : block.instructions) {
-    print_instruction(text += '\t', program, *instruction);
+  if (commentator) commentator->comment_on_block(text, block);
+  for (size_t i = 0; i < block.instructions.size(); ++i) {
+    const size_t line_start = text.size();
+    print_instruction(text += '\t', program, *block.instructions[i]);
+    if (commentator) {
+      constexpr size_t comment_column = 72;
+      text.resize(std::max(text.size(), line_start + comment_column), ' ');
+      text.append(" ; ").append(commentator->comment_on_instruction(block, i));
+    }
     text += '\n';
   }
 }
@@ -246,11 +253,12 @@ void print_instruction(std::string& text, const Program& program, const Instruct
   InstructionPrinter(text, program, instruction).print();
 }
 
-void print_program(std::string& text, const Program& program) {
+void print_program(std::string& text, const Program& program, const Commentator* commentator) {
   print_directives(text, program);
   print_stage_line(text, program.info);
+  if (commentator) commentator->comment_on_program(text);
   for (const Block& block : program.blocks)
-    print_block(text, program, block);
+    print_block(text, program, block, commentator);
   if (!program.constant_data.empty()) print_constant_data(text, program.constant_data);
 }
 

@@ -102,7 +102,7 @@ std::string_view describe(Form form) {
 }
 
 std::optional<std::string> why_cannot_run(const Pass& pass, Form form) {
-  if (!pass.run) return fmt::format("this version cannot run '{}'; it compiles IR that starts after 'ra'", pass.name);
+  if (!pass.run) return fmt::format("this version cannot run '{}'; a run can only start after it", pass.name);
   if (pass.needs == form) return std::nullopt;
   const Pass* maker = std::ranges::find_if(passes, [&](const Pass& other) { return other.leaves == pass.needs; });
   return fmt::format("'{}' needs {}, which '{}' makes, but would get {}", pass.name, describe(maker->leaves),
@@ -112,6 +112,7 @@ std::optional<std::string> why_cannot_run(const Pass& pass, Form form) {
 Point Point::after_isel() { return after(pass_named("isel")); }
 Point Point::after_ra() { return after(pass_named("ra")); }
 Point Point::before_emit() { return before(pass_named("emit")); }
+Point Point::after_spill() { return before(pass_named("ra")); }
 
 std::string Point::describe() const {
   return *this == first() ? fmt::format("before '{}'", next_->name) : fmt::format("after '{}'", previous().name);

@@ -56,6 +56,8 @@ public:
   static Point after_isel();
   static Point after_ra();
   static Point before_emit();
+  /// Where the statistics take the register demand.
+  static Point after_spill();
 
   /// The pass that ends here, whose form a program at this point has. The first point has none.
   const Pass& previous() const { return *(next_ - 1); }

@@ -5,6 +5,7 @@
 
 #include "compiler/analysis/clause.h"
 #include "compiler/analysis/cycles.h"
+#include "compiler/analysis/liveness.h"
 #include "compiler/analysis/resources.h"
 #include "compiler/codec/size.h"
 #include "compiler/ir/opcode_set.h"
@@ -29,6 +30,8 @@ constexpr StatisticsColumn columns[] = {
     {"Inverse Throughput", &Statistics::inverse_throughput},
     {"VMEM Clause", &Statistics::vmem_clauses},
     {"SMEM Clause", &Statistics::smem_clauses},
+    {"Pre-Sched SGPRs", &Statistics::sgprs_before_scheduling},
+    {"Pre-Sched VGPRs", &Statistics::vgprs_before_scheduling},
     {"VALU", &Statistics::valu},
     {"SALU", &Statistics::salu},
     {"VMEM", &Statistics::vmem},
@@ -109,7 +112,18 @@ void count_clauses(Statistics& statistics, const Block& block, InstructionList& 
 
 std::span<const StatisticsColumn> statistics_columns() { return columns; }
 
-Statistics measure(const Program& program, Arena& scratch) {
+void DemandObserver::before(const Pass& pass, const Program& program) {
+  if (demand_ || program.has_registers() || Point::before(pass) < Point::after_spill()) return;
+  Program copy = program.clone();  // The analysis marks the instructions.
+  Arena arena;
+  const Liveness liveness(copy, arena);
+  RegisterDemand highest;
+  for (const Block& block : copy.blocks)
+    highest.raise_to(liveness.max_demand(block.id));
+  demand_ = highest;
+}
+
+Statistics measure(const Program& program, RegisterDemand before_scheduling, Arena& scratch) {
   const Target& target = program.target;
   const Resources resources = resources_of(program);
   const unsigned waves = occupancy(target, resources);
@@ -127,6 +141,8 @@ Statistics measure(const Program& program, Arena& scratch) {
       .hash = hash_of(program.binary.words),
       .latency = cycles.latency,
       .inverse_throughput = cycles.inverse_throughput,
+      .sgprs_before_scheduling = static_cast<uint64_t>(before_scheduling.sgprs),
+      .vgprs_before_scheduling = static_cast<uint64_t>(before_scheduling.vgprs),
   };
   InstructionList leaders(scratch);
   for (const Block& block : program.blocks) {

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 
-#include "compiler/ir/program.h"
+#include "compiler/analysis/demand.h"
+#include "compiler/pipeline/runner.h"
 
 namespace aco {
 
@@ -26,6 +28,8 @@ struct Statistics {
   uint64_t inverse_throughput = 0;
   uint64_t vmem_clauses = 0;
   uint64_t smem_clauses = 0;
+  uint64_t sgprs_before_scheduling = 0;
+  uint64_t vgprs_before_scheduling = 0;
   uint64_t valu = 0;
   uint64_t salu = 0;
   uint64_t vmem = 0;
@@ -40,7 +44,19 @@ struct StatisticsColumn {
 };
 std::span<const StatisticsColumn> statistics_columns();
 
+/// Finds the highest register demand of the first program that it sees between spilling and register allocation.
+class DemandObserver final : public PassObserver {
+public:
+  void before(const Pass& pass, const Program& program) override;
+
+  /// Zero if it has seen none.
+  RegisterDemand demand() const { return demand_.value_or(RegisterDemand()); }
+
+private:
+  std::optional<RegisterDemand> demand_;
+};
+
 /// `emit` must have run.
-Statistics measure(const Program& program, Arena& scratch);
+Statistics measure(const Program& program, RegisterDemand before_scheduling, Arena& scratch);
 
 }  // namespace aco

@@ -25,6 +25,10 @@ constexpr Pass breaking = hardware_pass(
 constexpr Pass miscompiling = hardware_pass("miscompiling", [](Program& program, PassContext&) {
   program.blocks.front().instructions.front()->operands()[0] = Operand::constant(2);
 });
+constexpr Pass repairing = hardware_pass("repairing", [](Program& program, PassContext&) {
+  program.blocks.front().instructions.front()->operands()[0] = Operand::constant(0x3f800000);
+});
+constexpr Pass harmless = hardware_pass("harmless", [](Program& program, PassContext&) { program.info.lds_bytes = 4; });
 
 class Recorder final : public PassObserver {
 public:
@@ -78,17 +82,26 @@ TEST_F(Runner, VerificationNamesThePassThatBrokeTheProgram) {
 }
 
 TEST_F(Runner, ExecutionNamesThePassThatChangedTheBehaviour) {
-  ExecutingObserver executor;
-  EXPECT_FALSE(run({&idle, &miscompiling, &idle}, {&executor, &inner}));
-  EXPECT_EQ(events, "inner<idle idle>inner inner<miscompiling miscompiling>inner ");
+  ExecutingObserver executor(false);
+  EXPECT_TRUE(run({&idle, &harmless, &miscompiling, &idle}, {&executor}));
+  EXPECT_EQ(executor.judge(diagnostics), emulator::Verdict::Different);
   ASSERT_EQ(diagnostics.messages().size(), 3U);
   EXPECT_TRUE(diagnostics.messages()[0].message.starts_with("'miscompiling' changes dword 0 of operand 1"));
   EXPECT_EQ(diagnostics.messages()[1].message, "before it, the program gives 0x3f800000 (1.0)");
   EXPECT_EQ(diagnostics.messages()[2].message, "after it, the program gives 0x00000002");
 }
 
+TEST_F(Runner, AFaultThatALaterPassHidesShowsOnlyIfEachPassIsExecuted) {
+  ExecutingObserver whole(false);
+  ExecutingObserver each(true);
+  EXPECT_TRUE(run({&miscompiling, &repairing}, {&whole, &each}));
+  EXPECT_EQ(whole.judge(diagnostics), emulator::Verdict::Same);
+  EXPECT_EQ(each.judge(diagnostics), emulator::Verdict::Different);
+  EXPECT_TRUE(diagnostics.messages().at(0).message.starts_with("'miscompiling' changes"));
+}
+
 TEST_F(Runner, ABrokenProgramIsNotExecuted) {
-  ExecutingObserver executor;
+  ExecutingObserver executor(false);
   EXPECT_FALSE(run({&breaking}, {&executor}));
   EXPECT_EQ(diagnostics.messages().back().message, "'breaking' left a program that cannot be executed");
 }

@@ -20,6 +20,7 @@ public:
     choose_passes();
     if (!console_.has_failed()) choose_output();
     choose_observers();
+    if (line_.print_liveness && !console_.has_failed()) choose_liveness();
     if (line_.jobs) batch_.threads = to_thread_count(*line_.jobs, console_);
     return console_.has_failed() ? std::nullopt : std::optional(std::move(batch_));
   }
@@ -134,6 +135,7 @@ private:
     else if (batch_.format->needs_binary && !has_binary)
       reject("--emit={} needs the 'emit' pass, which this run leaves out; --emit=ir shows its result", name);
     options.tolerates_invalid_input = name == "ir";
+    options.measures_demand = name == "stats";
   }
 
   void choose_execution() {
@@ -156,11 +158,20 @@ private:
   void choose_observers() {
     batch_.options.verify_each = line_.verify_each;
     batch_.options.hardware_checks = {line_.verify_waits, line_.verify_hazards};
-    batch_.checks_execution = line_.check_exec;
+    batch_.checks_execution = line_.check_exec || line_.check_exec_each;
+    batch_.executes_each_pass = line_.check_exec_each;
     batch_.checks_expectations = line_.verify_diagnostics;
     batch_.printing = {match_passes("--print-before", line_.print_before),
-                       match_passes("--print-after", line_.print_after), line_.print_changed};
+                       match_passes("--print-after", line_.print_after), line_.print_changed, line_.print_liveness};
     batch_.times_passes = line_.time_passes;
+  }
+
+  void choose_liveness() {
+    const Point stop = batch_.options.passes.stop;
+    if (batch_.format->name == "ir" && stop <= Point::after_ra())
+      batch_.format = &liveness_format();
+    else if (batch_.printing.before.empty() && batch_.printing.after.empty())
+      reject("--print-liveness needs printed IR in SSA form: stop by 'ra', or give --print-before or --print-after");
   }
 
   const CommandLine& line_;

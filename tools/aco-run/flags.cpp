@@ -14,7 +14,8 @@ A FILE is IR, or a log with any number of shaders; '-' is standard input.
 
 constexpr const char* conclusion = R"(
 Examples:
-  aco-run --gfx=navi21 --start-after=ra radv.log
+  aco-run --gfx=navi21 radv.log
+  aco-run --gfx=navi21 --start-after=ra --emit=stats radv.log
   aco-run --gfx=gfx10,gfx11 --run-pass=nops test.aco | FileCheck test.aco
 
 The exit status is 0 on success, 1 for bad input or a failed check, 2 for bad usage, and 3 when --check-exec
@@ -52,12 +53,15 @@ void declare_flags(FlagParser& parser, CommandLine& line) {
   parser.add("--[no-]verify-waits", line.verify_waits, "Whether --verify-each proves the waits. Default: it does");
   parser.add("--[no-]verify-hazards", line.verify_hazards,
              "Whether it proves that no hazard is open. Default: it does");
-  parser.add("--check-exec", line.check_exec, "Execute before and after every pass; name the first at fault");
+  parser.add("--check-exec", line.check_exec,
+             "Execute the input and the result; if they differ, name the pass at fault");
+  parser.add("--check-exec-each", line.check_exec_each, "Like --check-exec, but execute after every pass in any case");
   parser.add("--verify-diagnostics", line.verify_diagnostics,
              "Compare messages with 'expected-error {{...}}' comments");
   parser.add("--print-before=REGEX,...", line.print_before, "Print the IR to standard error before these passes");
   parser.add("--print-after=REGEX,...", line.print_after, "Print the IR to standard error after these passes");
   parser.add("--print-changed", line.print_changed, "Print what each pass changes, as a diff");
+  parser.add("--print-liveness", line.print_liveness, "Show kills, live values and register demand in printed SSA");
   parser.add("--time-passes", line.time_passes, "Print the time that each pass takes");
   parser.add("--bench=N", line.bench, "Emit the best time of N runs of the passes, in nanoseconds");
 

@@ -38,10 +38,12 @@ struct CommandLine {
   bool verify_waits = true;
   bool verify_hazards = true;
   bool check_exec = false;
+  bool check_exec_each = false;
   bool verify_diagnostics = false;
   List print_before;
   List print_after;
   bool print_changed = false;
+  bool print_liveness = false;
   bool time_passes = false;
   Value bench;
 
