@@ -12,6 +12,7 @@
 #include "compiler/ra/allocation.h"
 #include "compiler/ra/ssa_elimination.h"
 #include "compiler/support/spelling.h"
+#include "compiler/wave/lower_phis.h"
 
 namespace aco {
 namespace {
@@ -29,6 +30,8 @@ constexpr Pass passes[] = {
 //   name         function           needs      leaves     only with
     {"isel",      nullptr,           nir,       Selected,  any_chip,    required,
      {"instruction_selection", "select_program"}, "Select instructions for NIR"},
+    {"lower-phis", lower_phis,       Selected,  Selected,  any_chip,    required,
+     {"lower_phis"}, "Move phis of lane masks and other SGPRs to the linear CFG"},
     {"exec-mask", nullptr,           Selected,  Masked,    any_chip,    required,
      {"insert_exec_mask"}, "Make control flow, discards and whole-quad mode explicit in exec"},
     {"ra",        allocate_registers, Masked,   Allocated, any_chip,    required,
