@@ -10,7 +10,8 @@ include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Opcodes.cmake)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS compiler/*.cpp parser/*.cpp printer/*.cpp emulator/*.cpp driver/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS compiler/*.cpp parser/*.cpp printer/*.cpp emulator/*.cpp driver/*.cpp
+  bench/*.cpp)
 add_library(aco STATIC ${sources} ${ACO_GENERATED_SOURCES})
 target_compile_features(aco PUBLIC cxx_std_20)
 target_include_directories(aco PUBLIC ${PROJECT_SOURCE_DIR} ${ACO_GENERATED_DIR})
@@ -21,7 +22,7 @@ add_library(aco-tools-common STATIC ${common_sources})
 target_compile_definitions(aco-tools-common PRIVATE ACO_VERSION="${PROJECT_VERSION}")
 target_link_libraries(aco-tools-common PUBLIC aco PRIVATE CLI11::CLI11)
 
-set(ACO_TOOLS aco-run aco-diff)
+set(ACO_TOOLS aco-run aco-diff aco-gen)
 foreach(tool IN LISTS ACO_TOOLS)
   file(GLOB tool_sources CONFIGURE_DEPENDS tools/${tool}/*.cpp)
   add_executable(${tool} ${tool_sources})
