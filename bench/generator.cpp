@@ -99,6 +99,7 @@ std::string generate(const Request& request) {
   Writer writer(request.target, random, pool, request.stage != Stage::Pixel);
   write_arguments(request, writer);
   initialise_memory(request, plan, writer);
+  writer.write("buffer_store_dword {output}, {i32} {stored}");  // An output on every path.
   write_body(request, plan, writer, random);
   write_ending(request, writer);
 

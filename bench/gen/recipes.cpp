@@ -22,7 +22,7 @@ constexpr Recipe recipes[] = {
     {1, "v2: %a = p_parallelcopy {s64}\n{>s64} = p_as_uniform %a"},
 
     // ---- Idioms of arithmetic ----
-    {8, "{precision}%a = v_mul_f32 {f32}, {f32}\n{>f32} = v_{add|sub}_f32 %a, {f32}"},
+    {8, "%a = v_mul_f32 {f32}, {f32}\n{>f32} = v_{add|sub}_f32 %a, {f32}"},
     {3, "%a = v_mul_f32 {sf32}, {f32}\n{>f32} = v_add_f32 {f32}, %a"},
     {2, "%a = v_mul_f16 {f16}, {f16}\n{>f16} = v_add_f16 %a, {f16}", {}, Gfx8},
     {2, "%a = v_mul_f32 -1.0, {f32}\n{>f32} = v_{add|mul|min|max}_f32 %a, {f32}"},

@@ -24,7 +24,6 @@ constexpr Macro macros[] = {
     {"returns", Level::Gfx12, "atomic_return"},
     {"returns", Level::Gfx6, "glc"},
     {"float", Level::Gfx6, "{0.5|1.0|-1.0|2.0|-4.0|0.25|3.25|-1.5|0.75|10.0}"},
-    {"precision", Level::Gfx6, "{||||(precise)|(precise)|(SzInfNaNPreserve)|(precise)(SzInfNaNPreserve)}"},
     {"lds_bound", Level::Gfx9, ""},
     {"lds_bound", Level::Gfx6, "s1: %m:m0 = p_parallelcopy -1\n"},
     {"lds", Level::Gfx9, " storage:shared"},
@@ -70,7 +69,11 @@ struct Writer::Expansion {
 };
 
 Writer::Writer(const Target& target, Random& random, unsigned max_pool, bool may_use_unit_test)
-    : target_(target), random_(random), max_pool_(max_pool), may_use_unit_test_(may_use_unit_test) {}
+    : target_(target),
+      random_(random),
+      max_pool_(max_pool),
+      may_use_unit_test_(may_use_unit_test),
+      is_precise_(random.percent(30)) {}
 
 // ---- Text ----
 
@@ -103,13 +106,25 @@ void Writer::write(std::string_view pattern, Value subject) {
     write_line("s1: %" + std::to_string(place) + " = p_parallelcopy " + std::to_string(1024 * outputs_++));
   for (std::string_view rest = expansion.text; !rest.empty();) {
     const std::string_view line = rest.substr(0, rest.find('\n'));
-    write_line(line);
+    write_line(with_precision(line));
     rest.remove_prefix(std::min(line.size() + 1, rest.size()));
   }
   for (const auto& [type, value] : expansion.results) {
     offer(type, value);
     trim_pool(type);
   }
+}
+
+/// Where some float operations promise to keep NaNs, inputs include them, and those that do not promise it are
+/// undefined.
+std::string Writer::with_precision(std::string_view line) {
+  const size_t equals = line.find(" = ");
+  if (equals == std::string_view::npos) return std::string(line);
+  const std::string_view opcode = line.substr(equals, line.find(' ', equals + 3) - equals);
+  const bool is_float = std::ranges::any_of(std::array{"_f16", "_f32", "_f64"},
+                                            [&](const char* type) { return opcode.find(type) != opcode.npos; });
+  const char* flags = !is_float ? "" : is_precise_ ? "(precise)" : random_.percent(20) ? "(SzPreserve)" : "";
+  return std::string(line).insert(line.find('%'), flags);
 }
 
 void Writer::expand(std::string_view pattern, Expansion& expansion) {
@@ -163,7 +178,6 @@ void Writer::expand_value(std::string_view field, Expansion& expansion) {
   if (is_result) {
     expansion.results.emplace_back(type, value);
     expansion.text.append(info->reg_class).append(": ");
-    if (info->name.starts_with('f')) expand("{precision}", expansion);
   }
   expansion.add(value);
 }

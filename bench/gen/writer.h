@@ -53,6 +53,7 @@ private:
   void expand(std::string_view pattern, Expansion& expansion);
   void expand_field(std::string_view field, Expansion& expansion);
   void expand_value(std::string_view field, Expansion& expansion);
+  std::string with_precision(std::string_view line);
   void observe(Type type, Value value);
   void trim_pool(Type type);
   std::string indented(std::string_view line) const;
@@ -61,6 +62,7 @@ private:
   Random& random_;
   unsigned max_pool_;
   bool may_use_unit_test_;
+  bool is_precise_;
   std::vector<std::string> lines_;
   std::vector<bool> is_read_{false};
   std::array<std::vector<Value>, type_count> pools_;
