@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "compiler/hw/lower/lanes/lane_builder.h"
-#include "compiler/hw/lower/lanes/operation.h"
+#include "compiler/ir/lane_operation.h"
 #include "compiler/hw/lower/lanes/provisions.h"
 
 namespace aco {

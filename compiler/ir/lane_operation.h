@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "compiler/ir/fields.h"
+#include "compiler/ir/instruction.h"
 
 namespace aco {
 
@@ -35,5 +35,8 @@ LaneOperation choose_operation(ReductionFields reduction, const Target& target);
 
 /// Whether the opcode can read its first source through DPP.
 bool accepts_dpp(Opcode opcode, const Target& target);
+
+/// Whether the lowering of a reduction or scan needs a second linear VGPR, beside that for the running value.
+bool needs_spare_vgprs(const Instruction& reduction, const Target& target);
 
 }  // namespace aco

@@ -1,4 +1,4 @@
-#include "compiler/hw/lower/lanes/operation.h"
+#include "compiler/ir/lane_operation.h"
 
 #include <array>
 
@@ -90,6 +90,17 @@ LaneOperation choose_operation(ReductionFields reduction, const Target& target) 
     if (operation.opcode == none || operation.needs_extension) operation.opcode = first_available(row.dword, target);
   }
   return operation;
+}
+
+/// A step does without if its instruction reads the other lane itself, through DPP. That reaches across rows of 16 lanes
+/// only with row_bcast, which serves just the whole wave, and its shifts do not stop at the end of a cluster.
+bool needs_spare_vgprs(const Instruction& reduction, const Target& target) {
+  const ReductionFields fields = reduction.reduction();
+  if (fields.cluster_size == 1) return reduction.is(p_exclusive_scan);
+  const Opcode opcode = choose_operation(fields, target).opcode;
+  if (opcode == none || !accepts_dpp(opcode, target)) return true;
+  if (fields.cluster_size == target.wave_size()) return !target.has(Feature::DppWaveShifts);
+  return !reduction.is(p_reduce) || fields.cluster_size > 16;
 }
 
 }  // namespace aco
