@@ -92,8 +92,8 @@ LaneOperation choose_operation(ReductionFields reduction, const Target& target) 
   return operation;
 }
 
-/// A step does without if its instruction reads the other lane itself, through DPP. That reaches across rows of 16 lanes
-/// only with row_bcast, which serves just the whole wave, and its shifts do not stop at the end of a cluster.
+/// A step does without if its instruction reads the other lane itself, through DPP. That reaches across rows of 16
+/// lanes only with row_bcast, which serves just the whole wave, and its shifts do not stop at the end of a cluster.
 bool needs_spare_vgprs(const Instruction& reduction, const Target& target) {
   const ReductionFields fields = reduction.reduction();
   if (fields.cluster_size == 1) return reduction.is(p_exclusive_scan);

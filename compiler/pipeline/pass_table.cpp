@@ -13,6 +13,7 @@
 #include "compiler/ra/ssa_elimination.h"
 #include "compiler/support/spelling.h"
 #include "compiler/wave/lower_phis.h"
+#include "compiler/wave/reduce_temp.h"
 
 namespace aco {
 namespace {
@@ -32,6 +33,8 @@ constexpr Pass passes[] = {
      {"instruction_selection", "select_program"}, "Select instructions for NIR"},
     {"lower-phis", lower_phis,       Selected,  Selected,  any_chip,    required,
      {"lower_phis"}, "Move phis of lane masks and other SGPRs to the linear CFG"},
+    {"reduce-temp", provide_workspaces, Selected, Selected, any_chip,   required,
+     {"setup_reduce_temp"}, "Give reductions and their kin linear VGPRs to work in"},
     {"exec-mask", nullptr,           Selected,  Masked,    any_chip,    required,
      {"insert_exec_mask"}, "Make control flow, discards and whole-quad mode explicit in exec"},
     {"ra",        allocate_registers, Masked,   Allocated, any_chip,    required,

@@ -101,8 +101,8 @@ private:
     if (!can_serve() || lives_[*latest].end.block) {
       const Place start = start_for(place);
       if (!start.block) {
-        context_.diagnostics.error(instruction.location(), "{} needs a top-level block before it, to start a linear VGPR",
-                                   instruction.name());
+        context_.diagnostics.error(instruction.location(),
+                                   "{} needs a top-level block before it, to start a linear VGPR", instruction.name());
         return false;
       }
       if (!can_serve() || !is_near(lives_[*latest].end, start)) {
@@ -117,7 +117,9 @@ private:
     return true;
   }
 
-  static bool is_near(Place end, Place start) { return end.block == start.block && start.index <= end.index + longest_gap; }
+  static bool is_near(Place end, Place start) {
+    return end.block == start.block && start.index <= end.index + longest_gap;
+  }
 
   /// The last place in a top-level block on the way to `use`.
   Place start_for(Place use) const {

@@ -31,7 +31,7 @@ Editor::Editor(Program& program, PassContext& context)
       ssa_(program, Cfg::Linear, dominators_, context.scratch),
       loops_(find_loops(program, context.scratch)),
       innermost_loops_(context.scratch, program.blocks.size()),
-      origins_(context.scratch, program.temp_count()),
+      origins_(program.temp_count(), context.scratch),
       replacements_(context.scratch, program.temp_count()),
       insertions_(context.scratch) {
   ArenaVector<const Loop*> open(context.scratch);
@@ -44,7 +44,7 @@ Editor::Editor(Program& program, PassContext& context)
 
     for (const Instruction* instruction : block.instructions)
       for (const Definition result : instruction->definitions())
-        if (result.is_temp()) origins_[result.temp()] = {instruction, block.id};
+        if (result.is_temp()) origins_[result.temp().index()] = {instruction, block.id};
   }
 }
 
@@ -107,11 +107,18 @@ Instruction& Editor::make(Opcode opcode, Definition result, std::initializer_lis
   return instruction;
 }
 
+void Editor::record(const Instruction& instruction, BlockId block) {
+  origins_.resize(program_.temp_count());
+  if (const TempId temp = instruction.definition().temp()) origins_[temp.index()] = {&instruction, block};
+}
+
 Operand Editor::append(BlockId block, Opcode opcode, RegClass reg_class, std::initializer_list<Operand> operands,
                        uint32_t line) {
   const Definition result(program_.add_temp(reg_class), reg_class);
   Block& host = program_.blocks[block];
-  host.instructions.insert(logical_end_of(host), &make(opcode, result, operands, line));
+  Instruction& instruction = make(opcode, result, operands, line);
+  host.instructions.insert(logical_end_of(host), &instruction);
+  record(instruction, block);
   return Operand(result);
 }
 
@@ -119,6 +126,7 @@ std::span<const SsaBuilder::NewPhi> Editor::finish_variable() {
   const std::span<const SsaBuilder::NewPhi> phis = ssa_.finish();
   for (const auto [block, phi] : phis) {
     check_edges(program_.blocks[block], *phi);
+    record(*phi, block);
     insertions_.push_back({block, phi});
   }
   return phis;
@@ -154,7 +162,7 @@ void Editor::replace(BlockId block, const Instruction& phi, Operand value) {
 
 void Editor::replace(BlockId block, const Instruction& phi, Opcode opcode, Operand source) {
   Instruction& instruction = make(opcode, phi.definition(), {source}, phi.line());
-  if (phi.definition().is_temp()) origins_[phi.definition().temp()].instruction = &instruction;
+  record(instruction, block);
   insertions_.push_back({block, &instruction});
 }
 

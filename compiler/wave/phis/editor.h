@@ -22,7 +22,6 @@ inline bool is_uniform_merge(const Block& block) { return block.logical_preds ==
 class Editor {
 public:
   struct Origin {
-    /// Null for a temporary that this pass made.
     const Instruction* instruction = nullptr;
     BlockId block;
   };
@@ -37,7 +36,7 @@ public:
 
   // ---- Values ----
 
-  Origin origin_of(TempId temp) const { return temp.index() < origins_.size() ? origins_[temp] : Origin(); }
+  Origin origin_of(TempId temp) const { return temp.index() < origins_.size() ? origins_[temp.index()] : Origin(); }
   /// Whether the wave has the value whenever it leaves the block.
   bool is_available(Operand value, BlockId block) const;
   /// The value that will stand for `value` after all replacements so far, without register or flags.
@@ -56,8 +55,8 @@ public:
 
   // ---- Changes ----
 
-  /// Adds an instruction to the end of a block's logical part, and returns its result. An SALU operation of two
-  /// operands, or an s_not, also gets its scc.
+  /// Adds an instruction to the end of a block's logical part, and returns its result. An SALU operation also
+  /// writes scc.
   Operand append(BlockId block, Opcode opcode, RegClass reg_class, std::initializer_list<Operand> operands,
                  uint32_t line);
   /// Finishes the variable of `ssa()`, and queues its phis for insertion.
@@ -75,6 +74,7 @@ private:
   };
 
   Instruction& make(Opcode opcode, Definition result, std::initializer_list<Operand> operands, uint32_t line);
+  void record(const Instruction& instruction, BlockId block);
   void check_edges(const Block& block, const Instruction& phi);
   void rebuild_head(Block& block, std::span<const Insertion> insertions, InstructionList& head);
   void rename_uses();
@@ -85,7 +85,8 @@ private:
   SsaBuilder ssa_;
   ArenaVector<Loop> loops_;
   IdTable<BlockId, const Loop*> innermost_loops_;
-  IdTable<TempId, Origin> origins_;
+  /// By the index of a temporary. It grows with the program.
+  ArenaVector<Origin> origins_;
   /// What takes the place of a removed phi's result.
   IdTable<TempId, TempId> replacements_;
   bool has_replacements_ = false;

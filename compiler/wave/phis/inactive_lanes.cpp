@@ -7,9 +7,7 @@
 namespace aco::phis {
 
 InactiveLanes::InactiveLanes(Editor& editor)
-    : editor_(editor),
-      regions_(editor.scratch(), editor.program().blocks.size()),
-      backgrounds_(editor.scratch(), editor.program().temp_count()) {
+    : editor_(editor), regions_(editor.scratch(), editor.program().blocks.size()), agreements_(editor.scratch()) {
   for (const Block& block : editor.program().blocks)
     regions_[block.id] = region_of(block);
 }
@@ -54,18 +52,25 @@ Operand InactiveLanes::lanes_from_first(const Block& merge) const {
   return is_mask && condition.reg_class() == editor_.program().lane_mask() ? editor_.resolve(condition) : Operand();
 }
 
+void InactiveLanes::record_agreement(TempId mask, Operand other, BlockId block) {
+  agreements_.resize(editor_.program().temp_count());
+  agreements_[mask.index()] = {other, regions_[block]};
+}
+
 bool InactiveLanes::agree(Operand mask, Operand other, BlockId block, unsigned depth) {
   mask = editor_.resolve_constant(mask);
   other = editor_.resolve_constant(other);
   if (is_same(mask, other)) return true;
+  if (mask.temp().index() < agreements_.size()) {
+    const Agreement& known = agreements_[mask.temp().index()];
+    if (known.region == regions_[block] && is_same(editor_.resolve_constant(known.other), other)) return true;
+  }
   const Editor::Origin origin = editor_.origin_of(mask.temp());
   if (!origin.instruction || depth == 0 || origin.instruction->definition().temp() != mask.temp()) return false;
 
   const Instruction& instruction = *origin.instruction;
   const Operand zero = Operand::constant(0, mask.bytes());
   const bool has_same_lanes = regions_[origin.block] == regions_[block];
-  if (instruction.is_phi())
-    return has_same_lanes && is_same(editor_.resolve_constant(backgrounds_[mask.temp()]), other);
   // A comparison clears the bits of inactive lanes.
   if (instruction.format() == Format::Vopc) return has_same_lanes && is_same(other, zero);
 

@@ -11,14 +11,19 @@ public:
 
   /// Whether `mask` equals `other` in every lane that is inactive in `block`.
   bool agree(Operand mask, Operand other, BlockId block) { return agree(mask, other, block, max_depth); }
-  /// Records that a phi's result equals `other` in every lane that is inactive in the phi's block.
-  void set_background(TempId result, Operand other) { backgrounds_[result] = other; }
+  /// Records that `mask` equals `other` in every lane that is inactive in `block`.
+  void record_agreement(TempId mask, Operand other, BlockId block);
 
   /// If the block takes back all the lanes of a divergent branch, the mask of those that come from its first logical
   /// predecessor; else undefined.
   Operand lanes_from_first(const Block& merge) const;
 
 private:
+  struct Agreement {
+    Operand other;
+    BlockId region;
+  };
+
   /// How many instructions deep `agree` looks into the computation of a mask.
   static constexpr unsigned max_depth = 4;
 
@@ -29,7 +34,8 @@ private:
   Editor& editor_;
   /// Blocks that run with the same lanes form a region, which has the name of its first block.
   IdTable<BlockId, BlockId> regions_;
-  IdTable<TempId, Operand> backgrounds_;
+  /// By the index of a temporary.
+  ArenaVector<Agreement> agreements_;
 };
 
 }  // namespace aco::phis

@@ -71,9 +71,10 @@ void MaskMerger::lower(const DivergentPhi& phi) {
     ssa.define(arrival.block, insert_lanes(collected, arrival, base_for(arrival), phi.instruction.line()));
   }
 
-  editor_.replace(phi.block.id, phi.instruction, ssa.value_at_start(phi.block.id));
+  const Operand merged = ssa.value_at_start(phi.block.id);
+  editor_.replace(phi.block.id, phi.instruction, merged);
   hoist_constant(editor_.finish_variable(), base, start);
-  if (start != phi.block.id && result.is_temp()) inactive_.set_background(result.temp(), base);
+  if (start != phi.block.id && merged.is_temp()) inactive_.record_agreement(merged.temp(), base, phi.block.id);
 }
 
 /// A phi that only tells which arm of an if a lane took is the if's condition.

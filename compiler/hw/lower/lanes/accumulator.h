@@ -3,8 +3,8 @@
 #include <optional>
 
 #include "compiler/hw/lower/lanes/lane_builder.h"
-#include "compiler/ir/lane_operation.h"
 #include "compiler/hw/lower/lanes/provisions.h"
+#include "compiler/ir/lane_operation.h"
 
 namespace aco {
 
