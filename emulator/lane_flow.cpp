@@ -72,7 +72,7 @@ void LaneFlow::enter(const Block& block) {
   if (std::ranges::any_of(block.linear_preds, is_back_edge) && (loops_.empty() || loops_.back() != block.id))
     loops_.push_back(block.id);
 
-  wave_.set_exec(std::exchange(waiting_[block.id], 0));
+  wave_.set_exec(std::exchange(waiting_[block.id], 0) & alive_);
   for (const Instruction* instruction : block.instructions) {
     if (!instruction->is_phi()) break;
     if (is_logical_phi(*instruction)) deliver(wave_, *instruction, wave_.exec());
@@ -132,9 +132,9 @@ BlockId LaneFlow::choose_successor(const Block& block) const {
   if (first == second) return first;
   const bool leaves_body = block.kind.has_any({BlockKind::Break, BlockKind::Continue, BlockKind::ContinueOrBreak});
   if (!leaves_body || loops_.empty() || !program_.blocks[first].logical_preds.empty())
-    return waiting_[first] ? first : second;
+    return waiting_[first] & alive_ ? first : second;
   const LaneMask at_header = block.is(BlockKind::Continue) ? 0 : waiting_[loops_.back()];
-  return waiting_in_loop_after(block) | at_header ? second : first;
+  return (waiting_in_loop_after(block) | at_header) & alive_ ? second : first;
 }
 
 bool LaneFlow::discard(Step& step) {
@@ -144,7 +144,8 @@ bool LaneFlow::discard(Step& step) {
   wave_.live &= ~leaving;
   // A demoted lane goes on as a helper while its quad has a live lane.
   const bool keeps_helpers = step.instruction.is(Opcode::p_demote_to_helper) && runs_helpers_;
-  wave_.set_exec(step.exec & (keeps_helpers ? whole_quads(wave_.live) : ~leaving));
+  alive_ &= keeps_helpers ? whole_quads(wave_.live) : ~leaving;
+  wave_.set_exec(step.exec & alive_);
   return wave_.live != 0;
 }
 

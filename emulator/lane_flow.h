@@ -28,6 +28,8 @@ private:
   const Program& program_;
   Wave& wave_;
   bool runs_helpers_;
+  /// The lanes that no discard has stopped. Helpers stop with their quad's last live lane, wherever they wait.
+  LaneMask alive_ = ~LaneMask{0};
   IdVector<BlockId, LaneMask> waiting_;
   /// The headers of the loops that the wave is in.
   std::vector<BlockId> loops_;

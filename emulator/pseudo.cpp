@@ -140,6 +140,8 @@ void unit_test(Step& step) {
         step.wave.write_bytes(result, lane, offset, std::min(result.bytes() - offset, 4U), value);
       }
     }
+    // Like an atomic, a test that observes something gives nothing to helpers.
+    if (result.is_vgpr() && !operands.empty()) step.wave.poison(result, step.exec & ~step.acting_lanes());
   }
   step.counts.scalar_tests += lanes != 0;
   for (const unsigned lane : LanesIn(lanes))

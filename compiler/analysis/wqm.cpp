@@ -32,6 +32,19 @@ bool reads_quad(const Instruction* instruction) { return quad_readers.contains(i
 
 bool has_implicit_derivatives(Opcode opcode) { return implicit_derivatives.contains(opcode); }
 
+bool needs_exact_mask(const Instruction& instruction) {
+  if (!instruction.is_memory()) {
+    return instruction.format() == Format::Export || instruction.is(p_dual_src_export_gfx11) ||
+           hands_over(instruction) || (instruction.is(p_unit_test) && !instruction.operands().empty());
+  }
+  const MemoryFields& memory = instruction.memory();
+  if (memory.has(MemoryFlag::DisableWqm)) return true;
+  const bool is_scratch =
+      instruction.format() == Format::Scratch || memory.sync.storage.has_any({Storage::Scratch, Storage::VgprSpill});
+  return (instruction.has(Trait::Store) || instruction.has(Trait::Atomic)) && !is_scratch &&
+         instruction.format() != Format::Smem;
+}
+
 bool needs_wqm(const Program& program) {
   if (program.info.needs_wqm) return true;
   return program.info.hardware_stage == HardwareStage::Pixel &&

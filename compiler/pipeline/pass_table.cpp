@@ -12,6 +12,7 @@
 #include "compiler/ra/allocation.h"
 #include "compiler/ra/ssa_elimination.h"
 #include "compiler/support/spelling.h"
+#include "compiler/wave/exec_mask.h"
 #include "compiler/wave/lower_phis.h"
 #include "compiler/wave/reduce_temp.h"
 
@@ -35,7 +36,7 @@ constexpr Pass passes[] = {
      {"lower_phis"}, "Move phis of lane masks and other SGPRs to the linear CFG"},
     {"reduce-temp", provide_workspaces, Selected, Selected, any_chip,   required,
      {"setup_reduce_temp"}, "Give reductions and their kin linear VGPRs to work in"},
-    {"exec-mask", nullptr,           Selected,  Masked,    any_chip,    required,
+    {"exec-mask", insert_exec_masks, Selected,  Masked,    any_chip,    required,
      {"insert_exec_mask"}, "Make control flow, discards and whole-quad mode explicit in exec"},
     {"ra",        allocate_registers, Masked,   Allocated, any_chip,    required,
      {"register_allocation"}, "Give every value a register"},
