@@ -10,6 +10,7 @@
 #include "compiler/hw/lower/lower.h"
 #include "compiler/hw/waitcnt/waitcnt.h"
 #include "compiler/ra/allocation.h"
+#include "compiler/ra/spill/spilling.h"
 #include "compiler/ra/ssa_elimination.h"
 #include "compiler/support/spelling.h"
 #include "compiler/wave/exec_mask.h"
@@ -38,6 +39,8 @@ constexpr Pass passes[] = {
      {"setup_reduce_temp"}, "Give reductions and their kin linear VGPRs to work in"},
     {"exec-mask", insert_exec_masks, Selected,  Masked,    any_chip,    required,
      {"insert_exec_mask"}, "Make control flow, discards and whole-quad mode explicit in exec"},
+    {"spill",     spill_registers,   Masked,    Masked,    any_chip,    required,
+     {}, "Lower the register demand to the limits"},
     {"ra",        allocate_registers, Masked,   Allocated, any_chip,    required,
      {"register_allocation"}, "Give every value a register"},
     {"ssa-elim",  eliminate_ssa,     Allocated, OutOfSsa,  any_chip,    required,

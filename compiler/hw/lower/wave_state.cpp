@@ -1,6 +1,7 @@
 #include "compiler/hw/lower/wave_state.h"
 
 #include "compiler/hw/lower/moves.h"
+#include "compiler/ir/symbols.h"
 
 namespace aco {
 namespace {
@@ -17,9 +18,6 @@ enum class HardwareRegister : uint8_t {
 constexpr unsigned hardware_field(HardwareRegister id, unsigned bits = 32) {
   return (bits - 1) << 11 | static_cast<unsigned>(id);
 }
-
-/// The driver's numbers for p_load_symbol.
-constexpr unsigned scratch_address_symbols[] = {1, 2};
 
 constexpr PhysReg gfx9_flat_scratch{102};
 
