@@ -122,7 +122,7 @@ std::optional<std::string> why_cannot_run(const Pass& pass, Form form) {
 Point Point::after_isel() { return after(pass_named("isel")); }
 Point Point::after_ra() { return after(pass_named("ra")); }
 Point Point::before_emit() { return before(pass_named("emit")); }
-Point Point::after_spill() { return before(pass_named("ra")); }
+Point Point::after_spill() { return after(pass_named("spill")); }
 
 std::string Point::describe() const {
   return *this == first() ? fmt::format("before '{}'", next_->name) : fmt::format("after '{}'", previous().name);

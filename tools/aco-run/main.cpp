@@ -9,7 +9,7 @@ namespace {
 std::string list_passes() {
   std::string text;
   for (const Pass& pass : all_passes()) {
-    text += fmt::format("{:<11}{}.", pass.name, pass.summary);
+    text += fmt::format("{:<13}{}.", pass.name, pass.summary);
     if (!pass.run) text += " A run can only start after it.";
     if (pass.is_optional) text += " Optional.";
     for (std::string_view alias : pass.aliases)
