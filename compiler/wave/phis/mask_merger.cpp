@@ -104,7 +104,8 @@ Operand MaskMerger::choose_base(const DivergentPhi& phi, BlockId start) {
   unsigned lowest = cost_of(phi, best);
   const auto consider = [&](Operand base) {
     const unsigned cost = cost_of(phi, base);
-    if (cost < lowest) best = base;
+    // At the same cost, a base that is there already saves the phis that would carry it from its predecessor.
+    if (cost < lowest || (cost == lowest && base.is_temp())) best = base;
     lowest = std::min(lowest, cost);
   };
   consider(none_);
