@@ -65,7 +65,7 @@ bool lowering_clobbers_early(const Instruction& instruction, size_t definition, 
   switch (instruction.opcode()) {
   case Opcode::p_bpermute_permlane:
   case Opcode::p_bpermute_readlane:
-  case Opcode::p_bpermute_shared_vgpr: return source.is_vgpr();
+  case Opcode::p_bpermute_shared_vgpr: return source.is_vgpr() || definition == 1;  // It saves exec there first.
   case Opcode::p_dual_src_export_gfx11: return definition < 2;
   case Opcode::p_interp_gfx11: return is_temporary || operand == 5;  // The second coordinate.
   default: return instruction.format() == Format::PseudoReduction && is_temporary;
