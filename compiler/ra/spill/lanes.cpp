@@ -42,7 +42,6 @@ Operand LaneStorage::access(uint32_t slot) {
 }
 
 void LaneStorage::store(Builder& builder, uint32_t slot, Operand value) {
-  stored_dwords_ += value.dwords();
   builder.emit(Opcode::p_spill, {}, {access(slot), Operand::constant(slot % row_dwords()), value});
 }
 

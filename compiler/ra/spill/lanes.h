@@ -17,7 +17,6 @@ public:
   void load(Builder& builder, uint32_t slot, Definition result) override;
   void finish(uint32_t slot_dwords) override;
 
-  uint32_t stored_dwords() const { return stored_dwords_; }
   /// The most VGPRs that it takes at once.
   int32_t vgprs() const { return vgprs_; }
   /// How many of them start before the shader has set up exec. The arguments cannot move out of their way there.
@@ -42,7 +41,6 @@ private:
   ArenaVector<Row> rows_;
   size_t first_row_ = 0;  // Each entry of the program has rows of its own.
   BlockId block_;
-  uint32_t stored_dwords_ = 0;
   int32_t vgprs_ = 0;
   int32_t early_vgprs_ = 0;
 };
