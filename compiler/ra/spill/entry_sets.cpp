@@ -39,9 +39,11 @@ int32_t EntryChooser::choose(const Block& block, ArenaVector<TempId>& chosen) {
     want_at_join(block, arrivals);
 
   int32_t absent = 0;
-  for (const Candidate& candidate : candidates_)
+  int32_t unspillable = plan_.bank.share_of(liveness_.demand_in(block.id));
+  for (const Candidate& candidate : candidates_) {
     absent += candidate.size;
-  const int32_t unspillable = plan_.bank.share_of(liveness_.demand_in(block.id)) - absent;
+    if (!candidate.phi) unspillable -= candidate.size;
+  }
   fill(limit_ - unspillable);
 
   chosen.clear();

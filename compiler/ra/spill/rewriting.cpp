@@ -88,14 +88,24 @@ private:
     return pieces_.size() == 1 ? pieces_.front().temp() : join_pieces(reg_class);
   }
 
+  void move_slot(uint32_t from, uint32_t to, RegClass reg_class) {
+    cut(reg_class);
+    for (const Definition piece : pieces_) {
+      storage_.load(rewriter_, std::exchange(from, from + piece.dwords()), piece);
+      storage_.store(rewriter_, std::exchange(to, to + piece.dwords()), Operand(piece));
+    }
+  }
+
   void copy_to_slot(const SlotCopy& copy) {
     const uint32_t slot = plan_.values[copy.result].slot;
     const TempId source = copy.source.temp();
     if (source && plan_.values[source].slot == slot) return;
     if (copy.is_resident) {
       names_[source] = store(slot, name_of(source));
-    } else if (plan_.bank.holds(copy.source)) {
+    } else if (source && plan_.values[source].recipe) {
       store(slot, reload(source));
+    } else if (plan_.bank.holds(copy.source)) {
+      move_slot(plan_.values[source].slot, slot, copy.source.reg_class());
     } else if (!plan_.bank.is_vector() && copy.source.is_constant() && !copy.source.is_literal()) {
       storage_.store(rewriter_, slot, copy.source);
     } else {
