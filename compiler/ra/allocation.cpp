@@ -93,6 +93,7 @@ public:
   Allocator(Program& program, const Liveness& liveness, const RegisterBudget& budget, bool may_use_vcc,
             PassContext& context)
       : program_(program),
+        most_vgprs_(liveness.max_demand().vgprs),
         rewriter_(program, context.scratch),
         affinities_(program, context.scratch),
         state_(program, starting_limit(liveness.max_demand(), budget), context.scratch),
@@ -126,6 +127,10 @@ private:
     for (size_t i = phis_of(block).size(); i < block.instructions.size(); ++i) {
       Instruction& instruction = *block.instructions[i];
       if (instruction.is(Opcode::p_logical_end)) {
+        if (state_.bounds.linear_vgprs && block.is(BlockKind::TopLevel) && !block.linear_succs.empty()) {
+          mover_.move_to(block, instruction);
+          mover_.close_linear_gaps(most_vgprs_);
+        }
         joins_.feed_phis(block, Cfg::Logical);
         has_fed_phis = true;
       } else if (!instruction.operands().empty() || !instruction.definitions().empty()) {
@@ -158,6 +163,7 @@ private:
   }
 
   Program& program_;
+  int32_t most_vgprs_;
   BlockRewriter rewriter_;
   Affinities affinities_;
   State state_;

@@ -97,6 +97,12 @@ void Mover::shrink_linear_area() {
     --size;
 }
 
+void Mover::close_linear_gaps(int32_t demand) {
+  for (unsigned index = PhysReg::count - state_.bounds.linear_vgprs; index < PhysReg::count; ++index)
+    if (!state_.file().owner(PhysReg(index))) ++demand;
+  if (demand > state_.bounds.limit.vgprs) compact_linear_area();
+}
+
 /// Closes the gaps in the area, and returns whether that made it smaller.
 bool Mover::compact_linear_area() {
   const unsigned old_size = state_.bounds.linear_vgprs;

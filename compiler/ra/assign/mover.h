@@ -40,6 +40,8 @@ public:
   PhysReg make_linear_room(RegClass reg_class, Location location);
   /// Gives back the unused end of the area.
   void shrink_linear_area();
+  /// The area stays as it is until the next top-level block, so its gaps go now if `demand` VGPRs would need them.
+  void close_linear_gaps(int32_t demand);
   unsigned largest_linear_area() const { return largest_linear_area_; }
   void set_linear_area(unsigned vgprs);
 
