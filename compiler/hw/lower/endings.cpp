@@ -145,7 +145,15 @@ void Endings::add_exit_block(bool ends_ordered_section) {
   Builder builder(program_, block.instructions);
   builder.set_line(block.line);
   if (ends_ordered_section) emit_ordered_section_done(builder);
-  if (is_pixel_shader()) emit_null_export(builder);
+  if (is_pixel_shader()) {
+    // The export's valid mask is exec, and a wave that leaves on scc may still have active lanes.
+    const auto tests_scc = [](const Exit& exit) { return exit.branch->is(Opcode::s_cbranch_scc0); };
+    if (std::ranges::any_of(exits_, tests_scc)) {
+      builder.emit(for_lane_mask(program_.target, Opcode::s_mov_b64, Opcode::s_mov_b32),
+                   {{reg::exec, program_.lane_mask()}}, {Operand::constant(0, program_.target.lane_mask_bytes())});
+    }
+    emit_null_export(builder);
+  }
   builder.emit(Opcode::s_endpgm);
 
   for (const Exit& exit : exits_) {
