@@ -134,8 +134,11 @@ private:
   void enter(const Block& block) {
     if (is_entry(block)) start_program();
     const bool stops_helpers = plan_.end_block == block.id && plan_.end_index == 0 && masks_.runs_helpers();
-    if (masks_.innermost_end() == block.id && role_of(block.id) != FlowRole::Invert)
-      masks_.end_construct(needs_exec(block) && !stops_helpers);
+    restored_ = {};
+    if (masks_.innermost_end() == block.id && role_of(block.id) != FlowRole::Invert) {
+      const Operand mask = masks_.end_construct(needs_exec(block) && !stops_helpers);
+      if (!survey_.has_lane_control[block.id] && plan_.end_block != block.id) restored_ = mask;
+    }
     if (stops_helpers) masks_.stop_helpers(needs_exec(block));
     if (follows_jump(block)) deactivate_lanes_that_jumped(block);
 
@@ -157,15 +160,18 @@ private:
       masks_.current.alive = builder_.all_lanes();
   }
 
+  Operand lanes_entering_loop(const Block& start) {
+    if (const Operand known = masks_.known_exec(); !known.is_undefined()) return known;
+    if (!is_loop_header(start)) return builder_.save_exec();
+    Block& preheader = program_.blocks[std::ranges::min(start.linear_preds)];
+    const bool can_reuse = !restored_.is_undefined() && preheader.id.index() + 1 == start.id.index() &&
+                           role_of(preheader.id) == FlowRole::Uniform;
+    return can_reuse ? restored_ : builder_.save_exec_at_end(preheader);
+  }
+
   void begin_loops(const Block& block) {
-    for (; next_loop_ < structure_.loops.size() && structure_.loops[next_loop_].start == block.id; ++next_loop_) {
-      Operand lanes = masks_.known_exec();
-      if (lanes.is_undefined()) {
-        lanes = is_loop_header(block) ? builder_.save_exec_at_end(program_.blocks[std::ranges::min(block.linear_preds)])
-                                      : builder_.save_exec();
-      }
-      masks_.begin_loop(structure_.loops[next_loop_], lanes);
-    }
+    for (; next_loop_ < structure_.loops.size() && structure_.loops[next_loop_].start == block.id; ++next_loop_)
+      masks_.begin_loop(structure_.loops[next_loop_], lanes_entering_loop(block));
   }
 
   bool follows_jump(const Block& block) const {
@@ -398,6 +404,8 @@ private:
   size_t next_loop_ = 0;
   /// The arm of the latest `if (c) break`.
   BlockId short_break_;
+  /// The mask that the latest block copied to exec at its start, if exec still equals it at its end.
+  Operand restored_;
 };
 
 }  // namespace

@@ -36,17 +36,21 @@ Operand MaskJoins::join(const Block& block, Operand CurrentMasks::* member, bool
 void MaskJoins::join_forward_edges(const Block& block, LaneMasks& masks) {
   CurrentMasks& current = masks.current;
   bool has_forward_edge = false;
+  bool is_running_looping = true;
   current.has_continued = false;
   for (const BlockId pred : block.linear_preds) {
     if (pred >= block.id) continue;
     has_forward_edge = true;
     current.has_continued |= at_end_[pred].has_continued;
+    is_running_looping = is_running_looping && builder_.is_same(at_end_[pred].running, at_end_[pred].looping);
   }
   for (const auto member : members) {
     if (!may_change(member)) continue;
     const bool is_optional = member == &CurrentMasks::alive && masks.is_outermost();
     Operand& mask = current.*member;
-    if (has_forward_edge)
+    if (has_forward_edge && is_running_looping && member == &CurrentMasks::running)
+      mask = current.looping;
+    else if (has_forward_edge)
       mask = join(block, member, !is_optional);
     else if (!mask.is_undefined())
       mask = is_optional ? Operand() : builder_.no_lanes();  // Only back edges, or none at all, lead here.
@@ -75,6 +79,7 @@ void MaskJoins::expect_back_edges(const Block& block, LaneMasks& masks) {
 }
 
 void MaskJoins::complete(const Block& block, const Header& header) {
+  const bool has_forward_edge = std::ranges::min(block.linear_preds) < block.id;
   for (size_t index = 0; index < members.size(); ++index) {
     Instruction* phi = header.phis[index];
     if (!phi) continue;
@@ -82,7 +87,8 @@ void MaskJoins::complete(const Block& block, const Header& header) {
       const BlockId pred = block.linear_preds[edge];
       if (pred >= block.id) phi->operand(edge) = at_end_[pred].*members[index];
     }
-    builder_.complete_phi(*phi);
+    // In a cycle that nothing enters, a phi's only operand may derive from the phi.
+    if (has_forward_edge) builder_.complete_phi(*phi);
   }
 }
 

@@ -61,15 +61,18 @@ void LaneMasks::begin_loop(const DivergentLoop& loop, Operand lanes) {
   current.has_continued = false;
 }
 
-void LaneMasks::end_construct(bool sets_exec) {
+Operand LaneMasks::end_construct(bool sets_exec) {
   const Frame& frame = frames_.back();
+  Operand restored;
   // Without a divergent break, all lanes leave a loop together.
   if (sets_exec && (!frame.loop || frame.loop->has_break)) {
     const auto [saved, remaining] = lanes_of_construct();
-    if (remaining.is_undefined())
+    if (remaining.is_undefined()) {
       builder_.set_exec(saved);
-    else
+      restored = saved;
+    } else {
       builder_.set_exec(And, saved, remaining);
+    }
   }
   if (frame.loop) {
     jumps_ = frame.jumps;
@@ -85,6 +88,7 @@ void LaneMasks::end_construct(bool sets_exec) {
   }
   frames_.pop_back();
   if (frames_.empty() && !current.alive.is_constant()) current.alive = {};
+  return restored;
 }
 
 // ---- Jumps ----
@@ -179,12 +183,12 @@ void LaneMasks::discard(Operand condition, bool is_within_exec, bool leaves_help
   Operand& survivors = runs_helpers_ ? current.live : current.alive;
   const auto [rest, any] = builder_.compute(AndNot, survivors, lanes);
   survivors = rest;
-  exit_unless(any);
-
   if (runs_helpers_ && is_exec_whole_quads()) {
     builder_.set_exec(WholeQuads, current.live);
-    return;
+    return exit_unless(exec);
   }
+  exit_unless(any);
+
   if (runs_helpers_) {
     // A demoted lane goes on as a helper while its quad has a live lane.
     const Operand other = leaves_helpers ? builder_.compute(WholeQuads, current.live).mask : lanes;

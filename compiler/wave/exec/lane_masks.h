@@ -52,7 +52,8 @@ public:
   /// `lanes` are those that enter.
   void begin_loop(const DivergentLoop& loop, Operand lanes);
   /// Ends an if or a loop, and brings back the lanes that entered it and have not been lost.
-  void end_construct(bool sets_exec);
+  /// Returns the mask that it copied to exec, if it did.
+  Operand end_construct(bool sets_exec);
 
   /// These take the active lanes out of the iteration, and return in scc whether the wave has others to wait for.
   /// They leave exec as it is, unless no if is open.

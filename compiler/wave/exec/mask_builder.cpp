@@ -157,7 +157,7 @@ void MaskBuilder::mark_needed() {
 bool MaskBuilder::is_needless(const Instruction& instruction) {
   return !instruction.definitions().empty() && std::ranges::all_of(instruction.definitions(), [&](Definition result) {
     const Value* value = find(result.temp());
-    return value && !value->is_needed;
+    return value && value->definition && !value->is_needed;
   });
 }
 

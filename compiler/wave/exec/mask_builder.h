@@ -52,7 +52,7 @@ public:
   void finish();
 
 private:
-  /// A temporary of the builder's.
+  /// A temporary that is newer than the builder. Those that others made have no definition here.
   struct Value {
     Instruction* definition = nullptr;
     BlockId block;
