@@ -10,7 +10,7 @@ bool needs_wqm(const Program& program);
 /// Whether an image instruction takes derivatives of its coordinates from the lanes of a quad.
 bool has_implicit_derivatives(Opcode opcode);
 
-/// Whether the instruction passes the wave on to another part of the shader, which expects no helper lanes in exec.
+/// Whether the instruction passes the wave on to another part of the shader.
 inline bool hands_over(const Instruction& instruction) {
   return instruction.is(Opcode::p_jump_to_epilog) || instruction.is(Opcode::p_end_with_regs) ||
          instruction.is(Opcode::s_setpc_b64);

@@ -81,7 +81,7 @@ public:
         plan_(plan_quads(program, survey, structure, context.scratch)),
         builder_(program, context.scratch),
         masks_(builder_, survey, context.scratch),
-        joins_(program, builder_, survey, context.scratch),
+        joins_(program, builder_, survey.discards, !structure.loops.empty(), context.scratch),
         is_dropped_(context.scratch, program.blocks.size()) {}
 
   void run() {
@@ -98,7 +98,7 @@ private:
   FlowRole role_of(BlockId block) const { return structure_.roles[block]; }
   bool needs_exec(const Block& block) const { return block.id < survey_.idle_tail; }
   void append(Instructions instructions) {
-    builder_.list().insert(builder_.list().end(), instructions.begin(), instructions.end());
+    if (!instructions.empty()) builder_.list().insert(builder_.list().end(), instructions.begin(), instructions.end());
   }
 
   bool rewrite(Block& block) {
@@ -118,6 +118,9 @@ private:
 
     if (survey_.has_lane_control[block.id] || (masks_.runs_helpers() && plan_.needs_exact)) {
       if (!rewrite_instructions(block, all, preamble)) return false;
+    } else if (builder_.list().size() == preamble && role_of(block.id) == FlowRole::Uniform) {
+      builder_.list().clear();  // The block stays as it is.
+      return leave(block);
     } else {
       append(all.subspan(preamble));
     }

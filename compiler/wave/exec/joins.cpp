@@ -4,13 +4,15 @@
 
 namespace aco {
 
-MaskJoins::MaskJoins(const Program& program, MaskBuilder& builder, const LaneSurvey& survey, Arena& scratch)
+MaskJoins::MaskJoins(const Program& program, MaskBuilder& builder, bool has_discards, bool has_divergent_loops,
+                     Arena& scratch)
     : program_(program),
       builder_(builder),
       scratch_(scratch),
-      has_discards_(survey.discards),
-      at_end_(scratch, program.blocks.size()),
-      headers_(scratch, program.blocks.size()) {}
+      has_discards_(has_discards),
+      is_needed_(has_discards || has_divergent_loops),
+      at_end_(scratch, is_needed_ ? program.blocks.size() : 0),
+      headers_(scratch, at_end_.size()) {}
 
 /// Undefined if an edge lacks the mask, or if it would take a phi that is not wanted.
 Operand MaskJoins::join(const Block& block, Operand CurrentMasks::* member, bool makes_phi) {
@@ -35,6 +37,8 @@ Operand MaskJoins::join(const Block& block, Operand CurrentMasks::* member, bool
 
 void MaskJoins::join_forward_edges(const Block& block, LaneMasks& masks) {
   CurrentMasks& current = masks.current;
+  if (!is_needed_) return;
+  if (block.linear_preds.size() == 1 && block.linear_preds.front().index() + 1 == block.id.index()) return;
   bool has_forward_edge = false;
   bool is_running_looping = true;
   current.has_continued = false;
@@ -58,6 +62,7 @@ void MaskJoins::join_forward_edges(const Block& block, LaneMasks& masks) {
 }
 
 void MaskJoins::expect_back_edges(const Block& block, LaneMasks& masks) {
+  if (!is_needed_) return;
   Header& header = scratch_.make_array<Header>(1).front();
   headers_[block.id] = &header;
   header.last_pred = std::ranges::max(block.linear_preds);
@@ -93,6 +98,7 @@ void MaskJoins::complete(const Block& block, const Header& header) {
 }
 
 bool MaskJoins::leave(const Block& block, const CurrentMasks& masks, bool starts_next_iteration) {
+  if (!is_needed_) return true;
   at_end_[block.id] = masks;
   for (const BlockId successor : block.linear_succs) {
     if (successor > block.id) break;

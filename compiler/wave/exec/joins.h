@@ -10,7 +10,7 @@ namespace aco {
 /// Blocks must come in program order.
 class MaskJoins {
 public:
-  MaskJoins(const Program& program, MaskBuilder& builder, const LaneSurvey& survey, Arena& scratch);
+  MaskJoins(const Program& program, MaskBuilder& builder, bool has_discards, bool has_divergent_loops, Arena& scratch);
 
   /// Turns the masks at the end of the previous block into those that the forward edges bring to this one.
   void join_forward_edges(const Block& block, LaneMasks& masks);
@@ -39,6 +39,8 @@ private:
   MaskBuilder& builder_;
   Arena& scratch_;
   bool has_discards_;
+  /// Whether any mask can change at all.
+  bool is_needed_;
   IdTable<BlockId, CurrentMasks> at_end_;
   IdTable<BlockId, Header*> headers_;
 };

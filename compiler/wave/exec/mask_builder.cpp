@@ -135,6 +135,7 @@ Operand MaskBuilder::resolve(Operand mask) {
 }
 
 bool MaskBuilder::is_same(Operand first, Operand second) {
+  if (first.is_undefined() || second.is_undefined()) return false;
   first = resolve(first);
   second = resolve(second);
   return first.is_constant() ? second.is_constant(first.bits()) : first.is_temp() && first.temp() == second.temp();
@@ -147,6 +148,7 @@ void MaskBuilder::mark_needed() {
     Instruction& instruction = *needed_.back();
     needed_.pop_back();
     for (Operand& operand : instruction.operands()) {
+      if (!find(operand.temp())) continue;
       operand = resolve(operand);
       Value* value = find(operand.temp());
       if (value && !std::exchange(value->is_needed, true)) needed_.push_back(value->definition);

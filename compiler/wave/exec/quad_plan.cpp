@@ -85,10 +85,11 @@ bool is_worth_stopping_for(const Instruction* instruction) {
          writes_exec_itself(*instruction);
 }
 
-/// Exports need the exact mask only to tell which pixels were discarded.
+/// Exports, and an epilog, which does nothing else, need the exact mask only to tell which pixels were discarded.
 bool has_effect_in_helpers(const Instruction* instruction) {
   return needs_exact_mask(*instruction) && instruction->format() != Format::Export &&
-         !instruction->is(p_dual_src_export_gfx11) && !instruction->is(p_unit_test);
+         !instruction->is(p_dual_src_export_gfx11) && !instruction->is(p_jump_to_epilog) &&
+         !instruction->is(p_unit_test);
 }
 
 void place_end(const Program& program, const DivergentStructure& structure, Arena& scratch, QuadPlan& plan) {
