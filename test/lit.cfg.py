@@ -32,6 +32,7 @@ config.substitutions += [
     (r"%exits\b", f"sh {tests / 'Inputs' / 'exits.sh'}"),
     ("%python", sys.executable),
     ("%root", str(tests.parent)),
+    ("%tools", config.aco_tools_dir),
 ]
 
 # The assembler is a reference only from the version on whose spellings the printer follows.

@@ -136,6 +136,8 @@ private:
       } else if (!instruction.operands().empty() || !instruction.definitions().empty()) {
         placer_.move_to(block.id, i);
         if (!assigner_.assign(block, instruction)) return false;
+        // A phi may not get a register that a linear VGPR still holds where the phi's copy stands.
+        if (state_.bounds.linear_vgprs && block.is(BlockKind::TopLevel) && !has_fed_phis) mover_.shrink_linear_area();
       }
       rewriter_.append(instruction);
     }

@@ -357,7 +357,6 @@ void InstructionAssigner::commit() {
     if (result.is_temp()) placer_.note_definition(result.temp(), result.reg());
     result.set(DefinitionFlag::Kill, false);
   }
-  if (state_.bounds.linear_vgprs && block_->is(BlockKind::TopLevel)) mover_.shrink_linear_area();
 }
 
 }  // namespace aco::ra

@@ -6,6 +6,15 @@
 namespace aco::spill {
 namespace {
 
+/// Whether the VGPR is accessed after the logical end, where the copies for the next block's phis will stand.
+bool is_used_in_tail(const Block& block, TempId vgpr) {
+  for (auto each = block.instructions.rbegin(); each != block.instructions.rend(); ++each) {
+    if ((*each)->is(Opcode::p_logical_end)) break;
+    if (!(*each)->operands().empty() && (*each)->operand(0).temp() == vgpr) return true;
+  }
+  return false;
+}
+
 /// The position of the first instruction that passes the test, or the block's size.
 template <typename Test>
 size_t find_position(const Block& block, Test test) {
@@ -94,7 +103,7 @@ BlockId LaneStorage::start(const Row& row) {
 
 /// Its register is not free for others until a top-level block, so it must count as live up to there.
 void LaneStorage::end(const Row& row, BlockId first) {
-  if (is_top_level(row.last)) return;
+  if (is_top_level(row.last) && !is_used_in_tail(program_.blocks[row.last], row.vgpr)) return;
   for (BlockId id(first.index() + 1); id != program_.blocks.next_id(); id = BlockId(id.index() + 1)) {
     Block& block = program_.blocks[id];
     if (!dominators_.dominates(first, id)) continue;
