@@ -36,6 +36,12 @@ bool moves_lanes(const Instruction& instruction) {
   }
 }
 
+/// `null` stands for a value of any size, but takes no registers: a pair in it does not reach exec, which comes next.
+template <typename Value>
+bool touches(Value value, RegRange range) {
+  return value.has_reg() && value.reg() != reg::null && value.range().overlaps(range);
+}
+
 }  // namespace
 
 Instruction::Instruction(Opcode opcode, size_t definitions, size_t operands, uint32_t line)
@@ -103,12 +109,11 @@ MemorySync Instruction::sync() const {
 }
 
 bool Instruction::reads(RegRange range) const {
-  return std::ranges::any_of(operands(), [&](Operand op) { return op.has_reg() && op.range().overlaps(range); });
+  return std::ranges::any_of(operands(), [&](Operand op) { return touches(op, range); });
 }
 
 bool Instruction::writes(RegRange range) const {
-  return std::ranges::any_of(definitions(),
-                             [&](Definition def) { return def.has_reg() && def.range().overlaps(range); });
+  return std::ranges::any_of(definitions(), [&](Definition def) { return touches(def, range); });
 }
 
 bool Instruction::depends_on_exec() const {

@@ -81,13 +81,11 @@ Site::Site(const Program& program, const Instruction& instruction, Author author
       wait_states(wait_states_of(instruction)),
       waits(waits_of(instruction, target.level())) {
   for (const Operand& source : instruction.operands())
-    if (source.has_reg()) reads |= registers_of(source.range());
+    if (source.has_reg() && source.reg() != reg::null) reads |= registers_of(source.range());
   for (const Definition& result : instruction.definitions())
-    if (result.has_reg()) writes |= registers_of(result.range());
+    if (result.has_reg() && result.reg() != reg::null) writes |= registers_of(result.range());
   if (vcc_branches.contains(instruction.opcode())) reads |= lane_mask(reg::vcc);
   if (exec_branches.contains(instruction.opcode())) reads |= lane_mask(reg::exec);
-  reads.reset(reg::null.index());
-  writes.reset(reg::null.index());
   depctr = depctr_of(*this);
   depctr_for_mesa = depctr_for_mesa_of(*this);
 }
