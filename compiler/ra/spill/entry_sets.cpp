@@ -30,10 +30,11 @@ void EntryChooser::find_loop_demands() {
   }
 }
 
-int32_t EntryChooser::choose(const Block& block, ArenaVector<TempId>& chosen) {
+int32_t EntryChooser::choose(const Block& block, ArenaVector<Entrant>& chosen) {
   list_candidates(block);
   const uint32_t arrivals = count_misses(block);
-  if (arrivals < predecessors(block, plan_.bank.cfg()).size())
+  const bool is_loop = arrivals < predecessors(block, plan_.bank.cfg()).size();
+  if (is_loop)
     want_at_loop(block);
   else
     want_at_join(block, arrivals);
@@ -49,7 +50,7 @@ int32_t EntryChooser::choose(const Block& block, ArenaVector<TempId>& chosen) {
   chosen.clear();
   for (const Candidate& candidate : candidates_) {
     if (!candidate.is_chosen) continue;
-    chosen.push_back(candidate.value);
+    chosen.push_back({candidate.value, is_loop || candidate.misses != 0});
     absent -= candidate.size;
   }
   return absent;

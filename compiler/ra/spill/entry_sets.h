@@ -5,13 +5,19 @@
 
 namespace aco::spill {
 
+struct Entrant {
+  TempId value;
+  /// Having it resident may take a reload on some edge.
+  bool is_speculative;
+};
+
 /// Chooses the values that are resident at the start of a block, once its earlier predecessors are planned.
 class EntryChooser {
 public:
   EntryChooser(Plan& plan, const Liveness& liveness, const NextUses& next_uses, int32_t limit);
 
   /// Fills `chosen`, and returns how many registers the other live values would take.
-  int32_t choose(const Block& block, ArenaVector<TempId>& chosen);
+  int32_t choose(const Block& block, ArenaVector<Entrant>& chosen);
 
 private:
   struct Candidate {

@@ -1,7 +1,9 @@
 #include "compiler/ra/spill/lanes.h"
 
 #include "compiler/analysis/loops.h"
+#include "compiler/analysis/wqm.h"
 #include "compiler/ir/edges.h"
+#include "compiler/ra/spill/bank.h"
 
 namespace aco::spill {
 namespace {
@@ -24,6 +26,21 @@ size_t find_position(const Block& block, Test test) {
 
 size_t position_of(const Block& block, Opcode opcode) {
   return find_position(block, [&](const Instruction& each) { return each.is(opcode); });
+}
+
+/// Other VGPRs may have to make way for a linear one, so it starts where all their lanes are on. This finds such a
+/// place in the logical part of a top-level block, not after `latest`.
+size_t last_full_position(const Program& program, const Block& block, size_t latest) {
+  const InstructionList& list = block.instructions;
+  const size_t end = position_of(block, Opcode::p_logical_end);
+  if (end <= latest) return end;
+  const auto shows_full_exec = [](const Instruction& each) {
+    return handles_vgprs(each) || each.is(Opcode::p_logical_start) || each.is(Opcode::p_end_linear_vgpr);
+  };
+  size_t position = latest;
+  while (!shows_full_exec(*list[position - 1]))
+    --position;
+  return position > 1 && suspends_helpers(program, *list[position - 2], *list[position - 1]) ? position - 2 : position;
 }
 
 }  // namespace
@@ -78,8 +95,7 @@ void LaneStorage::insert(Block& block, size_t position, Opcode opcode, TempId vg
   block.instructions.insert(block.instructions.begin() + static_cast<ptrdiff_t>(position), &marker);
 }
 
-/// Other VGPRs may have to move out of the way, so the start belongs where all lanes are active: just inside the
-/// logical part of a top-level block. Returns that block.
+/// Returns the block of the start.
 BlockId LaneStorage::start(const Row& row) {
   for (BlockId id = row.dominator;; id = dominators_.immediate_dominator(id)) {
     Block& block = program_.blocks[id];
@@ -87,16 +103,14 @@ BlockId LaneStorage::start(const Row& row) {
     if (!is_root && !is_top_level(id)) continue;
     const size_t first_access = find_position(
         block, [&](const Instruction& each) { return !each.operands().empty() && each.operand(0).temp() == row.vgpr; });
-    size_t position = position_of(block, Opcode::p_logical_start) + 1;
-    if (position > first_access) {
-      if (!is_root) continue;
-      const size_t arguments = position_of(block, Opcode::p_startpgm);
-      position = arguments < first_access ? arguments + 1 : 0;
-      ++early_vgprs_;
-    } else if (first_access == block.instructions.size()) {
-      position = position_of(block, Opcode::p_logical_end);
+    if (position_of(block, Opcode::p_logical_start) < first_access) {
+      insert(block, last_full_position(program_, block, first_access), Opcode::p_start_linear_vgpr, row.vgpr);
+      return id;
     }
-    insert(block, position, Opcode::p_start_linear_vgpr, row.vgpr);
+    if (!is_root) continue;
+    const size_t arguments = position_of(block, Opcode::p_startpgm);
+    insert(block, arguments < first_access ? arguments + 1 : 0, Opcode::p_start_linear_vgpr, row.vgpr);
+    ++early_vgprs_;
     return id;
   }
 }

@@ -47,6 +47,7 @@ public:
         chooser_(plan, liveness, next_uses_, limit),
         places_(plan.arena, program_.temp_count(), nowhere),
         evicted_unused_(plan.arena, program_.temp_count()),
+        entrants_(plan.arena),
         residents_(plan.arena),
         values_(plan.arena),
         evictions_(plan.arena),
@@ -73,8 +74,8 @@ private:
     /// It cannot be evicted for the instructions before this position.
     uint32_t held_until = 0;
     uint8_t weight = 1;
-    /// It has been neither read nor written since the start of the block.
-    bool is_unused = false;
+    /// As for an `Entrant`, until its first use.
+    bool is_speculative = false;
   };
 
   void find_definitions() {
@@ -112,7 +113,7 @@ private:
 
   void evict(TempId value) {
     // It had better not enter the block at all: that may save a reload on an edge, and the store of a phi.
-    if (resident(value).is_unused)
+    if (resident(value).is_speculative)
       evicted_unused_[value] = block_->id;
     else
       evictions_.push_back({site_, value});
@@ -125,9 +126,9 @@ private:
   void plan_block(Block& block) {
     block_ = &block;
     next_uses_.measure(block);
-    absent_ = chooser_.choose(block, values_);
-    for (const TempId value : values_)
-      admit(value, next_uses_.first_use(value)).is_unused = true;
+    absent_ = chooser_.choose(block, entrants_);
+    for (const Entrant entrant : entrants_)
+      admit(entrant.value, next_uses_.first_use(entrant.value)).is_speculative = entrant.is_speculative;
 
     evictions_.clear();
     reloads_.clear();
@@ -140,7 +141,9 @@ private:
     }
 
     BlockPlan& result = plan_.blocks[block.id];
-    std::erase_if(values_, [&](TempId value) { return evicted_unused_[value] == block.id; });
+    values_.clear();
+    for (const Entrant entrant : entrants_)
+      if (evicted_unused_[entrant.value] != block.id) values_.push_back(entrant.value);
     result.entry = plan_.keep(values_);
     result.evictions = plan_.keep(evictions_);
     result.reloads = plan_.keep(reloads_);
@@ -209,7 +212,7 @@ private:
         admit(value, position);
       }
       resident(value).held_until = std::max(resident(value).held_until, position + 1);
-      resident(value).is_unused = false;
+      resident(value).is_speculative = false;
     }
   }
 
@@ -310,6 +313,7 @@ private:
   EntryChooser chooser_;
   IdTable<TempId, uint32_t> places_;  // In `residents_`.
   IdTable<TempId, BlockId> evicted_unused_;
+  ArenaVector<Entrant> entrants_;
   ArenaVector<Resident> residents_;
   ArenaVector<TempId> values_;
   ArenaVector<Event> evictions_;
