@@ -308,6 +308,8 @@ private:
       writer_.write_line(text_of(phi));
       writer_.offer(phi.type, phi.result);
     }
+    for (const Phi& phi : arm.phis)
+      writer_.trim_pool(phi.type);
     arms_.pop_back();
     if (!arms_.empty()) return;
     writer_.retire(Type::Linear1);

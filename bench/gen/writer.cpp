@@ -194,11 +194,12 @@ void Writer::offer(Type type, Value value) { pools_[static_cast<size_t>(type)].p
 void Writer::trim_pool(Type type) {
   std::vector<Value>& pool = pools_[static_cast<size_t>(type)];
   const unsigned first = scopes_.back()[static_cast<size_t>(type)];
-  if (pool.size() - first <= max_pool_) return;
-  const auto place = pool.begin() + first + random_.below(max_pool_);
-  const Value dropped = *place;
-  pool.erase(place);
-  observe(type, dropped);
+  while (pool.size() - first > max_pool_) {
+    const auto place = pool.begin() + first + random_.below(max_pool_);
+    const Value dropped = *place;
+    pool.erase(place);
+    observe(type, dropped);
+  }
 }
 
 Value Writer::take(Type type) {

@@ -36,6 +36,8 @@ public:
   Value new_value();
   /// Lets patterns read the value until the scope ends.
   void offer(Type type, Value value);
+  /// Drops values of the type until the scope has no more than it may. Unread ones become outputs.
+  void trim_pool(Type type);
   /// A value to read, if possible one that nothing has read. It writes a source if there is none.
   Value take(Type type);
   bool has(Type type) const { return !pools_[static_cast<size_t>(type)].empty(); }
@@ -55,7 +57,6 @@ private:
   void expand_value(std::string_view field, Expansion& expansion);
   std::string with_precision(std::string_view line);
   void observe(Type type, Value value);
-  void trim_pool(Type type);
   std::string indented(std::string_view line) const;
 
   const Target& target_;
