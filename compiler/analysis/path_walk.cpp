@@ -35,8 +35,9 @@ inline void CodeMap::note_control(const Instruction& instruction) {
 void EditPlan::add(Edit edit) {
   if (edits_.empty()) edits_.reserve(32);
   edits_.push_back(edit);
+  const auto order = [](const Edit& each) { return 2 * uint64_t{each.position} + each.removes; };
   // Edits arrive nearly in order.
-  for (size_t i = current_->end++; i > current_->begin && edits_[i - 1].position > edit.position; --i)
+  for (size_t i = current_->end++; i > current_->begin && order(edits_[i - 1]) > order(edit); --i)
     std::swap(edits_[i - 1], edits_[i]);
 }
 
@@ -54,10 +55,8 @@ void EditPlan::apply() {
         edited.insert(edited.end(), original + copied, original + edit.position);
         copied = edit.position;
       }
-      if (edit.inserted)
-        edited.push_back(edit.inserted);
-      else
-        copied = edit.position + 1;
+      if (edit.inserted) edited.push_back(edit.inserted);
+      if (edit.removes) copied = edit.position + 1;
     }
     edited.insert(edited.end(), original + copied, block.instructions.end());
     rewriter.commit(block);

@@ -57,20 +57,19 @@ public:
     current_->begin = current_->end = static_cast<uint32_t>(edits_.size());
   }
 
-  // Positions are those of the unedited block. Insertions at one position keep their order.
-  void insert_before(uint32_t position, Instruction& instruction) { add({position, &instruction}); }
-  void remove(uint32_t position) { add({position, nullptr}); }
-  void replace(uint32_t position, Instruction& instruction) {
-    insert_before(position, instruction);
-    remove(position);
-  }
+  // Positions are those of the unedited block. Insertions at one position keep their order, and precede a
+  // replacement there.
+  void insert_before(uint32_t position, Instruction& instruction) { add({position, false, &instruction}); }
+  void remove(uint32_t position) { add({position, true, nullptr}); }
+  void replace(uint32_t position, Instruction& instruction) { add({position, true, &instruction}); }
 
   void apply();
 
 private:
   struct Edit {
     uint32_t position;
-    Instruction* inserted;  ///< Null for a removal.
+    bool removes;
+    Instruction* inserted;  ///< Null for a plain removal.
   };
   struct Range {
     uint32_t begin = 0;
