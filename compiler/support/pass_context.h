@@ -1,9 +1,20 @@
 #pragma once
 
+#include <string_view>
+
 #include "compiler/support/arena.h"
 #include "compiler/support/diagnostics.h"
 
 namespace aco {
+
+/// Hears of every optional rewrite before it is made, and may refuse it.
+class RewriteGate {
+public:
+  virtual bool allow(std::string_view rule, Location location) = 0;
+
+protected:
+  ~RewriteGate() = default;
+};
 
 /// What every pass and verifier gets beside the program.
 struct PassContext {
@@ -11,6 +22,11 @@ struct PassContext {
   Diagnostics& diagnostics;
   /// Memory for side tables. It is reset after each pass, and reused from one shader to the next.
   Arena& scratch;
+  RewriteGate* gate = nullptr;
+
+  /// A pass asks this when it is about to make a change that it could do without, and stays correct if the answer is
+  /// no.
+  bool allow_rewrite(std::string_view rule, Location location) const { return !gate || gate->allow(rule, location); }
 };
 
 }  // namespace aco
