@@ -32,6 +32,8 @@ Affinities::Affinities(const Program& program, Arena& scratch)
         node.born = now;
         node.last_use = std::max(node.last_use, now);
         node.reg_class = result.reg_class();
+        node.wants_m0 = result.temp() == next_in_m0_ && node.last_use != forever;
+        if (result.reg() == reg::m0) next_in_m0_ = {};
       }
       if (instruction.is_phi()) continue;
       note_masks(instruction, now);
@@ -94,6 +96,7 @@ void Affinities::note_links(const Instruction& instruction, uint32_t now) {
     Node& node = (*this)[node_of(operand.temp())];
     if (node.last_use == 0) node.last_use = operand.has(OperandFlag::Kill) ? now : forever;
     if (operand.has_reg() && is_numbered(operand.reg())) node.plan = operand.reg();
+    if (operand.reg() == reg::m0) next_in_m0_ = operand.temp();
   }
   if (instruction.format() == Format::Mimg) note_addresses(instruction, now);
   const auto results = instruction.definitions();

@@ -33,6 +33,8 @@ public:
     bool has_children = false;
     /// A lane mask that is short-lived enough for vcc, and gets shorter encodings there.
     bool wants_vcc = false;
+    /// It is the next value that an instruction needs in m0.
+    bool wants_m0 = false;
   };
 
   /// The program has the marks of `Liveness`.
@@ -72,6 +74,7 @@ private:
   ArenaVector<Node> nodes_;  // The values, and then one for the addresses of each image instruction.
   std::span<uint32_t> starts_;
   uint32_t vcc_taken_from_ = forever;
+  TempId next_in_m0_;
 };
 
 }  // namespace aco::ra

@@ -301,6 +301,7 @@ bool InstructionAssigner::make_room() {
   mover_.emit();
   for (const Piece& piece : std::span(pieces).first(live))
     if (piece.reg != piece.current && piece.phases == both_phases) placer_.note_definition(piece.value, piece.reg);
+  if (state_.file().owner(reg::m0)) kept_in_m0_ = {};
   release_dying(false);
   size_t next = live;
   for (size_t i = 0; i < results.size(); ++i) {

@@ -52,6 +52,7 @@ private:
           piece.current && (!is_numbered(piece.current) || window_.contains({piece.current, piece.reg_class.bytes()}));
       piece.reg = piece.pin ? piece.pin : may_stay ? piece.current : PhysReg();
       entry.is_settled = static_cast<bool>(piece.pin);
+      if (piece.current) held_.add({piece.current, piece.reg_class.bytes()});
     }
     for (const Entry& entry : entries_)
       if (entry.is_settled) evict_for(*entry.piece);
@@ -87,8 +88,13 @@ private:
     const RegRange wished{piece.wish, piece.reg_class.bytes()};
     const bool is_granted = piece.wish && piece.wish.byte() == 0 &&
                             piece.wish.index() % alignment_of(piece.reg_class) == 0 &&
-                            (window_.contains(wished) || piece.wish == reg::vcc) && !busy_for(piece).intersects(wished);
-    return is_granted ? piece.wish : find_gap(busy_for(piece), window_, piece.reg_class);
+                            (window_.contains(wished) || piece.wish == reg::vcc || piece.wish == reg::m0) &&
+                            !busy_for(piece).intersects(wished);
+    if (is_granted) return piece.wish;
+    // A register that another piece is only now leaving could make the copies a cycle.
+    const PhysReg untouched = find_gap(busy_for(piece), window_, piece.reg_class,
+                                       [&](PhysReg reg) { return !held_.intersects({reg, wished.bytes}); });
+    return untouched ? untouched : find_gap(busy_for(piece), window_, piece.reg_class);
   }
 
   void evict_for(const Piece& piece) {
@@ -163,6 +169,7 @@ private:
 
   Window window_;
   ArenaVector<Entry> entries_;
+  RegSet held_;                 // Before any move.
   std::array<RegSet, 3> busy_;  // For pieces of the first phase, of the second, and of both.
 };
 

@@ -54,9 +54,12 @@ PhysReg Placer::binding_plan_for(TempId value) const {
   return {};
 }
 
-/// Whether the value is bound for a vector that cannot be built around it where it is.
+bool Placer::suits_m0(TempId value) const { return node_of(value).wants_m0 && state_.file().is_free({reg::m0, 4}); }
+
+/// Whether the value is bound for m0, or for a vector that cannot be built around it where it is.
 bool Placer::is_misplaced(TempId value) const {
   const Node& node = node_of(value);
+  if (suits_m0(value)) return true;
   if (!node.parent) return false;
   const Node& parent = affinities_[node.parent];
   return parent.gatherer && parent.gatherer->is(Opcode::p_create_vector) && parent.born > now_ &&
@@ -64,6 +67,7 @@ bool Placer::is_misplaced(TempId value) const {
 }
 
 PhysReg Placer::refuge_for(const Instruction& vector, TempId value) const {
+  if (suits_m0(value)) return reg::m0;
   return is_misplaced(value) ? choose(vector, {value, state_.class_of(value)}) : PhysReg();
 }
 
@@ -72,6 +76,7 @@ PhysReg Placer::choose(const Instruction& instruction, Definition result) const 
   if (node.parent || node.plan)
     for (const PhysReg planned : {binding_plan_for(result.temp()), planned_for(result.temp())})
       if (fits(instruction, result, planned)) return planned;
+  if (instruction.is_salu() && suits_m0(result.temp())) return reg::m0;
   if (node.wants_vcc && fits(instruction, result, reg::vcc)) return reg::vcc;
   if (node.parent)
     if (const PhysReg member = choose_for_vector(instruction, result)) return member;

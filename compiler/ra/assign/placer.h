@@ -51,6 +51,7 @@ private:
   };
 
   const Node& node_of(TempId value) const { return affinities_[affinities_.node_of(value)]; }
+  bool suits_m0(TempId value) const;
   bool is_misplaced(TempId value) const;
   PhysReg choose_for_vector(const Instruction& instruction, Definition result) const;
   bool is_reserved(RegRange range, uint32_t last_use) const;
