@@ -110,16 +110,14 @@ private:
   std::array<Pending, counter_count> pending_;
 };
 
-/// How often a block runs for each run of the shader. The outermost loop is taken to turn 8 times, the next 4 and
-/// deeper ones twice. Conditional code outside loops runs three times in four.
+}  // namespace
+
 double frequency_of(const Block& block, uint32_t loop_depth) {
   constexpr uint32_t deepest_counted = 20;
   if (block.is(BlockKind::DiscardEarlyExit)) return 0;
   if (loop_depth == 0) return block.is(BlockKind::TopLevel) ? 1 : 0.75;
   return loop_depth == 1 ? 8 : std::ldexp(8, static_cast<int>(std::min(loop_depth, deepest_counted)));
 }
-
-}  // namespace
 
 CycleEstimate estimate_cycles(const Program& program, unsigned waves, Arena& scratch) {
   const IdTable<BlockId, uint32_t> depths = loop_depths(program, scratch);

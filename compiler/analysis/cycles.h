@@ -16,4 +16,8 @@ struct CycleEstimate {
 /// Estimates the cost of a program of the hardware form, of which `waves` fit a SIMD.
 CycleEstimate estimate_cycles(const Program& program, unsigned waves, Arena& scratch);
 
+/// How often a block runs for each run of the shader. The outermost loop is taken to turn 8 times, the next 4 and
+/// deeper ones twice. Conditional code outside loops runs three times in four.
+double frequency_of(const Block& block, uint32_t loop_depth);
+
 }  // namespace aco

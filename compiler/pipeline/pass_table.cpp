@@ -9,9 +9,12 @@
 #include "compiler/hw/layout/layout.h"
 #include "compiler/hw/lower/lower.h"
 #include "compiler/hw/waitcnt/waitcnt.h"
+#include "compiler/opt/optimizer.h"
+#include "compiler/opt/value_numbering.h"
 #include "compiler/ra/allocation.h"
 #include "compiler/ra/spill/spilling.h"
 #include "compiler/ra/ssa_elimination.h"
+#include "compiler/sched/scheduler.h"
 #include "compiler/support/spelling.h"
 #include "compiler/wave/exec_mask.h"
 #include "compiler/wave/lower_phis.h"
@@ -35,12 +38,18 @@ constexpr Pass passes[] = {
      {"instruction_selection", "select_program"}, "Select instructions for NIR"},
     {"lower-phis", lower_phis,       Selected,  Selected,  any_chip,    required,
      {"lower_phis"}, "Move phis of lane masks and other SGPRs to the linear CFG"},
+    {"vn",        number_values,     Selected,  Selected,  any_chip,    optional,
+     {"value_numbering"}, "Remove instructions that repeat an earlier one"},
+    {"opt",       optimize,          Selected,  Selected,  any_chip,    optional,
+     {"optimize"}, "Propagate, fold and fuse instructions; remove dead code"},
     {"reduce-temp", provide_workspaces, Selected, Selected, any_chip,   required,
      {"setup_reduce_temp"}, "Give reductions and their kin linear VGPRs to work in"},
     {"exec-mask", insert_exec_masks, Selected,  Masked,    any_chip,    required,
      {"insert_exec_mask"}, "Make control flow, discards and whole-quad mode explicit in exec"},
     {"spill",     spill_registers,   Masked,    Masked,    any_chip,    required,
      {}, "Lower the register demand to the limits"},
+    {"sched",     schedule_for_latency, Masked, Masked,    any_chip,    optional,
+     {"schedule_program"}, "Reorder instructions to hide latency, within a budget of registers"},
     {"ra",        allocate_registers, Masked,   Allocated, any_chip,    required,
      {"register_allocation"}, "Give every value a register"},
     {"ssa-elim",  eliminate_ssa,     Allocated, OutOfSsa,  any_chip,    required,

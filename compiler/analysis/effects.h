@@ -1,0 +1,20 @@
+#pragma once
+
+#include "compiler/ir/program.h"
+
+namespace aco {
+
+/// Whether an instruction of an SSA form does more than compute its results, so that it must stay though none is read.
+bool has_side_effects(const Instruction& instruction);
+
+/// Whether some store or atomic has no storage class, as in hand-written code.
+bool has_unclassed_store(const Program& program);
+
+/// Whether a memory instruction without side effects gives the same wherever it stands. Loads of descriptors have no
+/// storage class, so they are taken to, unless some store has none either.
+bool reads_constant_memory(const Instruction& load, bool has_unclassed_store);
+
+/// Whether it may change how later instructions round, or treat denormals.
+bool changes_float_mode(const Instruction& instruction);
+
+}  // namespace aco

@@ -1,0 +1,145 @@
+// The peephole optimiser. It needs and leaves SSA without exec masks, and changes no control flow.
+//
+//   1. Forwards: each instruction takes in what costs nothing, such as copies, inline constants, signs and offsets.
+//   2. Backwards: dead code goes, and the readers of each value are counted.
+//   3. Forwards: instructions fuse with those that make their operands, which pays only if those then die.
+//   4. Backwards: SGPRs, literals, SDWA and DPP compete for what room the encodings have left; dead code goes again.
+//
+// The rewrites are in peephole/ and rules/, by topic.
+#include "compiler/opt/optimizer.h"
+
+#include "compiler/ir/builder.h"
+#include "compiler/ir/edges.h"
+#include "compiler/opt/peephole/finisher.h"
+#include "compiler/opt/peephole/topics.h"
+
+namespace aco {
+namespace {
+
+using namespace opt;
+
+class Optimizer {
+public:
+  Optimizer(Program& program, PassContext& context)
+      : program_(program),
+        scratch_(context.scratch),
+        facts_(program, scratch_),
+        editor_(facts_, context),
+        rewriter_(program, scratch_) {}
+
+  void run() {
+    sweep([&] { forward(); });
+    facts_.count_uses();
+    sweep([&] { fuse(); });
+    finish(editor_, scratch_);
+  }
+
+private:
+  template <typename Step>
+  void sweep(Step step) {
+    ExecRegions regions(program_, scratch_);
+    for (Block& block : program_.blocks) {
+      regions.enter(block);
+      facts_.move_to(block.id);
+      facts_.set_in_logical_part(false);
+      for (Instruction* instruction : block.instructions) {
+        regions.visit(*instruction);
+        facts_.set_region(regions.current());
+        if (instruction->is(Opcode::p_logical_start) || instruction->is(Opcode::p_logical_end))
+          facts_.set_in_logical_part(instruction->is(Opcode::p_logical_start));
+        editor_.move_to(*instruction);
+        if (!instruction->operands().empty()) step();
+        for (Instruction* prelude : editor_.preludes())
+          keep(*prelude);
+        keep(editor_.current());
+      }
+      rewriter_.commit(block);
+    }
+    // Back edges bring values that were seen after their phis.
+    for (Block& block : program_.blocks) {
+      if (!has_back_edge(block)) continue;
+      facts_.move_to(block.id);
+      for (Instruction* phi : phis_of(block)) {
+        editor_.move_to(*phi);
+        read_twins();
+        forward_pseudo(editor_);
+      }
+    }
+  }
+
+  void keep(Instruction& instruction) {
+    facts_.define(instruction);
+    if (instruction.is_pseudo()) note_copies(editor_, instruction);
+    rewriter_.append(instruction);
+  }
+
+  /// Returns whether there were any.
+  bool read_twins() {
+    bool has_twins = false;
+    const auto operands = editor_.current().operands();
+    for (size_t i = 0; i < operands.size(); ++i) {
+      while (operands[i].is_temp() && facts_[operands[i].temp()].twin) {
+        Operand twin = operands[i];
+        twin.set_temp(facts_[twin.temp()].twin);
+        editor_.set_operand(i, twin);
+        has_twins = true;
+      }
+    }
+    return has_twins;
+  }
+
+  void forward() {
+    read_twins();
+    const Instruction& instruction = editor_.current();
+    if (instruction.is_memory()) return fold_address(editor_);
+    if (!instruction.is_valu()) forward_condition(editor_);
+    if (instruction.is_pseudo()) return forward_pseudo(editor_);
+    if (instruction.is_valu() || instruction.is_salu()) fold_free_sources(editor_);
+  }
+
+  void fuse() {
+    const auto is_new_constant = [&](Operand operand) {
+      const Instruction* definer = facts_.definer_of(operand);
+      return definer && definer->is(Opcode::p_parallelcopy) && facts_[operand.temp()].is_constant;
+    };
+    if (read_twins() || std::ranges::any_of(editor_.current().operands(), is_new_constant)) forward();
+    if (editor_.current().is_memory() || editor_.current().definitions().empty()) return;
+    // A rule's result may match another rule. No chain of them is longer.
+    constexpr unsigned most_rewrites = 4;
+    for (unsigned round = 0; round < most_rewrites && fuse_once(); ++round) {
+    }
+  }
+
+  bool fuse_once() {
+    const Instruction& instruction = editor_.current();
+    if (instruction.is_pseudo())
+      return rejoin_vector(editor_) || fold_extension_into_load(editor_) || apply_rules(editor_);
+    if (instruction.is_salu()) return invert_comparison(editor_) || apply_rules(editor_);
+    return instruction.is_valu() && (fold_output_modifier(editor_) || fuse_packed(editor_) || apply_rules(editor_));
+  }
+
+  Program& program_;
+  Arena& scratch_;
+  Facts facts_;
+  Editor editor_;
+  BlockRewriter rewriter_;
+};
+
+/// The sweeps take each definition to come before its uses, as it does unless a block is entered only from later ones.
+bool is_in_dominance_order(const Program& program) {
+  const auto has_earlier = [](const Block& block, const BlockList& preds) {
+    return preds.empty() || std::ranges::min(preds) < block.id;
+  };
+  return std::ranges::all_of(program.blocks, [&](const Block& block) {
+    return has_earlier(block, block.logical_preds) && has_earlier(block, block.linear_preds) &&
+           (is_entry(block) || !block.linear_preds.empty());
+  });
+}
+
+}  // namespace
+
+void optimize(Program& program, PassContext& context) {
+  if (is_in_dominance_order(program) && context.allow_rewrite("dead-code", {})) Optimizer(program, context).run();
+}
+
+}  // namespace aco

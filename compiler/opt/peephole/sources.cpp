@@ -1,0 +1,340 @@
+// Folds into an ALU instruction what makes its operands: constants, sign changes, copies from SGPRs, moves across
+// lanes.
+#include "compiler/opt/peephole/sources.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "compiler/ir/constraints.h"
+#include "compiler/ir/opcode_set.h"
+#include "compiler/opt/peephole/topics.h"
+
+namespace aco::opt {
+namespace {
+
+using enum Opcode;
+
+/// With more readers than this, a literal costs more bytes than the move that it saves is worth.
+constexpr unsigned most_literal_readers = 8;
+
+bool is_packed(ValueType type) { return type == ValueType::F16x2 || type == ValueType::I16x2; }
+bool is_free(Operand operand) { return operand.is_temp() && !operand.has_reg(); }
+
+/// The source as a constant, with its modifiers applied where that is possible.
+std::optional<Source> as_constant(const Editor& editor, const Expression& expression, size_t index) {
+  const Source source = expression[index];
+  const Facts& facts = editor.facts();
+  if (!is_free(source.operand) || !facts[source.operand.temp()].is_constant) return std::nullopt;
+  ValueType type = expression.type_of(index);
+  const bool is_vop3p = expression.info().format == Format::Vop3p;
+  if (is_vop3p && expression.info().has(Trait::Mix)) {
+    if (source.opsel_hi) return std::nullopt;
+  } else if (is_vop3p && is_packed(type) && is_packed(expression.info().definitions()[0].type)) {
+    // An inline constant fills only the low half, so both lanes must want the same.
+    const uint64_t bits = facts[source.operand.temp()].constant;
+    const uint64_t low = bits >> (source.opsel ? 16 : 0) & 0xffff;
+    const uint64_t high = bits >> (source.opsel_hi ? 16 : 0) & 0xffff;
+    const std::optional<Operand> half =
+        constant_for(low, type == ValueType::F16x2 ? ValueType::F16 : ValueType::I16, editor.target());
+    if (low == high && half && !half->is_literal()) return Source{*half, source.neg, source.abs};
+    return Source{Operand::literal(high << 16 | low), source.neg, source.abs, false, true};
+  } else if (is_packed(type)) {
+    const uint64_t bits = facts[source.operand.temp()].constant;
+    return Source{bits ? Operand::literal(bits) : Operand::constant(0), source.neg, source.abs, source.opsel,
+                  source.opsel_hi};
+  } else if (is_vop3p) {
+    const std::optional<Operand> constant = constant_for(facts[source.operand.temp()].constant, type, editor.target());
+    return constant ? std::optional(Source{*constant, source.neg, source.abs, source.opsel, source.opsel_hi})
+                    : std::nullopt;
+  }
+  // The bytes above a narrow value may be anything.
+  Source whole = source;
+  if (source.operand.bytes() < bytes_of(type, editor.target()) && source.is_plain())
+    whole.operand = Operand::constant(facts[source.operand.temp()].constant, bytes_of(type, editor.target()));
+  const std::optional<uint64_t> bits = constant_of(facts, whole, type);
+  const std::optional<Operand> constant = bits ? constant_for(*bits, type, editor.target()) : std::nullopt;
+  return constant ? std::optional(Source{*constant}) : std::nullopt;
+}
+
+bool try_source(Editor& editor, std::string_view rule, Expression& expression, size_t index, Source source) {
+  Expression candidate = expression;
+  candidate[index] = source;
+  if (!editor.replace(rule, candidate)) return false;
+  expression = *expression_of(editor.current());
+  return true;
+}
+
+// ---- Signs ----
+
+/// They pass a denormal on whatever the mode says, so they cannot stand in for a multiplication by one.
+bool passes_denormals(Opcode opcode, const Target& target) {
+  constexpr OpcodeSet always{v_cndmask_b32, v_cmp_class_f32, v_cmp_class_f16, v_cmp_class_f64};
+  constexpr OpcodeSet before_gfx9{v_min_f32, v_max_f32, v_min3_f32,    v_max3_f32,   v_med3_f32,
+                                  v_min_f16, v_max_f16, v_min_f64_e64, v_max_f64_e64};
+  return always.contains(opcode) || (target.level() < Level::Gfx9 && before_gfx9.contains(opcode));
+}
+
+/// Whether arithmetic made the value, so that it obeys the denormal mode.
+bool is_canonical(const Facts& facts, Operand operand, ValueType type) {
+  const Instruction* definer = facts.definer_of(operand);
+  return definer && definer->is_valu() && !passes_denormals(definer->opcode(), facts.target()) &&
+         definer->info().definitions()[0].type == type;
+}
+
+/// The source of which a float of that type is the same, the negation or the absolute value.
+std::optional<Source> sign_change_behind(const Editor& editor, Operand operand, ValueType type, Opcode reader) {
+  constexpr OpcodeSet products{v_mul_f32, v_mul_f16, v_mul_f64, v_mul_f64_e64, s_mul_f32, s_mul_f16};
+  const Facts& facts = editor.facts();
+  const Instruction* definer = facts.definer_of(operand);
+  if (!definer) return std::nullopt;
+  const bool is_product = products.contains(definer->opcode());
+  if (!is_product && !definer->is(v_xor_b32) && !definer->is(v_and_b32)) return std::nullopt;
+  const std::optional<Expression> inner = expression_of(*definer);
+  if (!inner || inner->has_output_modifier() || inner->type_of(0) != (is_product ? type : ValueType::I32))
+    return std::nullopt;
+
+  for (size_t i = 0; i < 2; ++i) {
+    const std::optional<uint64_t> bits = constant_of(facts, (*inner)[i], inner->type_of(0));
+    const Source other = (*inner)[1 - i];
+    if (!bits || !is_free(other.operand)) continue;
+    if (!is_product) {
+      const bool negates = definer->is(v_xor_b32);
+      if (type != ValueType::F32 || *bits != (negates ? 0x80000000 : 0x7fffffff)) continue;
+      return facts.look_through(operand) ? std::optional(Source{other.operand, negates, !negates}) : std::nullopt;
+    }
+    if (*bits != float_bits(type, 0) && *bits != float_bits(type, 0, true)) continue;
+    const Denormals mode =
+        type == ValueType::F32 ? editor.float_mode().denormals32 : editor.float_mode().denormals16_64;
+    const bool is_exact = mode == Denormals::Keep || is_canonical(facts, other.operand, type) ||
+                          (mode == Denormals::Flush && !passes_denormals(reader, facts.target()));
+    if (is_exact && facts.look_through(operand)) return Source{{}, *bits != float_bits(type, 0)}.around(other);
+  }
+  return std::nullopt;
+}
+
+/// In packed math `abs` negates the upper lane.
+std::optional<Source> packed_sign_change_behind(const Facts& facts, Source source) {
+  const Instruction* definer = facts.look_through(source.operand);
+  const std::optional<Expression> inner = definer && definer->is(v_pk_mul_f16) ? expression_of(*definer) : std::nullopt;
+  if (!inner || inner->clamp) return std::nullopt;
+  for (size_t i = 0; i < 2; ++i) {
+    const Source factor = (*inner)[i];
+    Source other = (*inner)[1 - i];
+    const bool is_one = factor.operand.is_constant() && !factor.operand.is_literal() && !factor.opsel &&
+                        !factor.opsel_hi &&
+                        (factor.operand.code() == Operand::constant(0x3c00, 2).code() ||
+                         factor.operand.code() == Operand::constant(0xbc00, 2).code());
+    if (!is_one || !is_free(other.operand)) continue;
+    const bool is_negative = factor.operand.code() == Operand::constant(0xbc00, 2).code();
+    other.neg ^= factor.neg != is_negative;
+    other.abs ^= factor.abs != is_negative;
+    return through_lanes(source, other);
+  }
+  return std::nullopt;
+}
+
+std::optional<Source> signs_folded(const Editor& editor, const Expression& expression, size_t index) {
+  const Source source = expression[index];
+  const ValueType type = expression.opcode == v_cndmask_b32 && index < 2 ? ValueType::F32 : expression.type_of(index);
+  if (!is_float(type) || !is_free(source.operand) || !editor.facts().has_one_float_mode()) return std::nullopt;
+  if (expression.info().format == Format::Vop3p) {
+    const bool is_packed_math = expression.info().definitions()[0].type == ValueType::F16x2;
+    return is_packed_math ? packed_sign_change_behind(editor.facts(), source) : std::nullopt;
+  }
+  if (source.opsel || type == ValueType::F16x2) return std::nullopt;
+  const std::optional<Source> inner = sign_change_behind(editor, source.operand, type, expression.opcode);
+  return inner ? std::optional(source.around(*inner)) : std::nullopt;
+}
+
+// ---- Literals ----
+
+/// Forms of a multiply-add that hold a literal in a short encoding: as the addend, and as a factor.
+struct LiteralForms {
+  Opcode plain;
+  Opcode addend;
+  Opcode factor;
+};
+constexpr LiteralForms literal_forms[] = {
+    {v_mad_f32, v_madak_f32, v_madmk_f32},        {v_mad_f16, v_madak_f16, v_madmk_f16},
+    {v_mad_legacy_f16, v_madak_f16, v_madmk_f16}, {v_fma_f32, v_fmaak_f32, v_fmamk_f32},
+    {v_fma_f16, v_fmaak_f16, v_fmamk_f16},        {s_fmac_f32, s_fmaak_f32, s_fmamk_f32},
+};
+
+bool try_literal_form(Editor& editor, Expression& expression, size_t index, Source literal) {
+  const auto* row = std::ranges::find(literal_forms, expression.opcode, &LiteralForms::plain);
+  if (row == std::end(literal_forms) || expression.has_output_modifier()) return false;
+  Source first = expression[index == 0 ? 1 : 0];
+  // The sign of a factor can go to the literal.
+  if (index < 2 && std::exchange(first.neg, false))
+    literal.operand =
+        Operand::literal(literal.operand.bits() ^ 1U << (8 * literal.operand.bytes() - 1), literal.operand.bytes());
+  const Expression candidate = index == 2 ? Expression(row->addend, {first, expression[1], literal})
+                                          : Expression(row->factor, {first, expression[2], literal});
+  if (!editor.replace("literal", candidate)) return false;
+  expression = *expression_of(editor.current());
+  return true;
+}
+
+/// Tries the first of these ways to do without the source's definer: a literal, an SGPR.
+bool fold_scalar(Editor& editor, Expression& expression, size_t index) {
+  const Facts& facts = editor.facts();
+  const Source source = expression[index];
+  if (const std::optional<Source> constant = as_constant(editor, expression, index)) {
+    if (constant->operand.is_literal() && facts.uses_of(source.operand) > most_literal_readers) return false;
+    return (constant->operand.is_literal() && try_literal_form(editor, expression, index, *constant)) ||
+           try_source(editor, "literal", expression, index, *constant);
+  }
+  const std::optional<Operand> scalar = source.operand.is_vgpr() ? scalar_behind(facts, source.operand) : std::nullopt;
+  if (!scalar) return false;
+  Source folded = source;
+  folded.operand = *scalar;
+  return try_source(editor, "scalar-source", expression, index, folded);
+}
+
+}  // namespace
+
+Source through_lanes(Source outer, Source inner) {
+  const auto half_in = [&](bool is_upper) { return is_upper ? inner.opsel_hi : inner.opsel; };
+  const auto sign_in = [&](bool is_upper) { return is_upper ? inner.abs : inner.neg; };
+  return {inner.operand, outer.neg != sign_in(outer.opsel), outer.abs != sign_in(outer.opsel_hi), half_in(outer.opsel),
+          half_in(outer.opsel_hi)};
+}
+
+unsigned count_needed_moves(const Facts& facts, const Expression& expression) {
+  if (!is_valu(expression.info().format)) return 0;
+  std::array<Operand, 4> scalars;
+  unsigned moves = 0;
+  for (size_t i = 0; i < expression.count; ++i) {
+    const Operand operand = expression[i].operand;
+    const std::optional<Operand> copied =
+        operand.is_vgpr() && facts.uses_of(operand) == 1 ? scalar_behind(facts, operand) : std::nullopt;
+    scalars[i] = copied.value_or(operand);
+    if (copied) moves = operand.dwords();
+  }
+  if (moves == 0) return 0;
+  const unsigned reads = constant_bus_reads(expression.opcode, std::span(scalars).first(expression.count));
+  return moves * (reads - std::min(reads, constant_bus_limit(expression.opcode, facts.target())));
+}
+
+std::optional<Operand> scalar_behind(const Facts& facts, Operand operand) {
+  const Instruction* definer = facts.definer_of(operand);
+  if (!definer || !definer->is_pseudo() || definer->operands().empty()) return std::nullopt;
+  const Operand source = definer->operand(0);
+  const bool is_copy = (definer->is(p_parallelcopy) && definer->operands().size() == 1) ||
+                       (definer->is(p_extract_vector) && definer->operand(1).is_constant(0) && source.dwords() == 1);
+  if (!is_copy || !source.is_temp() || !source.is_sgpr() || !facts.look_through(operand)) return std::nullopt;
+  return Operand(source.temp(), source.reg_class());
+}
+
+std::optional<Operand> vector_behind(const Facts& facts, Operand operand) {
+  const Instruction* definer = facts.definer_of(operand);
+  if (!definer || !definer->is(p_as_uniform)) return std::nullopt;
+  const Operand source = definer->operand(0);
+  const bool is_usable = source.is_temp() && source.is_vgpr() && source.bytes() == operand.bytes() &&
+                         !source.reg_class().is_linear_vgpr() && facts.look_through(operand);
+  return is_usable ? std::optional(Operand(source.temp(), source.reg_class())) : std::nullopt;
+}
+
+void fold_free_sources(Editor& editor) {
+  const Facts& facts = editor.facts();
+  const auto is_promising = [&](Operand operand) {
+    const Instruction* definer = facts.definer_of(operand);
+    return definer && (facts[operand.temp()].is_constant || definer->is(p_as_uniform) ||
+                       std::ranges::any_of(definer->operands(),
+                                           [&](Operand inner) { return facts.constant_of(inner).has_value(); }));
+  };
+  if (std::ranges::none_of(editor.current().operands(), is_promising)) return;
+  std::optional<Expression> expression = expression_of(editor.current());
+  if (!expression) return;
+
+  // A fold may commute the sources, so each one starts the search again.
+  const auto fold = [&](size_t i) {
+    Source source = (*expression)[i];
+    if (!is_free(source.operand)) return false;
+    if (const std::optional<Source> constant = as_constant(editor, *expression, i))
+      return !constant->operand.is_literal() && try_source(editor, "inline-constant", *expression, i, *constant);
+    if (const std::optional<Source> signs = signs_folded(editor, *expression, i))
+      return try_source(editor, "sign-modifier", *expression, i, *signs);
+    const std::optional<Operand> vector =
+        editor.current().is_valu() ? vector_behind(facts, source.operand) : std::nullopt;
+    if (!vector || expression->type_of(i) == ValueType::LaneMask) return false;
+    source.operand = *vector;
+    return try_source(editor, "other-bank", *expression, i, source);
+  };
+  for (size_t i = 0; i < expression->count;)
+    i = fold(i) ? 0 : i + 1;
+}
+
+void fold_scalar_sources(Editor& editor) {
+  const Facts& facts = editor.facts();
+  const auto is_promising = [&](Operand operand) {
+    const Instruction* definer = is_free(operand) ? facts.definer_of(operand) : nullptr;
+    return definer && (facts[operand.temp()].is_constant || (operand.is_vgpr() && scalar_behind(facts, operand)));
+  };
+  if (std::ranges::none_of(editor.current().operands(), is_promising)) return;
+  std::optional<Expression> expression = expression_of(editor.current());
+  if (!expression) return;
+
+  // The bus may not take them all. The fewer readers a value has, the likelier it is to go away.
+  std::array<Operand, 4> candidates;
+  const auto end = std::ranges::copy_if(editor.current().operands(), candidates.begin(), is_promising).out;
+  std::stable_sort(candidates.begin(), end, [&](Operand a, Operand b) { return facts.uses_of(a) < facts.uses_of(b); });
+  for (const Operand candidate : std::span(candidates.begin(), end)) {
+    const auto sources = expression->sources();
+    const auto source = std::ranges::find_if(
+        sources, [&](const Source& each) { return is_free(each.operand) && each.operand.temp() == candidate.temp(); });
+    if (source != sources.end()) fold_scalar(editor, *expression, source - sources.begin());
+  }
+}
+
+bool fold_lane_move(Editor& editor) {
+  // With DPP, these seem to move the other source.
+  constexpr OpcodeSet reversed{v_subrev_u32,  v_subrev_co_u32, v_subbrev_co_u32, v_subrev_u16,  v_lshlrev_b32,
+                               v_lshrrev_b32, v_ashrrev_i32,   v_lshlrev_b16,    v_lshrrev_b16, v_ashrrev_i16};
+  const Facts& facts = editor.facts();
+  const Target& target = editor.target();
+  for (size_t i = 0; i < std::min<size_t>(editor.current().operands().size(), 2); ++i) {
+    const Operand moved = editor.current().operand(i);
+    const Instruction* move = facts.definer_of(moved);
+    if (!move || !move->is(v_mov_b32) || !move->valu().is_dpp() || move->valu().neg || move->valu().abs) continue;
+    const ValuFields lanes = move->valu();
+    const bool writes_all =
+        lanes.variant == Variant::Dpp8 || (lanes.dpp16.row_mask == 0xf && lanes.dpp16.bank_mask == 0xf);
+    std::optional<Expression> expression = expression_of(editor.current());
+    if (!expression || !writes_all || facts.uses_of(moved) > 2 || !facts.look_through(moved) ||
+        !facts.is_from_this_region(moved.temp()))
+      continue;
+    if (i == 1) {
+      if (expression->info().commuted == none) continue;
+      std::swap((*expression)[0], (*expression)[1]);
+      expression->opcode = expression->info().commuted;
+    }
+    (*expression)[0].operand = move->operand(0);
+
+    Expression unsigned_form = *expression;
+    for (Source& source :
+         unsigned_form.sources().first(lanes.variant == Variant::Dpp16 ? std::min<size_t>(expression->count, 2) : 0))
+      source.neg = source.abs = false;
+    const OpcodeInfo& info = expression->info();
+    const bool has_mask =
+        info.definitions().back().type == ValueType::LaneMask || info.operands().back().type == ValueType::LaneMask;
+    const bool fits = target.has(Feature::Vop3Dpp) || (is_short(unsigned_form) && !has_mask);
+    const auto sources = expression->sources();
+    if (!fits || !info.has(Trait::Dpp) || info.format == Format::Vop3p || reversed.contains(expression->opcode) ||
+        editor.current().writes_exec() ||
+        std::ranges::any_of(sources, [](const Source& each) { return each.operand.is_literal(); }) ||
+        (sources.size() > 1 && !sources[1].operand.is_vgpr()) ||
+        info.definitions().back().type == ValueType::LaneMask || !editor.allow("dpp"))
+      continue;
+    editor.set_operand(i, move->operand(0));
+    write_into(editor.current(), *expression);
+    if (lanes.variant == Variant::Dpp8)
+      editor.current().valu().set_dpp8(lanes.dpp8);
+    else
+      editor.current().valu().set_dpp16(lanes.dpp16);
+    return true;
+  }
+  return false;
+}
+
+}  // namespace aco::opt

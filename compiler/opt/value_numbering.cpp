@@ -1,0 +1,270 @@
+// Removes instructions that compute what an earlier one has, and copies within a register class.
+//
+// It needs and leaves SSA without exec masks. One sweep in block order keeps a hash table with the latest instruction
+// of each kind (Briggs, Cooper and Simpson, "Value Numbering"). An entry serves if its block dominates and no loop ends
+// in between. What else an instruction depends on is part of its key: the active lanes, memory, the float mode.
+#include "compiler/opt/value_numbering.h"
+
+#include <algorithm>
+#include <bit>
+#include <tuple>
+
+#include "compiler/analysis/availability.h"
+#include "compiler/analysis/effects.h"
+#include "compiler/analysis/exec_regions.h"
+#include "compiler/analysis/wqm.h"
+#include "compiler/ir/edges.h"
+#include "compiler/ir/opcode_set.h"
+
+namespace aco {
+namespace {
+
+using enum Opcode;
+
+/// The result changes with time, or with registers that the instruction does not name.
+constexpr OpcodeSet unrepeatable{s_getreg_b32,
+                                 s_getpc_b64,
+                                 p_shader_cycles_hi_lo_hi,
+                                 s_get_barrier_state,
+                                 s_movrels_b32,
+                                 s_movrels_b64,
+                                 v_movrels_b32,
+                                 lds_direct_load,
+                                 p_reload,
+                                 p_start_linear_vgpr,
+                                 p_constaddr_getpc,
+                                 p_resumeaddr_getpc,
+                                 p_pops_gfx9_add_exiting_wave_id};
+
+/// With a vector result, they still look at other lanes.
+constexpr OpcodeSet crossing_lanes{v_permlane16_b32,
+                                   v_permlanex16_b32,
+                                   v_permlane64_b32,
+                                   v_permlane16_var_b32,
+                                   v_permlanex16_var_b32,
+                                   ds_swizzle_b32,
+                                   ds_permute_b32,
+                                   ds_bpermute_b32,
+                                   ds_bpermute_fi_b32,
+                                   p_bpermute_permlane,
+                                   p_bpermute_readlane,
+                                   p_bpermute_shared_vgpr,
+                                   p_interp_gfx11,
+                                   v_writelane_b32,
+                                   v_writelane_b32_e64,
+                                   p_elect,
+                                   p_is_helper};
+
+bool depends_on_active_lanes(const Instruction& instruction) {
+  const Format format = instruction.format();
+  if (format == Format::PseudoReduction || format == Format::Vinterp || format == Format::LdsDir) return true;
+  if (format == Format::Mimg) return has_implicit_derivatives(instruction.opcode());
+  if (crossing_lanes.contains(instruction.opcode()) || instruction.has(Trait::Wmma)) return true;
+  if (instruction.is_valu() && (instruction.valu().is_dpp() || instruction.definitions().back().is_sgpr())) return true;
+  return instruction.is(p_as_uniform) && instruction.operand(0).is_vgpr();
+}
+
+bool have_same_variant(const ValuFields& a, const ValuFields& b) {
+  const auto sdwa = [](const SdwaFields& f) { return std::tuple(f.sources[0], f.sources[1], f.destination); };
+  const auto dpp16 = [](const Dpp16Fields& f) {
+    return std::tuple(f.control, f.row_mask, f.bank_mask, f.bound_ctrl, f.fetch_inactive);
+  };
+  switch (a.variant) {
+  case Variant::Plain: return true;
+  case Variant::Sdwa: return sdwa(a.sdwa) == sdwa(b.sdwa);
+  case Variant::Dpp16: return dpp16(a.dpp16) == dpp16(b.dpp16);
+  case Variant::Dpp8: return a.dpp8.lanes == b.dpp8.lanes && a.dpp8.fetch_inactive == b.dpp8.fetch_inactive;
+  }
+  return false;
+}
+
+bool have_same_fields(const Instruction& a, const Instruction& b) {
+  const auto valu = [](const ValuFields& f) {
+    return std::tuple(f.neg, f.abs, f.opsel, f.opsel_hi, f.omod, f.clamp, f.variant);
+  };
+  const auto memory = [](const MemoryFields& f) {
+    return std::tuple(f.offset, f.flags, f.sync.storage, f.sync.semantics, f.sync.scope, f.temporal_hint, f.cache_scope,
+                      f.dim, f.dmask, f.offset1, f.data_format, f.number_format);
+  };
+  const auto attribute = [](const AttributeFields& f) { return std::tuple(f.attribute, f.channel, f.high); };
+  const auto reduction = [](const ReductionFields& f) { return std::tuple(f.op, f.bits, f.cluster_size); };
+  if (a.is_valu()) return valu(a.valu()) == valu(b.valu()) && have_same_variant(a.valu(), b.valu());
+  if (a.is_memory()) return memory(a.memory()) == memory(b.memory());
+  if (a.is_salu()) return a.salu().immediate == b.salu().immediate;
+  if (a.has_attribute()) return attribute(a.attribute()) == attribute(b.attribute());
+  return a.format() != Format::PseudoReduction || reduction(a.reduction()) == reduction(b.reduction());
+}
+
+bool is_same_source(Operand a, Operand b) {
+  if (a.is_temp() || b.is_temp()) return a.temp() == b.temp();
+  return a.is_constant() == b.is_constant() && a.reg_class() == b.reg_class() && a.reg() == b.reg() &&
+         (!a.is_constant() || a.bits() == b.bits());
+}
+
+bool compute_the_same(const Instruction& a, const Instruction& b) {
+  const auto is_same_result = [](Definition x, Definition y) {
+    return x.reg_class() == y.reg_class() && x.reg() == y.reg() && x.is_temp() == y.is_temp();
+  };
+  return a.opcode() == b.opcode() && std::ranges::equal(a.operands(), b.operands(), is_same_source) &&
+         std::ranges::equal(a.definitions(), b.definitions(), is_same_result) && have_same_fields(a, b);
+}
+
+class ValueNumberer {
+public:
+  ValueNumberer(Program& program, PassContext& context)
+      : program_(program),
+        context_(context),
+        availability_(program, context.scratch),
+        regions_(program, context.scratch),
+        leaders_(context.scratch, program.temp_count()),
+        has_unclassed_store_(has_unclassed_store(program)) {
+    size_t count = 0;
+    for (const Block& block : program.blocks) {
+      count += block.instructions.size();
+      for (const Instruction* instruction : block.instructions)
+        has_float_modes_ |= changes_float_mode(*instruction);
+    }
+    table_ = context.scratch.make_array<Entry>(std::bit_ceil(count + count / 4 + 1));
+  }
+
+  void run() {
+    for (Block& block : program_.blocks) {
+      block_ = block.id;
+      regions_.enter(block);
+      ++memory_state_;
+      std::erase_if(block.instructions, [&](Instruction* instruction) { return is_redundant(*instruction); });
+    }
+    // Back edges bring values that were numbered after their phis.
+    for (Block& block : program_.blocks)
+      for (Instruction* phi : phis_of(block))
+        rename(*phi);
+  }
+
+private:
+  struct Entry {
+    Instruction* instruction = nullptr;
+    uint32_t hash = 0;
+    BlockId block;
+    uint32_t region = 0;
+    uint32_t state = 0;
+  };
+
+  void rename(Instruction& instruction) {
+    for (Operand& operand : instruction.operands())
+      if (operand.is_temp() && leaders_[operand.temp()]) operand.set_temp(leaders_[operand.temp()]);
+  }
+
+  /// The state of memory, or of the float mode, that the instruction sees; 0 if that is always the same.
+  uint32_t state_for(const Instruction& instruction) const {
+    if (!instruction.is_memory()) return has_float_modes_ && !instruction.is_pseudo() ? memory_state_ : 0;
+    return reads_constant_memory(instruction, has_unclassed_store_) ? 0 : memory_state_;
+  }
+
+  bool is_redundant(Instruction& instruction) {
+    rename(instruction);
+    regions_.visit(instruction);
+    if (has_side_effects(instruction)) {
+      ++memory_state_;
+      return false;
+    }
+    if (instruction.is(p_parallelcopy) && is_plain_copy(instruction)) {
+      if (!context_.allow_rewrite("copy", instruction.location())) return false;
+      leaders_[instruction.definition().temp()] = instruction.operand(0).temp();
+      return true;
+    }
+    if (instruction.is_phi() || instruction.format() == Format::Vopd || unrepeatable.contains(instruction.opcode()))
+      return false;
+    if (instruction.is_memory() && instruction.sync().semantics.has(Semantic::Atomic)) return false;
+
+    Entry entry{&instruction, 0, block_, 0, state_for(instruction)};
+    if (!hash_operands(instruction, entry)) return false;
+    Entry& slot = find_slot(entry);
+    if (slot.instruction && is_available(slot) && context_.allow_rewrite("same-value", instruction.location())) {
+      merge(instruction, *slot.instruction);
+      return true;
+    }
+    slot = entry;
+    return false;
+  }
+
+  static bool is_plain_copy(const Instruction& copy) {
+    if (copy.definitions().size() != 1) return false;
+    const Definition result = copy.definition();
+    return result.is_temp() && copy.operand(0).is_temp() && copy.operand(0).reg_class() == result.reg_class() &&
+           !result.reg_class().is_linear_vgpr() && !result.has(DefinitionFlag::NoCse);
+  }
+
+  /// Fills in the hash and the region. Returns false for an instruction that cannot be numbered.
+  bool hash_operands(const Instruction& instruction, Entry& entry) const {
+    bool is_regional = depends_on_active_lanes(instruction);
+    uint64_t hash = static_cast<unsigned>(instruction.opcode());
+    const auto mix = [&](uint64_t word) { hash = (std::rotl(hash, 23) ^ word) * 0x9e3779b97f4a7c15; };
+    for (const Operand operand : instruction.operands()) {
+      if (operand.is_value() && !operand.is_temp()) {
+        if (!operand.range().overlaps({reg::exec, 8})) return false;
+        is_regional = true;
+      }
+      mix(operand.is_temp() ? operand.temp().index() : operand.is_constant() ? ~uint64_t{operand.bits()} : 0);
+    }
+    for (const Definition result : instruction.definitions())
+      if (result.has(DefinitionFlag::NoCse) || result.reg_class().is_linear_vgpr()) return false;
+    if (instruction.is_memory()) mix(static_cast<uint32_t>(instruction.memory().offset));
+    if (instruction.has_attribute()) mix(4U * instruction.attribute().attribute + instruction.attribute().channel);
+    entry.region = is_regional ? regions_.current() : 0;
+    mix(uint64_t{entry.region} << 32 | entry.state);
+    entry.hash = static_cast<uint32_t>(hash >> 32);
+    return true;
+  }
+
+  Entry& find_slot(const Entry& wanted) {
+    for (size_t index = wanted.hash;; ++index) {
+      Entry& slot = table_[index & (table_.size() - 1)];
+      if (!slot.instruction || (slot.hash == wanted.hash && slot.region == wanted.region &&
+                                slot.state == wanted.state && compute_the_same(*slot.instruction, *wanted.instruction)))
+        return slot;
+    }
+  }
+
+  bool is_available(const Entry& entry) const {
+    if (entry.block == block_) return true;
+    const Instruction& instruction = *entry.instruction;
+    const auto lives_on = [&](Cfg cfg) {
+      return std::ranges::any_of(instruction.definitions(),
+                                 [&](Definition result) { return cfg_of(result.reg_class()) == cfg; });
+    };
+    return !availability_.leaves_loop(entry.block, block_) &&
+           (!lives_on(Cfg::Linear) || availability_.dominates(entry.block, block_, Cfg::Linear)) &&
+           (!lives_on(Cfg::Logical) || availability_.dominates(entry.block, block_, Cfg::Logical));
+  }
+
+  /// The leader now serves both, so it keeps the rules of either and only the promises of both.
+  void merge(const Instruction& duplicate, Instruction& leader) {
+    for (size_t i = 0; i < leader.definitions().size(); ++i) {
+      const Definition gone = duplicate.definition(i);
+      Definition& kept = leader.definition(i);
+      if (gone.is_temp()) leaders_[gone.temp()] = kept.temp();
+      kept.set(gone.flags().without(DefinitionFlag::NoUnsignedWrap));
+      if (!gone.has(DefinitionFlag::NoUnsignedWrap)) kept.set(DefinitionFlag::NoUnsignedWrap, false);
+    }
+    for (size_t i = 0; i < leader.operands().size(); ++i)
+      for (const OperandFlag promise : {OperandFlag::Is16Bit, OperandFlag::Is24Bit})
+        if (!duplicate.operand(i).has(promise)) leader.operand(i).set(promise, false);
+  }
+
+  Program& program_;
+  PassContext& context_;
+  Availability availability_;
+  ExecRegions regions_;
+  IdTable<TempId, TempId> leaders_;
+  bool has_unclassed_store_;
+  std::span<Entry> table_;
+  BlockId block_;
+  uint32_t memory_state_ = 0;  // Counts the blocks and the instructions with side effects.
+  bool has_float_modes_ = false;
+};
+
+}  // namespace
+
+void number_values(Program& program, PassContext& context) { ValueNumberer(program, context).run(); }
+
+}  // namespace aco
