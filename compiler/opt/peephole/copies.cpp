@@ -34,11 +34,6 @@ void forward_operand(Editor& editor, size_t index, bool has_vector_result) {
   if (other && other->bytes() == operand.bytes()) editor.replace_operand("other-bank", index, *other);
 }
 
-bool is_empty(const Block& block) {
-  return std::ranges::all_of(block.instructions,
-                             [](const Instruction* each) { return each->is_pseudo() && each->definitions().empty(); });
-}
-
 void forward_phi(Editor& editor) {
   Facts& facts = editor.facts();
   const Instruction& phi = editor.current();

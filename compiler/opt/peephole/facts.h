@@ -28,6 +28,9 @@ struct Fact {
   bool is_uniform_mask = false;
 };
 
+/// Whether the block has nothing that takes a machine instruction, but for its branch.
+bool is_empty(const Block& block);
+
 /// What the optimiser knows of each temporary, and where in the program it is.
 class Facts {
 public:

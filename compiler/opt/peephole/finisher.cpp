@@ -5,6 +5,7 @@
 
 #include "compiler/analysis/effects.h"
 #include "compiler/ir/edges.h"
+#include "compiler/opt/peephole/edge_copies.h"
 #include "compiler/opt/peephole/topics.h"
 
 namespace aco::opt {
@@ -20,7 +21,8 @@ public:
         program_(facts_.program()),
         reads_(scratch),
         kept_(scratch),
-        flag_readers_(scratch) {}
+        flag_readers_(scratch),
+        edge_copies_(scratch) {}
 
   void run() {
     for (const Block& block : program_.blocks)
@@ -29,6 +31,7 @@ public:
           note_reads(*phi);
     for (size_t index = program_.blocks.size(); index-- > 0;)
       finish(program_.blocks[BlockId(index)]);
+    hoist_edge_copies(editor_, edge_copies_);
   }
 
 private:
@@ -63,6 +66,7 @@ private:
 
   void finish(Instruction& original) {
     if (original.is(p_split_vector) && extract_parts(original)) return;
+    if (original.is_phi()) note_edge_copies(original);
     Instruction& instruction = select(original);
     const auto operands = instruction.operands();
     const Operand* flag = !operands.empty() && operands.back().is_temp() && operands.back().reg() == reg::scc
@@ -79,6 +83,15 @@ private:
       note_reads(instruction);
     }
     kept_.push_back(&instruction);
+  }
+
+  void note_edge_copies(Instruction& phi) {
+    for (uint32_t edge = 0; edge < phi.operands().size(); ++edge) {
+      const Operand source = phi.operand(edge);
+      const bool is_other_bank = source.is_temp() && source.is_vgpr() != phi.definition().is_vgpr();
+      if (source.is_constant() || is_other_bank || (source.is_temp() && !reads_of(source.temp()).empty()))
+        edge_copies_.push_back({facts_.block(), &phi, edge});
+    }
   }
 
   Instruction& select(Instruction& instruction) {
@@ -171,6 +184,7 @@ private:
   InstructionList kept_;            // The block's finished instructions, last first.
   /// Positions in `kept_` of readers of one comparison, with no write of scc between here and them.
   ArenaVector<size_t> flag_readers_;
+  ArenaVector<EdgeCopy> edge_copies_;
 };
 
 }  // namespace

@@ -101,7 +101,10 @@ void Graph::change(Resources resources) {
 /// Buffers and images may be views of the same bytes.
 Graph::Resources Graph::memory_of(const Instruction& instruction) const {
   const Flags<Storage> storage = instruction.sync().storage;
-  if (storage.empty() || instruction.format() == Format::Flat) return {Global, Outputs, Lds, Scratch, SpillSlots};
+  // Selection gives no class to loads from memory that the shader never writes.
+  if (storage.empty() && instruction.has(Trait::Load) && instruction.format() != Format::Ds) return Unclassed;
+  if (storage.empty())
+    return {Unclassed, Global, Outputs, Lds, Scratch, SpillSlots};
   Resources resources;
   resources.set(Global, storage.has_any({Storage::Buffer, Storage::Image}));
   resources.set(Outputs, storage.has_any({Storage::TaskPayload, Storage::VmemOutput}));
@@ -122,7 +125,7 @@ void Graph::order_effects(const Instruction& instruction) {
   const Flags<Semantic> semantics = instruction.sync().semantics;
   if (instruction.is(p_barrier) || instruction.is(s_sendmsg) ||
       semantics.has_any({Semantic::Acquire, Semantic::Release}))
-    change({Global, Outputs, Lds, Effects});
+    change({Unclassed, Global, Outputs, Lds, Effects});
   else if (!instruction.is_memory())
     change(Effects);
   else if (const Resources memory = memory_of(instruction); memory == Resources(SpillSlots))

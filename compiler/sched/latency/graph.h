@@ -45,8 +45,19 @@ private:
     ArenaVector<uint32_t> users;
     uint32_t changer = 0;  // Its index plus one.
   };
-  enum ResourceId : uint8_t { Global, Outputs, Lds, Scratch, SpillSlots, SpillLanes, Effects, Scc, resource_count };
-  using Resources = Flags<ResourceId>;
+  enum ResourceId : uint8_t {
+    Unclassed,
+    Global,
+    Outputs,
+    Lds,
+    Scratch,
+    SpillSlots,
+    SpillLanes,
+    Effects,
+    Scc,
+    resource_count
+  };
+  using Resources = Flags<ResourceId, uint16_t>;
 
   Resources memory_of(const Instruction& instruction) const;
   void use(Resources resources);
