@@ -87,20 +87,6 @@ void invert_branch(Instruction& branch, const Block& block) {
   branch.set_opcode(branch.is(p_cbranch_z) ? p_cbranch_nz : p_cbranch_z);
 }
 
-Opcode narrow_form(Opcode opcode) {
-  switch (opcode) {
-  case s_and_b32:
-  case s_and_b64: return s_and_b32;
-  case s_or_b32:
-  case s_or_b64: return s_or_b32;
-  case s_xor_b32:
-  case s_xor_b64: return s_xor_b32;
-  case s_andn2_b32:
-  case s_andn2_b64: return s_andn2_b32;
-  default: return none;
-  }
-}
-
 struct ShortComparison {
   Opcode plain;
   Opcode with_signed;
@@ -172,7 +158,8 @@ bool narrow_logic(Editor& editor) {
   for (size_t i = 0; i < 2; ++i) {
     const Operand mask = logic.operand(i);
     const std::optional<Condition> condition = condition_of(facts, mask);
-    if (!condition || condition->is_inverted || !facts.is_only_reader(mask)) return false;
+    if (!condition || condition->is_inverted) return false;
+    if (facts.uses_of(mask) > 1 && facts[mask.temp()].readers.has(Reader::NotUniformLogic)) return false;
     const Instruction& definer = *facts.definer_of(mask);
     if (!is_scalar_select(definer) && narrow_form(definer.opcode()) == none) return false;
     flags[i] = {condition->flag, rc::s1};

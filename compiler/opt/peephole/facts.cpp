@@ -86,7 +86,12 @@ Flags<Reader> Facts::reader_kinds(const Instruction& instruction, size_t index) 
   Flags<Reader> kinds;
   kinds.set(Reader::NotAddition, !additions.contains(instruction.opcode()));
   kinds.set(Reader::NotArithmetic, !arithmetic.contains(instruction.opcode()));
-  if (operand.reg_class() != program_.lane_mask()) return kinds | Reader::AllLanes;
+  if (operand.reg_class() != program_.lane_mask())
+    return kinds | Flags<Reader>{Reader::AllLanes, Reader::NotUniformLogic};
+  const Fact* logic = narrow_form(instruction.opcode()) != none && instruction.definition().is_temp()
+                          ? &(*this)[instruction.definition().temp()]
+                          : nullptr;
+  kinds.set(Reader::NotUniformLogic, !logic || !logic->is_uniform_mask || logic->readers.has(Reader::NotUniformLogic));
 
   bool is_per_lane = false;
   if (instruction.is_valu()) {

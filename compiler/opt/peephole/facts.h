@@ -9,9 +9,10 @@ namespace aco::opt {
 
 /// Each is set if some reader of a value is of that kind.
 enum class Reader : uint8_t {
-  NotAddition,    ///< Anything but a float addition, which could take in the multiplication that makes the value.
-  NotArithmetic,  ///< Anything but an f32 addition, multiplication or both, which could take in a conversion.
-  AllLanes,       ///< It looks at a mask's bits for inactive lanes too.
+  NotAddition,      ///< Anything but a float addition, which could take in the multiplication that makes the value.
+  NotArithmetic,    ///< Anything but an f32 addition, multiplication or both, which could take in a conversion.
+  NotUniformLogic,  ///< It needs a uniform mask as such, where logic on its condition would not do.
+  AllLanes,         ///< It looks at a mask's bits for inactive lanes too.
 };
 
 struct Fact {

@@ -16,6 +16,22 @@ inline bool is_bitwise(Opcode opcode) {
 }
 inline bool is_bitwise(const Instruction& instruction) { return is_bitwise(instruction.opcode()); }
 
+/// The opcode that does to values of 0 and 1 what this one does to masks, or none.
+constexpr Opcode narrow_form(Opcode opcode) {
+  using enum Opcode;
+  switch (opcode) {
+  case s_and_b32:
+  case s_and_b64: return s_and_b32;
+  case s_or_b32:
+  case s_or_b64: return s_or_b32;
+  case s_xor_b32:
+  case s_xor_b64: return s_xor_b32;
+  case s_andn2_b32:
+  case s_andn2_b64: return s_andn2_b32;
+  default: return none;
+  }
+}
+
 inline bool is_scalar_select(const Instruction& instruction) {
   return instruction.is(Opcode::s_cselect_b32) || instruction.is(Opcode::s_cselect_b64);
 }

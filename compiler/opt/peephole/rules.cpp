@@ -88,8 +88,13 @@ bool apply_rules(Editor& editor) {
   const bool is_field = instruction.is(p_extract) || instruction.is(p_insert);
   if (!is_field && rules_by_root[static_cast<unsigned>(canonical_opcode(instruction.opcode()))].count == 0)
     return false;
-  const std::optional<Expression> root = canonical_expression(facts, instruction);
+  std::optional<Expression> root = canonical_expression(facts, instruction);
   if (!root || !instruction.definition().is_temp() || instruction.writes_exec()) return false;
+
+  // Rules try the first source first, and an operation with one reader is sure to go away.
+  if (root->info().commuted == root->opcode && facts.uses_of((*root)[0].operand) > 1 &&
+      facts.uses_of((*root)[1].operand) == 1)
+    std::swap((*root)[0], (*root)[1]);
 
   std::array<Opcode, 4> makers{};
   for (size_t i = 0; i < root->count; ++i) {
