@@ -14,6 +14,7 @@ enum class Directive : uint8_t {
   Workgroup,
   Lds,
   Scratch,
+  SpilledSgprs,
   MaxSgprs,
   MaxVgprs,
   PixelInputs,
@@ -23,10 +24,10 @@ enum class Directive : uint8_t {
   LaterPart,
   FloatMode
 };
-constexpr std::string_view directive_names[] = {"version",   "gfx",       "wave",         "after",
-                                                "stage",     "workgroup", "lds",          "scratch",
-                                                "max_sgprs", "max_vgprs", "pixel_inputs", "shared_vgprs_from",
-                                                "wgp",       "wqm",       "later_part",   "float_mode"};
+constexpr std::string_view directive_names[] = {
+    "version", "gfx",           "wave",      "after",     "stage",        "workgroup",         "lds",
+    "scratch", "spilled_sgprs", "max_sgprs", "max_vgprs", "pixel_inputs", "shared_vgprs_from", "wgp",
+    "wqm",     "later_part",    "float_mode"};
 
 constexpr std::string_view scenario_names[] = {"arg", "buffer", "dispatch", "print", "steps"};
 
@@ -157,6 +158,9 @@ void read_directive(Cursor& cursor, Header& header, ShaderInfo& info) {
   case Directive::Workgroup: read_workgroup(cursor, info); break;
   case Directive::Lds: info.lds_bytes = read_size(cursor, "the LDS size"); break;
   case Directive::Scratch: info.scratch_bytes = read_size(cursor, "the scratch size"); break;
+  case Directive::SpilledSgprs:
+    info.spilled_sgprs = static_cast<uint32_t>(cursor.number(0, INT32_MAX, "the number of spilled SGPRs"));
+    break;
   case Directive::MaxSgprs:
     info.max_sgprs = static_cast<uint16_t>(cursor.number(1, highest_sgpr_limit, "the limit on SGPRs"));
     break;

@@ -185,6 +185,7 @@ void print_directives(std::string& text, const Program& program) {
     text += fmt::format(".workgroup {}, {}, {}\n", info.workgroup[0], info.workgroup[1], info.workgroup[2]);
   if (info.lds_bytes) text += fmt::format(".lds {}\n", info.lds_bytes);
   if (info.scratch_bytes) text += fmt::format(".scratch {}\n", info.scratch_bytes);
+  if (info.spilled_sgprs) text += fmt::format(".spilled_sgprs {}\n", info.spilled_sgprs);
   if (info.max_sgprs) text += fmt::format(".max_sgprs {}\n", info.max_sgprs);
   if (info.max_vgprs) text += fmt::format(".max_vgprs {}\n", info.max_vgprs);
   if (info.pixel_inputs) text += fmt::format(".pixel_inputs {}\n", info.pixel_inputs);

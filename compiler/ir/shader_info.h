@@ -55,8 +55,10 @@ struct ShaderInfo {
   /// Invocations in each dimension. All zero if unknown, as for graphics stages in a log.
   uint16_t workgroup[3] = {0, 0, 0};
   uint32_t lds_bytes = 0;
-  /// For each lane, without what spilling adds.
+  /// For each lane. `spill` adds its slots; those in Mesa's dumps show only in the instructions.
   uint32_t scratch_bytes = 0;
+  /// The dwords that p_spill stored, which `lower-hw` counts since its code does not show them.
+  uint32_t spilled_sgprs = 0;
   /// The user's limits on registers, without vcc and the other extras. 0 leaves the limit to the hardware.
   uint16_t max_sgprs = 0;
   uint16_t max_vgprs = 0;

@@ -15,6 +15,7 @@ struct Statistics {
   uint64_t wave_size = 0;
   uint64_t sgprs = 0;
   uint64_t vgprs = 0;
+  uint64_t spilled_sgprs = 0;
   uint64_t spilled_vgprs = 0;
   uint64_t code_size = 0;
   uint64_t lds_size = 0;

@@ -198,6 +198,7 @@ void MoveLowering::insert(const Instruction& instruction) {
 void MoveLowering::spill(const Instruction& instruction) {
   const unsigned wave_size = builder_.target().wave_size();
   const Operand value = instruction.operand(2);
+  builder_.program().info.spilled_sgprs += value.dwords();
   for (unsigned i = 0; i < value.dwords(); ++i) {
     Operand dword = value.is_constant() ? Operand::constant(builder_.target(), i < 2 ? value.bits64() >> 32 * i : 0)
                                         : read_whole(PhysReg(value.reg().index() + i));
