@@ -48,3 +48,10 @@ if clang := shutil.which("clang-22", path=path):
 
 if sys.platform == "linux":
     config.available_features.add("linux")
+
+# `lit --update-tests`, which LLVM has from version 22, refreshes the generated checks of the tests that fail.
+if getattr(lit_config, "update_tests", False):
+    sys.path.append(str(tests.parent / "utils"))
+    from checks.lit_plugin import update_failed_test
+
+    lit_config.test_updaters.append(update_failed_test)
