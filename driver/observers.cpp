@@ -57,21 +57,30 @@ void PrintingObserver::after(const Pass& pass, Program& program, PassContext& /*
   }
 }
 
+TimingObserver::Total& TimingObserver::total_of(const Pass& pass) {
+  const auto place = std::ranges::find_if(totals_, [&](const Total& total) {
+    return total.pass == &pass || Point::after(pass) < Point::after(*total.pass);
+  });
+  return place != totals_.end() && place->pass == &pass ? *place : *totals_.insert(place, {&pass});
+}
+
 void TimingObserver::before(const Pass& /*pass*/, const Program& /*program*/) {
   start_ = std::chrono::steady_clock::now();
 }
 
 void TimingObserver::after(const Pass& pass, Program& program, PassContext& /*context*/) {
   if (!pass.applies_to(program.target.chip())) return;
-  Total& total = totals_[&pass - all_passes().data()];
-  total.time += std::chrono::steady_clock::now() - start_;
+  const std::chrono::nanoseconds time = std::chrono::steady_clock::now() - start_;
+  Total& total = total_of(pass);
+  total.time += time;
   ++total.runs;
 }
 
 void TimingObserver::add(const TimingObserver& other) {
-  for (size_t i = 0; i < totals_.size(); ++i) {
-    totals_[i].runs += other.totals_[i].runs;
-    totals_[i].time += other.totals_[i].time;
+  for (const Total& theirs : other.totals_) {
+    Total& total = total_of(*theirs.pass);
+    total.runs += theirs.runs;
+    total.time += theirs.time;
   }
 }
 
@@ -82,10 +91,9 @@ std::string TimingObserver::report() const {
     sum += total.time;
 
   std::string text = fmt::format("{:<12}{:>8}{:>14}{:>8}\n", "pass", "runs", "microseconds", "share");
-  for (size_t i = 0; i < totals_.size(); ++i) {
-    if (!totals_[i].runs) continue;
-    const Microseconds time = totals_[i].time;
-    text += fmt::format("{:<12}{:>8}{:>14.1f}{:>7.1f}%\n", all_passes()[i].name, totals_[i].runs, time.count(),
+  for (const Total& total : totals_) {
+    const Microseconds time = total.time;
+    text += fmt::format("{:<12}{:>8}{:>14.1f}{:>7.1f}%\n", total.pass->name, total.runs, time.count(),
                         sum.count() > 0 ? 100 * time / sum : 0);
   }
   return text + fmt::format("{:<20}{:>14.1f}\n", "total", sum.count());

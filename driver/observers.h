@@ -56,11 +56,15 @@ public:
 
 private:
   struct Total {
+    const Pass* pass;
     unsigned runs = 0;
     std::chrono::nanoseconds time{};
   };
 
-  std::vector<Total> totals_ = std::vector<Total>(all_passes().size());
+  Total& total_of(const Pass& pass);
+
+  /// In the order of the pipeline.
+  std::vector<Total> totals_;
   std::chrono::steady_clock::time_point start_;
 };
 

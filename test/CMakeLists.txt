@@ -8,6 +8,13 @@ endif()
 
 add_custom_target(check COMMAND ${CMAKE_CTEST_COMMAND} --output-on-failure DEPENDS ${ACO_TOOLS} USES_TERMINAL)
 
+# aco-run with faulty passes, for the tests of the tools that find faults. It is never installed.
+add_library(aco-faults STATIC EXCLUDE_FROM_ALL faulty/faults.cpp)
+target_link_libraries(aco-faults PUBLIC aco)
+add_executable(aco-faulty EXCLUDE_FROM_ALL faulty/main.cpp)
+target_link_libraries(aco-faulty PRIVATE aco-faults aco-run-objects)
+add_dependencies(check aco-faulty)
+
 find_package(GTest QUIET)
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 if(NOT GTest_FOUND)

@@ -29,6 +29,7 @@ config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 
 config.substitutions += [
     (r"(?<![\w/.-])aco-run(?![\w/.:-])", "aco-run --verify-each"),
+    (r"(?<![\w/.-])aco-faulty(?![\w/.:-])", "aco-faulty --verify-each"),
     (r"%exits\b", f"sh {tests / 'Inputs' / 'exits.sh'}"),
     ("%python", sys.executable),
     ("%root", str(tests.parent)),

@@ -90,6 +90,11 @@ const Pass* find_pass(std::string_view name) {
   return nullptr;
 }
 
+Pass make_added_pass(std::string_view name, void (*run)(Program&, PassContext&), const Pass& follows,
+                     std::string_view summary) {
+  return {name, run, follows.leaves, follows.leaves, any_chip, required, {}, summary, &follows};
+}
+
 std::string suggest_pass(std::string_view misspelt) {
   NearestName nearest(misspelt);
   for (const Pass& pass : passes) {

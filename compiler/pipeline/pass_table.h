@@ -27,14 +27,20 @@ struct Pass {
   /// What Mesa calls it. Unused entries are empty.
   std::array<std::string_view, 2> aliases;
   std::string_view summary;
+  /// For a pass that a caller adds: the pass of the table after which it runs.
+  const Pass* follows = nullptr;
 
   bool applies_to(const Chip& chip) const { return !only_with || chip.has(*only_with); }
 };
 
 std::span<const Pass> all_passes();
 
-/// Finds a pass by its name or an alias, in any case.
+/// Finds a pass of the table by its name or an alias, in any case.
 const Pass* find_pass(std::string_view name);
+
+/// A caller's own pass, for `PassSelection::added`. It keeps the form of the table's pass that it `follows`.
+Pass make_added_pass(std::string_view name, void (*run)(Program&, PassContext&), const Pass& follows,
+                     std::string_view summary);
 
 /// "; did you mean 'waitcnt'?", or nothing.
 std::string suggest_pass(std::string_view misspelt);
@@ -50,8 +56,8 @@ class Point {
 public:
   static Point first() { return Point(all_passes().data()); }
   static Point last() { return after(all_passes().back()); }
-  static Point before(const Pass& pass) { return Point(&pass); }
-  static Point after(const Pass& pass) { return Point(&pass + 1); }
+  static Point before(const Pass& pass) { return pass.follows ? after(*pass.follows) : Point(&pass); }
+  static Point after(const Pass& pass) { return pass.follows ? Point(pass.follows + 1, true) : Point(&pass + 1); }
   /// Where Mesa prints its dumps of ACO IR.
   static Point after_isel();
   static Point after_ra();
@@ -59,9 +65,9 @@ public:
   /// Where the statistics take the register demand.
   static Point after_spill();
 
-  /// The pass that ends here, whose form a program at this point has. The first point has none.
+  /// The table's pass that ends here, whose form a program at this point has. The first point has none.
   const Pass& previous() const { return *(next_ - 1); }
-  /// The passes from here to a point that is not earlier.
+  /// The table's passes from here to a point that is not earlier.
   std::span<const Pass> passes_until(Point stop) const { return {next_, stop.next_}; }
   /// "after 'ra'"
   std::string describe() const;
@@ -69,9 +75,11 @@ public:
   auto operator<=>(const Point&) const = default;
 
 private:
-  explicit Point(const Pass* next) : next_(next) {}
+  explicit Point(const Pass* next, bool is_past_added = false) : next_(next), is_past_added_(is_past_added) {}
 
   const Pass* next_;
+  /// Whether the passes that a caller has added before `next_` lie behind.
+  bool is_past_added_;
 };
 
 }  // namespace aco

@@ -1,6 +1,20 @@
 #include "compiler/pipeline/runner.h"
 
+#include <utility>
+
 namespace aco {
+
+void VerifyingObserver::before(const Pass& pass, const Program& program) {
+  if (std::exchange(has_started_, true) || program.form != Form::Hardware) return;
+  const auto holds = [&](std::string_view maker, auto verify) {
+    if (Point::before(pass) < Point::after(*find_pass(maker))) return false;
+    Diagnostics findings;
+    verify(program, Author::ThisCompiler, findings);
+    return findings.messages().empty();
+  };
+  due_.waits = wanted_.waits && holds("waitcnt", verify_waits);
+  due_.hazards = wanted_.hazards && holds("nops", verify_hazards);
+}
 
 void VerifyingObserver::after(const Pass& pass, Program& program, PassContext& context) {
   const unsigned known_errors = context.diagnostics.error_count();
@@ -34,7 +48,7 @@ bool run_passes(Program& program, std::span<const Pass* const> passes, PassConte
     context.scratch.reset();
     if (failed()) return false;
     program.form = pass->leaves;
-    program.last_pass = pass->name;
+    program.last_pass = (pass->follows ? pass->follows : pass)->name;
 
     for (size_t i = observers.size(); i-- > 0;) {
       observers[i]->after(*pass, program, context);

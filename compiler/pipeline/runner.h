@@ -24,7 +24,7 @@ struct HardwareChecks {
 };
 
 /// Verifies the program after every pass, and names the pass that broke it. Waits and hazards are verified from the
-/// time that it has seen their pass run.
+/// time that it has seen their pass run, or from the start if the input stands after that pass and satisfies them.
 class VerifyingObserver final : public PassObserver {
 public:
   explicit VerifyingObserver(HardwareChecks wanted = {}) : wanted_(wanted) {}
@@ -32,12 +32,14 @@ public:
   /// The input has instructions that only other compilers may write, and no pass is to be blamed for keeping them.
   void tolerate_foreign_instructions() { author_ = Author::Other; }
 
+  void before(const Pass& pass, const Program& program) override;
   void after(const Pass& pass, Program& program, PassContext& context) override;
 
 private:
   Author author_ = Author::ThisCompiler;
   HardwareChecks wanted_;
   HardwareChecks due_{false, false};
+  bool has_started_ = false;
 };
 
 /// Runs passes on a verified program until one reports an error, and returns whether none did. Observers nest: the

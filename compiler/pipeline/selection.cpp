@@ -11,6 +11,11 @@ void PassSelection::select_only(PassList passes) {
   stop = Point::after(*only.back());
 }
 
+const Pass* PassSelection::find(std::string_view name) const {
+  const auto own = std::ranges::find(added, name, &Pass::name);
+  return own == added.end() ? find_pass(name) : *own;
+}
+
 bool PassSelection::is_enabled(const Pass& pass) const {
   return !(skips_optional && pass.is_optional) && std::ranges::count(disabled, &pass) == 0;
 }
@@ -19,6 +24,11 @@ PassList PassSelection::between(Point from, Point to) const {
   PassList passes;
   for (const Pass& pass : from.passes_until(to))
     if (is_enabled(pass)) passes.push_back(&pass);
+  for (const Pass* pass : added) {
+    if (!is_enabled(*pass) || Point::before(*pass) < from || to < Point::after(*pass)) continue;
+    const auto is_later = [&](const Pass* other) { return Point::after(*pass) < Point::after(*other); };
+    passes.insert(std::ranges::find_if(passes, is_later), pass);
+  }
   return passes;
 }
 

@@ -18,11 +18,15 @@ struct PassSelection {
   /// If not empty, these run in this order in place of the range.
   PassList only;
   PassList disabled;
+  /// The caller's own, from `make_added_pass`. A range that goes on from the pass that one follows includes it.
+  PassList added;
   bool skips_optional = false;
 
   /// Exactly these passes, from the stage of the first. There must be one at least.
   void select_only(PassList passes);
 
+  /// A pass of the table or an added one, or null.
+  const Pass* find(std::string_view name) const;
   bool is_enabled(const Pass& pass) const;
   /// The enabled passes between two points of the pipeline.
   PassList between(Point from, Point to) const;

@@ -23,10 +23,19 @@ struct PassContext {
   /// Memory for side tables. It is reset after each pass, and reused from one shader to the next.
   Arena& scratch;
   RewriteGate* gate = nullptr;
+  /// Where a pass explains its decisions, if anyone listens.
+  Diagnostics* remarks = nullptr;
 
   /// A pass asks this when it is about to make a change that it could do without, and stays correct if the answer is
   /// no.
   bool allow_rewrite(std::string_view rule, Location location) const { return !gate || gate->allow(rule, location); }
+
+  /// Tells the user what the pass did and why. Test `remarks` first if the arguments take work.
+  template <typename... Args>
+  void remark(Location location, fmt::format_string<Args...> text, const Args&... args) const {
+    if (remarks) [[unlikely]]
+      remarks->note(location, text, args...);
+  }
 };
 
 }  // namespace aco

@@ -12,11 +12,13 @@ namespace {
 
 class Configurer {
 public:
-  Configurer(const CommandLine& line, Console& console) : line_(line), console_(console) {}
+  Configurer(const Tool& tool, const CommandLine& line, Console& console)
+      : tool_(tool), line_(line), console_(console) {}
 
   std::optional<Batch> run() {
     choose_input();
     choose_target();
+    add_passes();
     choose_passes();
     if (!console_.has_failed()) choose_output();
     choose_observers();
@@ -32,7 +34,7 @@ private:
   }
 
   const Pass* to_pass(const std::string& name) {
-    const Pass* pass = find_pass(name);
+    const Pass* pass = batch_.options.passes.find(name);
     if (!pass) reject("unknown pass '{}'{}", name, hint(suggest_pass(name), "--list-passes"));
     return pass;
   }
@@ -64,6 +66,8 @@ private:
       const size_t known = passes.size();
       for (const Pass& pass : all_passes())
         if (matches(pass.name) || std::ranges::any_of(pass.aliases, matches)) passes.push_back(&pass);
+      for (const Pass* pass : batch_.options.passes.added)
+        if (matches(pass->name)) passes.push_back(pass);
       if (passes.size() == known)
         reject("{}={} matches no pass{}", flag, expression, hint(suggest_pass(expression), "--list-passes"));
     }
@@ -95,6 +99,16 @@ private:
     }
     batch_.options.max_sgprs = to_register_limit("--max-sgprs", line_.max_sgprs, highest_sgpr_limit);
     batch_.options.max_vgprs = to_register_limit("--max-vgprs", line_.max_vgprs, highest_vgpr_limit);
+  }
+
+  void add_passes() {
+    for (const std::string& name : line_.add_pass) {
+      const auto pass = std::ranges::find(tool_.passes, name, &Pass::name);
+      if (pass == tool_.passes.end())
+        reject("{} cannot add '{}'{}", tool_.flag, name, hint("", "--list-passes"));
+      else
+        batch_.options.passes.added.push_back(&*pass);
+    }
   }
 
   void choose_passes() {
@@ -174,6 +188,7 @@ private:
       reject("--print-liveness needs printed IR in SSA form: stop by 'ra', or give --print-before or --print-after");
   }
 
+  const Tool& tool_;
   const CommandLine& line_;
   Console& console_;
   Batch batch_;
@@ -181,8 +196,8 @@ private:
 
 }  // namespace
 
-std::optional<Batch> configure_batch(const CommandLine& line, Console& console) {
-  return Configurer(line, console).run();
+std::optional<Batch> configure_batch(const Tool& tool, const CommandLine& line, Console& console) {
+  return Configurer(tool, line, console).run();
 }
 
 }  // namespace aco

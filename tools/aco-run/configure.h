@@ -8,6 +8,6 @@
 namespace aco {
 
 /// Looks up the names on a command line, and checks that its flags fit together. Reports each misuse.
-std::optional<Batch> configure_batch(const CommandLine& line, Console& console);
+std::optional<Batch> configure_batch(const Tool& tool, const CommandLine& line, Console& console);
 
 }  // namespace aco

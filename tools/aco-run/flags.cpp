@@ -22,7 +22,7 @@ The exit status is 0 on success, 1 for bad input or a failed check, 2 for bad us
 cannot tell.
 )";
 
-void declare_flags(FlagParser& parser, CommandLine& line) {
+void declare_flags(const Tool& tool, FlagParser& parser, CommandLine& line) {
   parser.add_files(line.files);
   parser.section("Input");
   parser.add("--shader=N|REGEX", line.shader, "Only shader N, from 0, or those whose --list-shaders line matches");
@@ -41,6 +41,8 @@ void declare_flags(FlagParser& parser, CommandLine& line) {
   parser.add("--stop-after=PASS", line.stop_after, "Default: after 'emit'");
   parser.add("--run-pass=PASS,...", line.run_pass, "Run only these, from the first one's stage, and emit IR");
   parser.add("--disable-pass=PASS,...", line.disable_pass, "Run all but these");
+  if (!tool.passes.empty())
+    parser.add(fmt::format("{}=PASS,...", tool.flag), line.add_pass, "Add these of this tool's own passes");
   parser.add("-O0", line.optimization, "Run no optional pass");
 
   parser.section("Output");
@@ -78,10 +80,10 @@ void declare_flags(FlagParser& parser, CommandLine& line) {
 
 }  // namespace
 
-std::optional<CommandLine> parse_command_line(int argc, const char* const* argv, Console& console) {
+std::optional<CommandLine> parse_command_line(const Tool& tool, int argc, const char* const* argv, Console& console) {
   CommandLine line;
   FlagParser parser(introduction, conclusion);
-  declare_flags(parser, line);
+  declare_flags(tool, parser, line);
   return parser.parse(argc, argv, console) ? std::optional(line) : std::nullopt;
 }
 

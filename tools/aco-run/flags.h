@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "driver/console.h"
+#include "tools/aco-run/tool.h"
 
 namespace aco {
 
@@ -28,6 +29,7 @@ struct CommandLine {
   Value stop_after;
   List run_pass;
   List disable_pass;
+  List add_pass;
   Value optimization;
 
   Value emit;
@@ -57,6 +59,6 @@ struct CommandLine {
 };
 
 /// Returns nothing if the run is over: after `--help` or `--version`, or after an error.
-std::optional<CommandLine> parse_command_line(int argc, const char* const* argv, Console& console);
+std::optional<CommandLine> parse_command_line(const Tool& tool, int argc, const char* const* argv, Console& console);
 
 }  // namespace aco
