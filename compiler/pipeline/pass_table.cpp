@@ -14,7 +14,9 @@
 #include "compiler/ra/allocation.h"
 #include "compiler/ra/spill/spilling.h"
 #include "compiler/ra/ssa_elimination.h"
+#include "compiler/sched/ilp.h"
 #include "compiler/sched/scheduler.h"
+#include "compiler/sched/vopd.h"
 #include "compiler/support/spelling.h"
 #include "compiler/wave/exec_mask.h"
 #include "compiler/wave/lower_phis.h"
@@ -56,6 +58,10 @@ constexpr Pass passes[] = {
      {"ssa_elimination"}, "Turn phis into copies; remove empty blocks and needless exec writes"},
     {"lower-hw",  lower_to_hardware, OutOfSsa,  Hardware,  any_chip,    required,
      {"lower_to_hw_instr"}, "Replace pseudo-instructions with machine instructions"},
+    {"vopd",      pair_instructions, Hardware,  Hardware,  Vopd,        optional,
+     {"schedule_vopd"}, "Pair VALU instructions for dual issue in wave32"},
+    {"sched-ilp", schedule_for_ilp,  Hardware,  Hardware,  any_chip,    optional,
+     {"schedule_ilp"}, "Reorder machine instructions so that fewer of them wait"},
     {"waitcnt",   insert_waits,      Hardware,  Hardware,  any_chip,    required,
      {"insert_waitcnt", "insert_wait_states"}, "Wait for pending results and for the memory model"},
     {"nops",      cure_hazards,      Hardware,  Hardware,  any_chip,    required,
@@ -83,6 +89,7 @@ consteval bool forms_connect() {
 }
 
 static_assert(forms_connect(), "each pass needs the form that the one before it leaves");
+static_assert(runs_before("sched-ilp", "waitcnt"), "waits and cures hold for one order of the instructions");
 static_assert(runs_before("waitcnt", "nops"), "waits cure some hazards");
 static_assert(runs_before("nops", "clauses"), "nothing may be inserted into a clause");
 static_assert(runs_before("clauses", "delay-alu"), "a delay counts the instructions up to the one that it is for");
