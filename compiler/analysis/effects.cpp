@@ -51,7 +51,7 @@ bool reads_constant_memory(const Instruction& load, bool has_unclassed_store) {
 }
 
 bool changes_float_mode(const Instruction& instruction) {
-  constexpr OpcodeSet setters{s_setreg_b32, s_setreg_imm32_b32, s_round_mode, s_denorm_mode};
+  static constexpr OpcodeSet setters{s_setreg_b32, s_setreg_imm32_b32, s_round_mode, s_denorm_mode};
   return setters.contains(instruction.opcode());
 }
 

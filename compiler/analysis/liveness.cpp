@@ -1,11 +1,14 @@
 // Liveness by path exploration (Brandner et al., "Computing Liveness Sets for SSA-Form Programs"): from each use in
-// another block than the definition's, walk up the CFG until the definition. That needs no fixed point, holds for any
-// graph, and takes time in proportion to the sets that it finds. One backward sweep then marks and counts.
+// another block than the definition's, walk up the CFG until the definition. That holds for any graph, and takes
+// time in proportion to the sets that it finds; 64 values walk together. One backward sweep then marks and counts.
 #include "compiler/analysis/liveness.h"
 
+#include <bit>
 #include <numeric>
+#include <ranges>
 #include <utility>
 
+#include "compiler/analysis/availability.h"
 #include "compiler/analysis/edge_numbers.h"
 #include "compiler/ir/constraints.h"
 #include "compiler/ir/edges.h"
@@ -56,6 +59,17 @@ bool needs_second_place(std::span<const Operand> operands, size_t index) {
   return has_other_place;
 }
 
+RegisterDemand demand_up_to(RegRange range) {
+  const auto end = static_cast<int32_t>(range.first.number() + range.dwords());
+  return range.first.is_vgpr() ? RegisterDemand{0, end} : RegisterDemand{end, 0};
+}
+
+bool is_idle(const Instruction* instruction) {
+  return instruction->definitions().empty() && std::ranges::none_of(instruction->operands(), [](Operand operand) {
+           return operand.is_value() && operand.reg() != reg::exec;
+         });
+}
+
 DemandEffect effect_with(const Instruction& instruction, std::optional<size_t> tied) {
   RegisterDemand killed;
   RegisterDemand copies;   // In use only while the operands are read.
@@ -94,6 +108,7 @@ public:
         edges_(program, arena),
         live_at_(arena, program.temp_count()),
         uses_(arena),
+        walked_(arena),
         found_(arena) {}
 
   void run() {
@@ -113,20 +128,28 @@ private:
     BlockId block;
     uint32_t last_use = 0;  // In `uses_`, whose first entry ends every chain.
   };
+  /// A bit for each value of a batch.
+  static constexpr uint32_t batch_size = 64;
+  struct Masks {
+    uint64_t defined = 0;
+    uint64_t live = 0;
+    uint64_t news = 0;  // Live, and not yet passed on to the predecessors.
+  };
   struct Found {
     uint32_t list;
-    TempId value;
+    uint32_t batch;  // Its start in `walked_`.
+    uint64_t bits = 0;
   };
 
   // ---- Between blocks ----
 
   void explore() {
-    IdTable<TempId, Origin> origins(arena_, program_.temp_count());
+    origins_ = {arena_, program_.temp_count()};
     ArenaVector<TempId> values(arena_);
     uses_.reserve(program_.temp_count() / 2 + 1);
     uses_.emplace_back();
     const auto note_use = [&](TempId value, BlockId block) {
-      Origin& origin = origins[value];
+      Origin& origin = origins_[value];
       if (origin.block == block || uses_[origin.last_use].block == block) return;
       if (origin.last_use == 0) values.push_back(value);
       uses_.push_back({block, std::exchange(origin.last_use, uses_.size())});
@@ -138,39 +161,78 @@ private:
         for (size_t i = 0; i < operands.size(); ++i)
           if (operands[i].is_temp()) note_use(operands[i].temp(), preds ? (*preds)[i] : block.id);
         for (const Definition result : instruction->definitions())
-          if (result.is_temp()) origins[result.temp()].block = block.id;
+          if (result.is_temp()) origins_[result.temp()].block = block.id;
       }
     }
 
-    IdTable<BlockId, TempId> visitor(arena_, program_.blocks.size());
-    BlockList pending(arena_);
-    found_.reserve(4 * uses_.size());
-    for (TempId value : values) {
-      const Cfg cfg = cfg_of(program_.class_of(value));
-      const auto reach = [&](BlockId block) {
-        if (std::exchange(visitor[block], value) != value) pending.push_back(block);
-      };
-      if (origins[value].block) visitor[origins[value].block] = value;
-      for (uint32_t use = origins[value].last_use; use; use = uses_[use].next)
-        reach(uses_[use].block);
-      while (!pending.empty()) {
-        const BlockId block = pending.back();
-        pending.pop_back();
-        found_.push_back({static_cast<uint32_t>(list_of(block, cfg)), value});
-        std::ranges::for_each(predecessors(program_.blocks[block], cfg), reach);
-      }
+    masks_ = {arena_, program_.blocks.size()};
+    found_.reserve(4 * program_.blocks.size());
+    for (const Cfg cfg : {Cfg::Logical, Cfg::Linear}) {
+      const auto first = static_cast<uint32_t>(walked_.size());
+      std::ranges::copy_if(values, std::back_inserter(walked_),
+                           [&](TempId value) { return cfg_of(program_.class_of(value)) == cfg; });
+      for (uint32_t batch = first; batch < walked_.size(); batch += batch_size)
+        walk(batch, cfg);
     }
+  }
+
+  /// Walks up from the uses of a batch of values at once, always going on with the last block that has news.
+  void walk(uint32_t batch, Cfg cfg) {
+    const std::span<const TempId> values =
+        std::span(walked_).subspan(batch, std::min<size_t>(batch_size, walked_.size() - batch));
+    const size_t first_found = found_.size();
+    uint32_t cursor = 0;
+    size_t waiting = 0;
+    const auto reach = [&](BlockId block, uint64_t bits) {
+      Masks& masks = masks_[block];
+      bits &= ~(masks.defined | masks.live);
+      if (!bits) return;
+      if (!masks.live) found_.push_back({static_cast<uint32_t>(list_of(block, cfg)), batch});
+      waiting += !masks.news;
+      masks.live |= bits;
+      masks.news |= bits;
+      cursor = std::max(cursor, block.index() + 1);
+    };
+    for (size_t bit = 0; bit < values.size(); ++bit) {
+      const Origin origin = origins_[values[bit]];
+      if (origin.block) masks_[origin.block].defined |= uint64_t{1} << bit;
+      for (uint32_t use = origin.last_use; use; use = uses_[use].next)
+        reach(uses_[use].block, uint64_t{1} << bit);
+    }
+    while (waiting) {
+      const BlockId block(--cursor);
+      const uint64_t news = std::exchange(masks_[block].news, 0);
+      if (!news) continue;
+      --waiting;
+      for (BlockId pred : predecessors(program_.blocks[block], cfg))
+        reach(pred, news);
+    }
+    for (Found& each : std::span(found_).subspan(first_found))
+      each.bits = std::exchange(masks_[BlockId(each.list / 2)].live, 0);
+    for (const TempId value : values)
+      if (origins_[value].block) masks_[origins_[value].block].defined = 0;
   }
 
   void sort_into_lists() {
     // Each count goes two places up, so that filling the lists leaves their starts behind.
     const std::span<uint32_t> starts = arena_.make_array<uint32_t>(2 * program_.blocks.size() + 2);
     for (const Found& each : found_)
-      ++starts[each.list + 2];
+      starts[each.list + 2] += std::popcount(each.bits);
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
-    result_.live_in_ = arena_.make_array<TempId>(found_.size());
-    for (const Found& each : found_)
-      result_.live_in_[starts[each.list + 1]++] = each.value;
+    result_.live_in_ = arena_.make_array<TempId>(starts.back());
+    const std::span<RegisterDemand> sizes = arena_.make_array<RegisterDemand>(walked_.size());
+    std::ranges::transform(walked_, sizes.begin(), [&](TempId value) { return demand_of(program_.class_of(value)); });
+    for (const Found& each : found_) {
+      RegisterDemand total;
+      uint32_t next = starts[each.list + 1];
+      for (uint64_t rest = each.bits; rest; rest &= rest - 1) {
+        const size_t index = each.batch + std::countr_zero(rest);
+        result_.live_in_[next++] = walked_[index];
+        total += sizes[index];
+      }
+      starts[each.list + 1] = next;
+      result_.blocks_[BlockId(each.list / 2)].live_in += total;
+    }
     result_.list_starts_ = starts;
   }
 
@@ -194,13 +256,17 @@ private:
   }
 
   void sweep(Block& block) {
+    BlockDemand& demand = result_.blocks_[block.id];
+    demand.instructions = arena_.make_array<RegisterDemand>(block.instructions.size(), demand.live_in);
+    // Structured control flow has many blocks that only pass values on.
+    if (std::ranges::all_of(block.instructions, is_idle)) {
+      demand.max = demand.live_in;
+      return result_.max_.raise_to(demand.max);
+    }
     block_ = block.id;
     live_ = {};
     gather_live_out(block, Cfg::Logical);
     gather_live_out(block, Cfg::Linear);
-
-    BlockDemand& demand = result_.blocks_[block.id];
-    demand.instructions = arena_.make_array<RegisterDemand>(block.instructions.size());
     const std::span<Instruction* const> phis = phis_of(block);
     for (size_t i = block.instructions.size(); i-- > phis.size();) {
       demand.instructions[i] = step_back(*block.instructions[i]);
@@ -215,7 +281,7 @@ private:
     for (Instruction* phi : phis)
       for (Operand& operand : phi->operands())
         if (operand.is_temp()) operand.set(OperandFlag::Kill, live_at_[operand.temp()] != block_);
-    demand.live_in = live_;
+
     result_.max_.raise_to(demand.max);
   }
 
@@ -257,9 +323,7 @@ private:
   }
 
   void reach(RegRange range) {
-    if (!is_numbered(range.first)) return;
-    const auto end = static_cast<int32_t>(range.first.number() + range.dwords());
-    result_.max_.raise_to(range.first.is_vgpr() ? RegisterDemand{0, end} : RegisterDemand{end, 0});
+    if (is_numbered(range.first)) result_.max_.raise_to(demand_up_to(range));
   }
 
   Liveness& result_;
@@ -267,7 +331,10 @@ private:
   Arena& arena_;
   EdgeNumbers edges_;
   IdTable<TempId, BlockId> live_at_;  // A value is live at the sweep's position if this names the sweep's block.
+  IdTable<TempId, Origin> origins_;
+  IdTable<BlockId, Masks> masks_;
   ArenaVector<Use> uses_;
+  ArenaVector<TempId> walked_;
   ArenaVector<Found> found_;
   BlockId block_;
   RegisterDemand live_;
@@ -278,6 +345,37 @@ Liveness::Liveness(Program& program, Arena& arena) : blocks_(arena, program.bloc
 }
 
 DemandEffect effect_of(const Instruction& instruction) { return effect_with(instruction, tied_operand(instruction)); }
+
+// Takes each value to live from its definition to its last use in the order of the blocks. What is live at a loop's
+// header may also be live anywhere in the loop.
+RegisterDemand bound_on_demand(const Program& program, Arena& arena) {
+  constexpr RegisterDemand plenty{PhysReg::count, PhysReg::count};  // Past every limit, and far from overflow.
+  IdTable<TempId, bool> is_live(arena, program.temp_count());
+  RegisterDemand live;
+  RegisterDemand peak;
+  RegisterDemand carried;
+  for (const Block& block : std::views::reverse(program.blocks)) {
+    for (const Instruction* instruction : std::views::reverse(block.instructions)) {
+      RegisterDemand named;
+      const auto count = [&](auto value) {
+        named += demand_of(value.reg_class());
+        if (value.has_reg() && is_numbered(value.reg())) peak.raise_to(demand_up_to(value.range()));
+      };
+      for (const Definition result : instruction->definitions()) {
+        count(result);
+        if (result.is_temp() && std::exchange(is_live[result.temp()], false)) live -= demand_of(result.reg_class());
+      }
+      for (const Operand operand : instruction->operands()) {
+        if (!operand.is_temp()) continue;
+        count(operand);
+        if (!std::exchange(is_live[operand.temp()], true)) live += demand_of(operand.reg_class());
+      }
+      peak.raise_to(live + named);
+    }
+    if (has_back_edge(block) && !carried.exceeds(plenty)) carried += live;
+  }
+  return peak + carried;
+}
 
 void forget_kills(Program& program) {
   for (Block& block : program.blocks) {

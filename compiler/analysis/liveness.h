@@ -56,6 +56,9 @@ struct DemandEffect {
 };
 DemandEffect effect_of(const Instruction& instruction);
 
+/// At least `Liveness::max_demand`, and far quicker to find.
+RegisterDemand bound_on_demand(const Program& program, Arena& arena);
+
 /// Removes the `Kill` marks, which go stale as soon as a pass changes anything, and which would be printed.
 void forget_kills(Program& program);
 

@@ -159,7 +159,8 @@ unsigned image_data_dwords(const Instruction& instruction, const Target& target)
 }
 
 std::optional<size_t> tied_operand(const Instruction& instruction) {
-  if (instruction.definitions().empty()) return std::nullopt;
+  constexpr Flags<Format, uint32_t> never_tied{Format::Pseudo, Format::Sopc, Format::Vopc, Format::Smem, Format::Ds};
+  if (instruction.definitions().empty() || never_tied.has(instruction.format())) return std::nullopt;
   const std::span<const Operand> operands = instruction.operands();
   // Buffer and image instructions have one field for the data that goes out and the data that comes back.
   if (is_buffer(instruction.format()) || instruction.format() == Format::Mimg) {

@@ -10,15 +10,15 @@ namespace {
 
 /// Whether the instruction computes a mask of the lanes that are not active, as an `else` or a `break` does.
 bool complements_exec(const Site& site) {
-  constexpr OpcodeSet of_second_source{Opcode::s_andn2_b32, Opcode::s_andn2_b64};
-  constexpr OpcodeSet of_any_source{Opcode::s_xor_b32,
-                                    Opcode::s_xor_b64,
-                                    Opcode::s_not_b32,
-                                    Opcode::s_not_b64,
-                                    Opcode::s_andn2_saveexec_b32,
-                                    Opcode::s_andn2_saveexec_b64,
-                                    Opcode::s_andn2_wrexec_b32,
-                                    Opcode::s_andn2_wrexec_b64};
+  static constexpr OpcodeSet of_second_source{Opcode::s_andn2_b32, Opcode::s_andn2_b64};
+  static constexpr OpcodeSet of_any_source{Opcode::s_xor_b32,
+                                           Opcode::s_xor_b64,
+                                           Opcode::s_not_b32,
+                                           Opcode::s_not_b64,
+                                           Opcode::s_andn2_saveexec_b32,
+                                           Opcode::s_andn2_saveexec_b64,
+                                           Opcode::s_andn2_wrexec_b32,
+                                           Opcode::s_andn2_wrexec_b64};
   const Opcode opcode = site.instruction.opcode();
   if (of_second_source.contains(opcode)) return overlap(site.operand(1), registers::exec);
   return of_any_source.contains(opcode) && overlap(site.reads, registers::exec);

@@ -19,7 +19,7 @@ constexpr OpcodeSet arithmetic{v_add_f32, v_sub_f32, v_subrev_f32, v_mul_f32, v_
 }  // namespace
 
 bool is_empty(const Block& block) {
-  constexpr OpcodeSet markers{p_logical_start, p_logical_end, p_branch};
+  static constexpr OpcodeSet markers{p_logical_start, p_logical_end, p_branch};
   return std::ranges::all_of(block.instructions,
                              [&](const Instruction* each) { return markers.contains(each->opcode()); });
 }

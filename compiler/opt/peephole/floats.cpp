@@ -63,7 +63,7 @@ std::optional<Modification> as_packed_saturation(const Expression& product) {
 
 /// An f32 operation as a multiply-add that gives the same.
 std::optional<Expression> as_mix(const Editor& editor, const Instruction& instruction) {
-  constexpr OpcodeSet mixable{v_add_f32, v_mul_f32, v_fma_f32, v_mad_f32, v_fma_mix_f32, v_fma_mixlo_f16};
+  static constexpr OpcodeSet mixable{v_add_f32, v_mul_f32, v_fma_f32, v_mad_f32, v_fma_mix_f32, v_fma_mixlo_f16};
   if (!mixable.contains(canonical_opcode(instruction.opcode()))) return std::nullopt;
   const std::optional<Expression> plain = canonical_expression(editor.facts(), instruction);
   if (!plain || plain->omod != OutputModifier::None) return std::nullopt;
@@ -97,7 +97,7 @@ void mix_result(Editor& editor) {
   const Instruction* definer = facts.look_through(wide);
   // The mixed form rounds once.
   if (!definer || !facts.is_only_reader(wide) || is_precise(*definer) || is_precise(conversion) ||
-      definer->is(v_fma_mixlo_f16) )
+      definer->is(v_fma_mixlo_f16))
     return;
   std::optional<Expression> mix = as_mix(editor, *definer);
   if (!mix) return;
@@ -130,8 +130,8 @@ void mix_sources(Editor& editor) {
 }  // namespace
 
 bool fold_output_modifier(Editor& editor) {
-  constexpr OpcodeSet medians{v_med3_f32, v_med3_f16};
-  constexpr OpcodeSet products{v_mul_f32, v_mul_f16, v_mul_f64, v_mul_f64_e64, v_pk_mul_f16};
+  static constexpr OpcodeSet medians{v_med3_f32, v_med3_f16};
+  static constexpr OpcodeSet products{v_mul_f32, v_mul_f16, v_mul_f64, v_mul_f64_e64, v_pk_mul_f16};
   const Facts& facts = editor.facts();
   const Instruction& outer = editor.current();
   const bool is_median = medians.contains(outer.opcode());

@@ -43,8 +43,8 @@ std::optional<Part> part_by_shift(const Facts& facts, const Expression& shift) {
 }
 
 std::optional<Part> part_behind(const Facts& facts, Operand operand) {
-  constexpr OpcodeSet shifts{v_and_b32, v_lshrrev_b32, v_ashrrev_i32, v_bfe_u32, v_bfe_i32};
-  constexpr OpcodeSet pickers = shifts | OpcodeSet{p_extract, p_extract_vector, p_split_vector};
+  static constexpr OpcodeSet shifts{v_and_b32, v_lshrrev_b32, v_ashrrev_i32, v_bfe_u32, v_bfe_i32};
+  static constexpr OpcodeSet pickers = shifts | OpcodeSet{p_extract, p_extract_vector, p_split_vector};
   const Instruction* definer = facts.definer_of(operand);
   if (!definer || !pickers.contains(definer->opcode()) || operand.has_reg() || !facts.look_through(operand))
     return std::nullopt;

@@ -36,7 +36,7 @@ constexpr auto rules_by_root = [] {
 
 /// Whether scc says that the result is not zero.
 bool tests_result(Opcode opcode) {
-  constexpr OpcodeSet shifts{s_lshl_b32, s_lshr_b32, s_ashr_i32, s_bfe_u32, s_bfe_i32, s_abs_i32, s_absdiff_i32};
+  static constexpr OpcodeSet shifts{s_lshl_b32, s_lshr_b32, s_ashr_i32, s_bfe_u32, s_bfe_i32, s_abs_i32, s_absdiff_i32};
   return is_bitwise(opcode) || shifts.contains(opcode);
 }
 

@@ -68,9 +68,9 @@ bool try_source(Editor& editor, std::string_view rule, Expression& expression, s
 
 /// They pass a denormal on whatever the mode says, so they cannot stand in for a multiplication by one.
 bool passes_denormals(Opcode opcode, const Target& target) {
-  constexpr OpcodeSet always{v_cndmask_b32, v_cmp_class_f32, v_cmp_class_f16, v_cmp_class_f64};
-  constexpr OpcodeSet before_gfx9{v_min_f32, v_max_f32, v_min3_f32,    v_max3_f32,   v_med3_f32,
-                                  v_min_f16, v_max_f16, v_min_f64_e64, v_max_f64_e64};
+  static constexpr OpcodeSet always{v_cndmask_b32, v_cmp_class_f32, v_cmp_class_f16, v_cmp_class_f64};
+  static constexpr OpcodeSet before_gfx9{v_min_f32, v_max_f32, v_min3_f32,    v_max3_f32,   v_med3_f32,
+                                         v_min_f16, v_max_f16, v_min_f64_e64, v_max_f64_e64};
   return always.contains(opcode) || (target.level() < Level::Gfx9 && before_gfx9.contains(opcode));
 }
 
@@ -83,7 +83,7 @@ bool is_canonical(const Facts& facts, Operand operand, ValueType type) {
 
 /// The source of which a float of that type is the same, the negation or the absolute value.
 std::optional<Source> sign_change_behind(const Editor& editor, Operand operand, ValueType type, Opcode reader) {
-  constexpr OpcodeSet products{v_mul_f32, v_mul_f16, v_mul_f64, v_mul_f64_e64, s_mul_f32, s_mul_f16};
+  static constexpr OpcodeSet products{v_mul_f32, v_mul_f16, v_mul_f64, v_mul_f64_e64, s_mul_f32, s_mul_f16};
   const Facts& facts = editor.facts();
   const Instruction* definer = facts.definer_of(operand);
   if (!definer) return std::nullopt;
@@ -289,8 +289,8 @@ void fold_scalar_sources(Editor& editor) {
 
 bool fold_lane_move(Editor& editor) {
   // With DPP, these seem to move the other source.
-  constexpr OpcodeSet reversed{v_subrev_u32,  v_subrev_co_u32, v_subbrev_co_u32, v_subrev_u16,  v_lshlrev_b32,
-                               v_lshrrev_b32, v_ashrrev_i32,   v_lshlrev_b16,    v_lshrrev_b16, v_ashrrev_i16};
+  static constexpr OpcodeSet reversed{v_subrev_u32,  v_subrev_co_u32, v_subbrev_co_u32, v_subrev_u16,  v_lshlrev_b32,
+                                      v_lshrrev_b32, v_ashrrev_i32,   v_lshlrev_b16,    v_lshrrev_b16, v_ashrrev_i16};
   const Facts& facts = editor.facts();
   const Target& target = editor.target();
   for (size_t i = 0; i < std::min<size_t>(editor.current().operands().size(), 2); ++i) {

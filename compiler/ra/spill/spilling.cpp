@@ -121,6 +121,7 @@ private:
 void spill_registers(Program& program, PassContext& context) {
   const RegisterBudget budget(program);
   if (!check_workgroup(program, budget, context.diagnostics)) return;
+  if (!bound_on_demand(program, context.scratch).exceeds(budget.limit())) return;
   if (Liveness(program, context.scratch).max_demand().exceeds(budget.limit()) && prepare_edges(program, context)) {
     Spiller spiller(program);
     if (!spiller.fit(budget.limit())) {
