@@ -10,6 +10,7 @@
 #include "compiler/hw/lower/lower.h"
 #include "compiler/hw/waitcnt/waitcnt.h"
 #include "compiler/opt/optimizer.h"
+#include "compiler/opt/postra/postra.h"
 #include "compiler/opt/value_numbering.h"
 #include "compiler/ra/allocation.h"
 #include "compiler/ra/spill/spilling.h"
@@ -54,6 +55,8 @@ constexpr Pass passes[] = {
      {"schedule_program"}, "Reorder instructions to hide latency, within a budget of registers"},
     {"ra",        allocate_registers, Masked,   Allocated, any_chip,    required,
      {"register_allocation"}, "Give every value a register"},
+    {"opt-postra", optimize_allocated, Allocated, Allocated, any_chip,  optional,
+     {"optimize_postRA"}, "Reuse conditions in scc and vcc; compute masks straight into exec"},
     {"ssa-elim",  eliminate_ssa,     Allocated, OutOfSsa,  any_chip,    required,
      {"ssa_elimination"}, "Turn phis into copies; remove empty blocks and needless exec writes"},
     {"lower-hw",  lower_to_hardware, OutOfSsa,  Hardware,  any_chip,    required,
