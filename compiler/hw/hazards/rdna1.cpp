@@ -106,8 +106,7 @@ public:
   }
 
   void execute_other(const Instruction& instruction, const Target& target) {
-    for (const Operand& source : instruction.operands())
-      exec_outside_valu_ |= is_exec(source.reg());
+    exec_outside_valu_ = exec_outside_valu_ || (!instruction.is_pseudo() && instruction.depends_on_exec());
     if (instruction.is_salu()) {
       if (!instruction.definitions().empty()) by_smem_.clear();
     } else if (instruction.format() == Format::Smem) {
