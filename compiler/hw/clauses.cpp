@@ -44,6 +44,12 @@ size_t run_length(std::span<Instruction* const> rest, const Target& target) {
   return length;
 }
 
+/// A clause keeps other waves from evicting a cache line between its accesses. Scalar loads at constant offsets read
+/// the lines that those waves read too.
+bool is_same_for_all_waves(const Instruction* access) {
+  return access->format() == Format::Smem && std::ranges::none_of(access->operands().subspan(1), &Operand::is_value);
+}
+
 void form_clauses_in(Block& block, BlockRewriter& rewriter) {
   const std::span<Instruction* const> instructions = block.instructions;
   InstructionList& output = rewriter.list();
@@ -55,7 +61,7 @@ void form_clauses_in(Block& block, BlockRewriter& rewriter) {
       continue;
     }
     const size_t length = run_length(instructions.subspan(next), rewriter.target());
-    if (length > 1) {
+    if (length > 1 && !std::ranges::all_of(instructions.subspan(next, length), is_same_for_all_waves)) {
       output.insert(output.end(), instructions.data() + copied, instructions.data() + next);
       copied = next;
       rewriter.set_origin(instruction);
