@@ -329,7 +329,13 @@ private:
   }
 
   void begin_if(Block& block, Instruction& branch) {
-    masks_.begin_if(mask_operand(branch.operand(0)), end_of_arm(block));
+    const Operand condition = mask_operand(branch.operand(0));
+    // After an s_and_saveexec, `opt-postra` can make a whole break one instruction.
+    const bool may_break = role_of(block.linear_succs.front()) == FlowRole::Break;
+    const bool reuses_restored = !may_break && !follows_jump(block) && !is_loop_header(block);
+    const bool keeps_exec = !survey_.has_lane_control[block.id] && plan_.end_block != block.id;
+    masks_.begin_if(condition, end_of_arm(block), reuses_restored ? restored_ : Operand(),
+                    keeps_exec && is_within_exec(condition, block.instructions));
     if (!is_short_break(block)) {
       skip_arm_if_empty(block, branch);
       return;

@@ -24,11 +24,12 @@ void LaneMasks::push(Frame frame) {
   frames_.push_back(frame);
 }
 
-void LaneMasks::begin_if(Operand condition, BlockId invert) {
+void LaneMasks::begin_if(Operand condition, BlockId invert, Operand copy_of_exec, bool is_within_exec) {
   Operand saved = known_exec();
+  if (saved.is_undefined()) saved = copy_of_exec;
   if (saved.is_undefined())
     saved = builder_.save_and_narrow_exec(condition);
-  else if (builder_.is_same(saved, builder_.all_lanes()))
+  else if (is_within_exec || builder_.is_same(saved, builder_.all_lanes()))
     builder_.set_exec(condition);
   else
     builder_.set_exec(And, saved, condition);

@@ -47,7 +47,9 @@ public:
 
   // ---- Constructs ----
 
-  void begin_if(Operand condition, BlockId invert);
+  /// `copy_of_exec` is a value that equals exec, or undefined. `is_within_exec` says that the condition has no bit for
+  /// an inactive lane.
+  void begin_if(Operand condition, BlockId invert, Operand copy_of_exec, bool is_within_exec);
   void begin_else(BlockId merge, bool sets_exec);
   /// `lanes` are those that enter.
   void begin_loop(const DivergentLoop& loop, Operand lanes);
