@@ -8,6 +8,7 @@
 #include "compiler/hw/hazards/nops.h"
 #include "compiler/hw/layout/layout.h"
 #include "compiler/hw/lower/lower.h"
+#include "compiler/hw/waitcnt/merge.h"
 #include "compiler/hw/waitcnt/waitcnt.h"
 #include "compiler/opt/optimizer.h"
 #include "compiler/opt/postra/postra.h"
@@ -67,6 +68,8 @@ constexpr Pass passes[] = {
      {"schedule_ilp"}, "Reorder machine instructions so that fewer of them wait"},
     {"waitcnt",   insert_waits,      Hardware,  Hardware,  any_chip,    required,
      {"insert_waitcnt", "insert_wait_states"}, "Wait for pending results and for the memory model"},
+    {"merge-waits", merge_waits,     Hardware,  Hardware,  any_chip,    optional,
+     {}, "Join waits that only a little arithmetic keeps apart"},
     {"nops",      cure_hazards,      Hardware,  Hardware,  any_chip,    required,
      {"insert_NOPs"}, "Cure hardware hazards"},
     {"clauses",   form_clauses,      Hardware,  Hardware,  HardClauses, optional,
@@ -93,6 +96,7 @@ consteval bool forms_connect() {
 
 static_assert(forms_connect(), "each pass needs the form that the one before it leaves");
 static_assert(runs_before("sched-ilp", "waitcnt"), "waits and cures hold for one order of the instructions");
+static_assert(runs_before("merge-waits", "nops"), "a wait may be the wait state that cures a hazard");
 static_assert(runs_before("waitcnt", "nops"), "waits cure some hazards");
 static_assert(runs_before("nops", "clauses"), "nothing may be inserted into a clause");
 static_assert(runs_before("clauses", "delay-alu"), "a delay counts the instructions up to the one that it is for");

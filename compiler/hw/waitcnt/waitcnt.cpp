@@ -13,8 +13,10 @@
 
 #include "compiler/analysis/clause.h"
 #include "compiler/analysis/path_walk.h"
+#include "compiler/analysis/resources.h"
 #include "compiler/hw/waitcnt/issue.h"
 #include "compiler/hw/waitcnt/memory_order.h"
+#include "compiler/hw/waitcnt/wait_sequence.h"
 #include "compiler/ir/counters.h"
 #include "compiler/ir/messages.h"
 #include "compiler/ir/opcode_set.h"
@@ -44,43 +46,6 @@ constexpr Flags<Format, uint32_t> alu_formats = {Format::Sop1, Format::Sop2,  Fo
                                                  Format::Vopd, Format::Vop3p, Format::Vintrp};
 
 constexpr RegRange vcc{reg::vcc, 8};
-
-/// The instructions that together wait for some counts.
-class WaitSequence {
-public:
-  WaitSequence(const WaitCounts& counts, const Target& target) {
-    const auto awaits = [&](Counter counter) { return counts[counter] != WaitCounts::no_wait; };
-    if (!target.has(Feature::SplitCounters)) {
-      if (awaits(Counter::Vs)) opcodes_[size_++] = s_waitcnt_vscnt;
-      if (awaits(Counter::Exp) || awaits(Counter::Lgkm) || awaits(Counter::Vm)) opcodes_[size_++] = s_waitcnt;
-      return;
-    }
-    for (unsigned i = 0; i < counter_count; ++i)
-      if (awaits(static_cast<Counter>(i))) left_ |= static_cast<Counter>(i);
-    take(s_wait_loadcnt_dscnt, {Counter::Vm, Counter::Lgkm});
-    take(s_wait_storecnt_dscnt, {Counter::Vs, Counter::Lgkm});
-    take(s_wait_expcnt, Counter::Exp);
-    take(s_wait_dscnt, Counter::Lgkm);
-    take(s_wait_loadcnt, Counter::Vm);
-    take(s_wait_storecnt, Counter::Vs);
-    take(s_wait_samplecnt, Counter::Sample);
-    take(s_wait_bvhcnt, Counter::Bvh);
-    take(s_wait_kmcnt, Counter::Km);
-  }
-
-  std::span<const Opcode> opcodes() const { return {opcodes_, size_}; }
-
-private:
-  void take(Opcode opcode, Flags<Counter> counters) {
-    if (!left_.has_all(counters)) return;
-    left_ = left_.without(counters);
-    opcodes_[size_++] = opcode;
-  }
-
-  Flags<Counter> left_;
-  Opcode opcodes_[counter_count];
-  size_t size_ = 0;
-};
 
 struct State {
   Scoreboard pending;
@@ -315,11 +280,8 @@ private:
     counts.require(written_);
     const WaitSequence sequence(counts, target_);
     if (!keeps_written_waits(position, counts, sequence)) {
-      for (Opcode opcode : sequence.opcodes()) {
-        Instruction& wait = insert(position, opcode, 0, opcode == s_waitcnt_vscnt ? 1 : 0);
-        wait.salu().immediate = counts.encode(opcode, target_.level());
-        if (opcode == s_waitcnt_vscnt) wait.operand(0) = Operand(reg::null, rc::s1);
-      }
+      for (Opcode opcode : sequence.opcodes())
+        plan_.insert_before(position, sequence.make(opcode, program_, line_));
     }
     state_.pending.retire(counts);
     if (demand_.vmem_sent) await_vmem_sent(position);
@@ -374,8 +336,14 @@ private:
     };
     // Freeing the VGPRs frees the wave's scratch too.
     const auto writes_scratch = [](const Operation& operation) { return operation.has(Effect::MayWriteScratch); };
-    if (state_.pending.any_of(is_slow) && !state_.pending.any_of(writes_scratch))
+    if (state_.pending.any_of(is_slow) && !state_.pending.any_of(writes_scratch) && is_limited_by_vgprs())
       insert(position, s_sendmsg).salu().immediate = message::dealloc_vgprs;
+  }
+
+  /// Otherwise a new wave lacks a slot and not VGPRs, and the message only takes time.
+  bool is_limited_by_vgprs() {
+    if (!vgprs_) vgprs_ = resources_of(program_).vgprs;
+    return *vgprs_ > vgprs_for_waves(target_, {}, target_.chip().waves_per_simd);
   }
 
   Instruction& insert(uint32_t position, Opcode opcode, size_t definitions = 0, size_t operands = 0) {
@@ -394,6 +362,7 @@ private:
   bool is_careful_;
   const Block* block_ = nullptr;
   uint32_t line_ = 0;
+  std::optional<unsigned> vgprs_;
   /// The accesses before this position have had their sources waited for.
   uint32_t burst_end_ = 0;
 
