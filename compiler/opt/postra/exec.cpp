@@ -65,6 +65,8 @@ public:
       : cursor_(cursor),
         comparison_(cursor.definer_of(mask)),
         keeps_mask_(!cursor.target().has(Feature::CmpxWritesExecOnly)) {
+    // On gfx10.1 it would first have to wait until other units have read exec, which costs what it saves.
+    if (cursor.target().level() == Level::Gfx10) return;
     if (!comparison_ || comparison_->format() != Format::Vopc || comparison_->writes_exec()) return;
     if (comparison_->valu().variant != Variant::Plain || comparison_->reads({reg::exec, 8})) return;
     const bool has_other_uses = !cursor.is_used_once(mask);
@@ -239,8 +241,6 @@ bool save_then_compare(Cursor& cursor) {
       !cursor.is_unused(write.definition(1)))
     return false;
   const std::optional<Operand> copy = copy_of_exec_in(cursor, saved.range());
-  // On gfx10.1, a VALU's write of exec would have to wait for the save's read.
-  if (!copy && cursor.target().level() == Level::Gfx10) return false;
   if (!cursor.allow("save-and-cmpx")) return false;
   cursor.insert_before_current(cursor.make(p_parallelcopy, {saved}, {copy.value_or(Operand(cursor.exec()))}));
   narrowing.apply();
