@@ -8,8 +8,10 @@
 #include "compiler/hw/hazards/nops.h"
 #include "compiler/hw/layout/layout.h"
 #include "compiler/hw/lower/lower.h"
+#include "compiler/hw/waitcnt/merge.h"
 #include "compiler/hw/waitcnt/waitcnt.h"
 #include "compiler/opt/optimizer.h"
+#include "compiler/opt/postra/postra.h"
 #include "compiler/opt/value_numbering.h"
 #include "compiler/ra/allocation.h"
 #include "compiler/ra/spill/spilling.h"
@@ -54,6 +56,8 @@ constexpr Pass passes[] = {
      {"schedule_program"}, "Reorder instructions to hide latency, within a budget of registers"},
     {"ra",        allocate_registers, Masked,   Allocated, any_chip,    required,
      {"register_allocation"}, "Give every value a register"},
+    {"opt-postra", optimize_allocated, Allocated, Allocated, any_chip,  optional,
+     {"optimize_postRA"}, "Reuse conditions in scc and vcc; compute masks straight into exec"},
     {"ssa-elim",  eliminate_ssa,     Allocated, OutOfSsa,  any_chip,    required,
      {"ssa_elimination"}, "Turn phis into copies; remove empty blocks and needless exec writes"},
     {"lower-hw",  lower_to_hardware, OutOfSsa,  Hardware,  any_chip,    required,
@@ -64,6 +68,8 @@ constexpr Pass passes[] = {
      {"schedule_ilp"}, "Reorder machine instructions so that fewer of them wait"},
     {"waitcnt",   insert_waits,      Hardware,  Hardware,  any_chip,    required,
      {"insert_waitcnt", "insert_wait_states"}, "Wait for pending results and for the memory model"},
+    {"merge-waits", merge_waits,     Hardware,  Hardware,  any_chip,    optional,
+     {}, "Join waits that only a little arithmetic keeps apart"},
     {"nops",      cure_hazards,      Hardware,  Hardware,  any_chip,    required,
      {"insert_NOPs"}, "Cure hardware hazards"},
     {"clauses",   form_clauses,      Hardware,  Hardware,  HardClauses, optional,
@@ -90,6 +96,7 @@ consteval bool forms_connect() {
 
 static_assert(forms_connect(), "each pass needs the form that the one before it leaves");
 static_assert(runs_before("sched-ilp", "waitcnt"), "waits and cures hold for one order of the instructions");
+static_assert(runs_before("merge-waits", "nops"), "a wait may be the wait state that cures a hazard");
 static_assert(runs_before("waitcnt", "nops"), "waits cure some hazards");
 static_assert(runs_before("nops", "clauses"), "nothing may be inserted into a clause");
 static_assert(runs_before("clauses", "delay-alu"), "a delay counts the instructions up to the one that it is for");
