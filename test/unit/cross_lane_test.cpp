@@ -9,6 +9,7 @@
 
 #include "compiler/verify/verify.h"
 #include "emulator/alu/floats.h"
+#include "test/unit/targets.h"
 #include "test/unit/wave_state.h"
 
 namespace aco::test {
@@ -24,16 +25,6 @@ uint64_t sparse_bits(std::mt19937_64& random, unsigned rarity) {
 
 constexpr unsigned waves_per_case = 4;
 constexpr unsigned vgpr_count = 16;
-
-std::vector<Target> all_targets() {
-  std::vector<Target> targets;
-  for (unsigned level = 0; level < level_count; ++level) {
-    const Chip& chip = chip_of(static_cast<Level>(level));
-    targets.emplace_back(chip, 64);
-    if (chip.has(Feature::Wave32)) targets.emplace_back(chip, 32);
-  }
-  return targets;
-}
 
 /// One pseudo-instruction and its code.
 class Lowered {
