@@ -22,7 +22,7 @@ add_library(aco-tools-common STATIC ${common_sources})
 target_compile_definitions(aco-tools-common PRIVATE ACO_VERSION="${PROJECT_VERSION}")
 target_link_libraries(aco-tools-common PUBLIC aco PRIVATE CLI11::CLI11)
 
-set(ACO_TOOLS aco-run aco-diff aco-gen)
+set(ACO_TOOLS aco-run aco-diff aco-gen aco-reduce)
 foreach(tool IN LISTS ACO_TOOLS)
   file(GLOB tool_sources CONFIGURE_DEPENDS tools/${tool}/*.cpp)
   # All but `main` is a library of objects, so that tests can build the tool with passes of their own.
@@ -35,6 +35,8 @@ foreach(tool IN LISTS ACO_TOOLS)
     target_link_libraries(${tool} PRIVATE ${tool}-objects)
   endif()
 endforeach()
+# The reducer reads aco-run's flags.
+target_link_libraries(aco-reduce PRIVATE aco-run-objects)
 install(TARGETS ${ACO_TOOLS})
 
 enable_testing()
