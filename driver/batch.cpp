@@ -6,6 +6,7 @@
 #include "driver/destination.h"
 #include "driver/execution_check.h"
 #include "driver/parallel.h"
+#include "driver/progress.h"
 #include "driver/reporter.h"
 
 namespace aco {
@@ -48,9 +49,15 @@ public:
   void run() {
     if (!destination_.prepare(jobs_.size())) return;
     bool is_complete = true;
+    Progress progress(jobs_.size(), batch_.files.size() > 1);
     map_in_order<Compiler>(
         jobs_.size(), batch_.threads, [&](Compiler& compiler, size_t i) { return work(compiler, jobs_[i]); },
-        [&](size_t i, const Outcome& outcome) { return is_complete = deliver(*jobs_[i].shader, outcome); });
+        [&](size_t i, const Outcome& outcome) {
+          progress.hide();
+          is_complete = deliver(*jobs_[i].shader, outcome);
+          if (is_complete) progress.advance(!outcome.chip);
+          return is_complete;
+        });
     if (!is_complete) return;
     reporter_.finish();
     destination_.finish();

@@ -17,9 +17,9 @@ std::string_view environment(const char* name) {
 
 }  // namespace
 
-Console::Console(std::string_view tool)
-    : tool_(tool),
-      has_colour_(isatty(STDERR_FILENO) && environment("NO_COLOR").empty() && environment("TERM") != "dumb") {}
+Console::Console(std::string_view tool) : tool_(tool), has_colour_(is_terminal() && environment("NO_COLOR").empty()) {}
+
+bool Console::is_terminal() { return isatty(STDERR_FILENO) && environment("TERM") != "dumb"; }
 
 void Console::show(std::string_view text) {
   // There is nowhere left to report a failure.

@@ -28,6 +28,8 @@ public:
   static void show(std::string_view text);
   /// Results, which go to standard output. It is an error if they cannot be written.
   bool output(std::string_view text);
+  /// Whether standard error is a terminal that knows escape sequences.
+  static bool is_terminal();
 
   std::string_view tool() const { return tool_; }
   ExitStatus status() const { return has_doubt_ && !has_failed() ? ExitStatus::CannotTell : status_; }
