@@ -1,0 +1,1 @@
+"""The parts of utils/report: `table` reads, `comparison` computes, `render` writes."""
