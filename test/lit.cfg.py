@@ -47,12 +47,19 @@ if clang := shutil.which("clang-22", path=path):
     config.available_features.add("clang")
     config.substitutions.append(("%clang", clang))
 
+if shutil.which("vim", path=path):
+    config.available_features.add("vim")
+
+if hasattr(lit_config, "update_tests"):
+    config.available_features.add("lit-update-tests")
+    config.substitutions.append(("%lit", f"{sys.executable} {Path(sys.argv[0]).resolve()}"))
+
 if sys.platform == "linux":
     config.available_features.add("linux")
 
 # `lit --update-tests`, which LLVM has from version 22, refreshes the generated checks of the tests that fail.
 if getattr(lit_config, "update_tests", False):
     sys.path.append(str(tests.parent / "utils"))
-    from checks.lit_plugin import update_failed_test
+    from update_checks.lit_plugin import update_failed_test
 
     lit_config.test_updaters.append(update_failed_test)

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from checks.source import SEPARATOR
+from update_checks.source import SEPARATOR
 
 HEADING = re.compile(r"; (gfx=\S+) shader=(\d+)(?: file=.*)?")
 # What only repeats the command line or the input, and would keep GPUs from sharing their checks.
@@ -60,7 +60,7 @@ class Generaliser:
         self.names = variable_names(lines)
         self.defined: set[str] = set()
         self.token = re.compile(
-            rf"(?P<temporary>{TEMPORARY})|(?P<path>{re.escape(scratch)}/(?:source/|tmp)?)|{SPECIAL}"
+            rf"(?P<temporary>{TEMPORARY})|(?P<path>{re.escape(scratch)}/(?:source/[\w.+-]+|tmp)?)|{SPECIAL}"
         )
 
     def pattern(self, line: str) -> str:

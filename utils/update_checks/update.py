@@ -8,11 +8,11 @@ import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from checks import patterns, prefixes
-from checks.pass_off import needless_passes
-from checks.script import Run, Script
-from checks.source import GENERATED, Check, Source, UpdateError
-from checks.suite import Suite
+from update_checks import patterns, prefixes
+from update_checks.pass_off import needless_passes
+from update_checks.script import Run, Script
+from update_checks.source import GENERATED, Check, Source, UpdateError
+from update_checks.suite import Suite
 
 # Output may hold line numbers, which move when checks are added.
 MOST_ROUNDS = 4
@@ -36,13 +36,14 @@ def is_generated(run: Run, checks: list[Check]) -> bool:
     return bool(run.prefixes) and (any(own) or not own)
 
 
+def blocks_of(source: Source, script: Script, run: Run, output: str) -> list[patterns.Block]:
+    return patterns.blocks(output, len(source.cases()), "--split-input-file" in run.command, str(script.scratch))
+
+
 def regenerate(source: Source, script: Script, outputs: dict[Run, str]) -> Outcome:
     checks = checks_of(source, script)
     cases = source.cases()
-    blocks = {
-        run: patterns.blocks(output, len(cases), "--split-input-file" in run.command, str(script.scratch))
-        for run, output in outputs.items()
-    }
+    blocks = {run: blocks_of(source, script, run, output) for run, output in outputs.items()}
     for run in outputs:
         if not any(blocks[run]):
             raise UpdateError("this RUN line prints nothing to check", run.line)
@@ -53,8 +54,9 @@ def regenerate(source: Source, script: Script, outputs: dict[Run, str]) -> Outco
     for index, case in enumerate(cases):
         here = [check for check in checks if check.line in case and not source.lines[check.line].endswith(UNUSED)]
         wanted = {run: blocks[run][index] for run in outputs if blocks[run][index] and is_generated(run, here)}
+        place = f" for the case at line {case.start + 1}" if len(cases) > 1 else ""
         new.append([])
-        for prefix, users in prefixes.assign(script.runs, wanted).items():
+        for prefix, users in prefixes.assign(script.runs, wanted, place).items():
             anchored = all(run.matches_full_lines for run in users)
             new[-1] += [f"{GENERATED} {pattern.line(prefix, anchored)}" for pattern in wanted[users[0]]]
             used.add(prefix)
@@ -78,6 +80,8 @@ def update(path: Path, source: Source, suite: Suite, try_without_pass: bool = Tr
     with tempfile.TemporaryDirectory(prefix="update-checks-") as scratch:
         for attempt in range(MOST_ROUNDS):
             script = Script(source, path, suite, Path(scratch, str(attempt)))
+            if not any(run.prefixes for run in script.runs):
+                return Outcome(source)
             checks = checks_of(source, script)
             outputs = {run: script.output(run) for run in script.runs if is_generated(run, checks)}
             outcome = regenerate(source, script, outputs)
@@ -94,6 +98,14 @@ def update(path: Path, source: Source, suite: Suite, try_without_pass: bool = Tr
                 raise UpdateError(f"{reason}\n{complaint}", run.line)
         if try_without_pass:
             warnings += [
-                (line, f"the checks also pass with '{name}' turned off") for line, name in needless_passes(script)
+                (line, f"the checks also pass with '{name}' turned off")
+                for line, name in needless_passes(script, outputs)
             ]
     return Outcome(source, outcome.has_generated_checks, warnings)
+
+
+def without_written_checks(path: Path, source: Source, suite: Suite, names: list[str]) -> Source:
+    """Makes way for generated checks, but only where a RUN line can give them."""
+    with tempfile.TemporaryDirectory(prefix="update-checks-") as scratch:
+        runs = Script(source, path, suite, Path(scratch)).runs
+    return source.without_written_checks({prefix for run in runs for prefix in run.prefixes if prefix in names})

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Any
 
-from checks.source import Source, UpdateError, message
-from checks.suite import Suite
-from checks.update import update
+from update_checks.source import Source, UpdateError, message
+from update_checks.suite import Suite
+from update_checks.update import update
 
 
 def update_failed_test(_result: Any, test: Any, *_commands: Any) -> str | None:

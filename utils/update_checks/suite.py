@@ -10,7 +10,7 @@ from types import SimpleNamespace
 from typing import Any
 from unittest import mock
 
-from checks.source import UpdateError
+from update_checks.source import UpdateError
 
 ROOT = Path(__file__).resolve().parents[2]
 SITE_CONFIG = "test/lit.site.cfg.py"

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from checks.source import LIT_DIRECTIVE, Source, UpdateError
-from checks.suite import Suite
+from update_checks.source import LIT_DIRECTIVE, Source, UpdateError
+from update_checks.suite import Suite
 
 TIMEOUT_SECONDS = 600
 PIPE_TO_FILECHECK = re.compile(r"(.*[^|])\|\s*FileCheck\s((?:[^|&;'\"]|'[^']*'|\"[^\"]*\")*)")
@@ -119,7 +119,7 @@ class Script:
 
     def prepare(self, run: Run) -> None:
         """Runs the earlier lines that may write files, each once. Whether they pass is for lit to say."""
-        while self.prepared < self.runs.index(run):
+        while self.runs[self.prepared].line < run.line:
             earlier = self.runs[self.prepared]
             self.prepared += 1
             if re.search(rf"{re.escape(self.paths['%t'])}|>(?!&)|\s-o\s", earlier.command):
