@@ -1,6 +1,7 @@
 """Compares two runs of `aco-run --emit=stats`: totals, shaders helped and hurt, and those that changed most."""
 
 import argparse
+import io
 import signal
 import sys
 
@@ -37,6 +38,8 @@ def named_metrics(parser: argparse.ArgumentParser, comparison: Comparison, names
 
 def main() -> int:
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     parser = make_parser()
     arguments = parser.parse_args()
     if arguments.top < 0:

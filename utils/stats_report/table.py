@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 IDENTITY = ("file", "gfx", "shader")
-# These describe a shader, and have no better or worse.
-DESCRIPTIVE = ("sw", "hw", "Wave size", "Hash")
+STAGES = ("sw", "hw")
+# These numbers describe a shader, and have no better or worse.
+DESCRIPTIVE = ("Wave size", "Hash")
 
 
 class TableError(Exception):
@@ -34,12 +35,14 @@ def parse_row(name: str, line: int, header: list[str], cells: list[str]) -> Row:
         raise TableError(f"{name}:{line}: error: the row has {len(cells)} cells, but the header has {len(header)}")
     row = Row(line, {}, {})
     for column, cell in zip(header, cells, strict=True):
-        if column in IDENTITY or column in DESCRIPTIVE:
+        if column in IDENTITY or column in STAGES:
             row.labels[column] = cell
-        elif cell.isascii() and cell.isdigit() and len(cell) <= 20:
-            row.values[column] = int(cell)
-        else:
+        elif not (cell.isascii() and cell.isdigit() and len(cell) <= 20):
             raise TableError(f"{name}:{line}: error: {column!r} is {cell!r}, which is not a plain whole number")
+        elif column in DESCRIPTIVE:
+            row.labels[column] = cell
+        else:
+            row.values[column] = int(cell)
     return row
 
 

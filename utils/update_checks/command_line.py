@@ -2,6 +2,7 @@
 
 import argparse
 import difflib
+import io
 import sys
 from pathlib import Path
 
@@ -63,7 +64,7 @@ def process(path: Path, arguments: argparse.Namespace) -> bool:
         return True
     if arguments.check:
         diff = difflib.unified_diff(old.lines, outcome.source.lines, str(path), str(path), lineterm="")
-        print("\n".join(diff).encode(errors="backslashreplace").decode())
+        print("\n".join(diff))
         return False
     outcome.source.write(path)
     print(f"{'created' if arguments.from_log else 'updated'} {path}", flush=True)
@@ -71,6 +72,8 @@ def process(path: Path, arguments: argparse.Namespace) -> bool:
 
 
 def main() -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     arguments = parse_arguments()
     try:
         arguments.build = (arguments.build or newest_build()).resolve()
