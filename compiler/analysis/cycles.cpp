@@ -76,7 +76,8 @@ public:
 
 private:
   std::span<Cycle> ready_times(RegRange range) {
-    return std::span(ready_).subspan(range.first.index(), range.dwords());
+    // A pair in null does not reach exec, which comes next.
+    return std::span(ready_).subspan(range.first.index(), range.first == reg::null ? 1 : range.dwords());
   }
 
   Cycle time_of_sources(const Instruction& instruction) {

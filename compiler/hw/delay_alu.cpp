@@ -96,6 +96,7 @@ private:
     }
     const Write write{now_ + timing.latency, issued(pipe), pipe};
     for (const Definition result : instruction.definitions()) {
+      if (result.reg() == reg::null) continue;
       std::fill_n(&writes_[result.reg().index()], result.range().dwords(), write);
       uint32_t& last = pipe == Pipe::Salu ? salu_ready_ : result.is_vgpr() ? vgprs_ready_ : valu_sgprs_ready_;
       last = std::max(last, write.ready);
@@ -124,7 +125,7 @@ private:
     std::array<Write, pipe_count> latest{};
     bool pending = false;
     for (const Operand& operand : instruction.operands()) {
-      if (!operand.has_reg()) continue;
+      if (!operand.has_reg() || operand.reg() == reg::null) continue;
       for (const Write write : std::span(&writes_[operand.reg().index()], operand.range().dwords())) {
         Write& known = latest[static_cast<unsigned>(write.pipe)];
         if (write.ready <= now_ || write.ready <= known.ready) continue;
