@@ -27,6 +27,8 @@ bool overtakes_valu(const Site& site, const Debt& debt) {
 }
 
 bool while_valu_in_flight(const Site& site, Debt& debt, Ledger& /*ledger*/) {
+  // Only a register's latest use counts, and that opens a debt of its own.
+  if (site.is_valu && debt.is_in(vgprs_of(site))) return false;
   if (is_trans(site)) debt.detail = 1;
   return !site.awaits(depctr::va_vdst) && falls_short(debt, site.is_valu, depctr::va_vdst.limit());
 }
