@@ -44,16 +44,31 @@ void spread_late_marks(Instruction& instruction) {
   }
 }
 
-/// Whether earlier operands ask for the same value in other registers, and none in this one.
-bool needs_second_place(std::span<const Operand> operands, size_t index) {
+bool is_overwritten(const Instruction& instruction, Operand operand) {
+  return is_numbered(operand.reg()) && instruction.writes(operand.range());
+}
+
+/// How long an operand that asks for a register needs a copy of its value there.
+enum class CopyLife : uint8_t { None, Reading, Throughout };
+
+/// The value itself can be in one of the places that are asked for; if it outlasts the reads, not in a result's.
+CopyLife copy_for(const Instruction& instruction, size_t index) {
+  const auto operands = instruction.operands();
   const Operand operand = operands[index];
+  const bool is_late = operand.has(OperandFlag::LateKill);
+  const auto kills = [&](Operand other) { return other.temp() == operand.temp() && other.has(OperandFlag::Kill); };
+  const auto must_leave = [&](Operand place) {
+    return is_overwritten(instruction, place) && (is_late || std::ranges::none_of(operands, kills));
+  };
   bool has_other_place = false;
   for (const Operand earlier : operands.first(index)) {
     if (earlier.temp() != operand.temp() || !earlier.has_reg()) continue;
-    if (earlier.reg() == operand.reg()) return false;
-    has_other_place = true;
+    if (earlier.reg() == operand.reg()) return CopyLife::None;
+    has_other_place |= !must_leave(earlier);
   }
-  return has_other_place;
+  if (must_leave(operand)) return CopyLife::Reading;
+  if (!has_other_place) return CopyLife::None;
+  return is_late ? CopyLife::Throughout : CopyLife::Reading;
 }
 
 DemandEffect effect_with(const Instruction& instruction, std::optional<size_t> tied) {
@@ -70,7 +85,13 @@ DemandEffect effect_with(const Instruction& instruction, std::optional<size_t> t
     const bool is_late = operand.has(OperandFlag::LateKill);
     if (is_killed) killed += size;
     if (is_killed && is_late) passing += size;
-    if (i == tied ? !is_killed || is_late : operand.has_reg() && needs_second_place(operands, i)) copies += size;
+    if (i == tied) {
+      if (!is_killed || is_late) copies += size;
+    } else if (operand.has_reg()) {
+      const CopyLife life = copy_for(instruction, i);
+      if (life != CopyLife::None) copies += size;
+      if (life == CopyLife::Throughout) passing += size;
+    }
   }
   for (const Definition result : instruction.definitions()) {
     if (result.is_temp() && !result.has(DefinitionFlag::Kill))

@@ -8,6 +8,7 @@
 // and fixed registers can still leave no gap of the right shape. Then live ranges are split: a parallel copy moves
 // other values, which go on under new names. The parts are in assign/:
 //
+//   requests                the registers that the text and the encodings ask for
 //   affinities, placer      which free register to take, so that phis and vectors need no copies
 //   instructions            the steps for one instruction
 //   packing, mover          making room; the area of the linear VGPRs
@@ -17,60 +18,14 @@
 
 #include "compiler/analysis/register_budget.h"
 #include "compiler/ir/edges.h"
-#include "compiler/ir/names.h"
 #include "compiler/ra/assign/instructions.h"
 #include "compiler/ra/assign/joins.h"
-#include "compiler/ra/assign/short_forms.h"
+#include "compiler/ra/assign/requests.h"
 
 namespace aco {
 namespace {
 
 using namespace ra;
-
-/// Puts the encodings' needs on the operands, and refuses what cannot be allocated.
-class Preparation {
-public:
-  Preparation(Program& program, Diagnostics& diagnostics) : diagnostics_(diagnostics) {
-    for (Block& block : program.blocks) {
-      for (Instruction* instruction : block.instructions) {
-        pin_masks(*instruction, program.target);
-        for (const Operand operand : instruction->operands())
-          if (operand.has_reg()) check_pinned(*instruction, operand);
-        if (instruction->is_pseudo()) check_linear_results(block, *instruction);
-      }
-    }
-  }
-
-  /// Hand-written code may pass a mask through vcc with no temporary, where the allocator would not see it.
-  bool may_use_vcc() const { return may_use_vcc_; }
-
-private:
-  void check_pinned(const Instruction& instruction, Operand operand) {
-    if (operand.reg_class().is_linear_vgpr())
-      diagnostics_.error(instruction.location(), "a linear VGPR cannot ask for a register");
-    else if (!operand.is_temp() && is_numbered(operand.reg()))
-      diagnostics_.error(instruction.location(), "before 'ra', only a temporary can be read from {}",
-                         spell(operand.range()));
-    else if (!operand.is_temp() && operand.range().overlaps({reg::vcc, 8}))
-      may_use_vcc_ = false;
-  }
-
-  void check_linear_results(const Block& block, const Instruction& instruction) {
-    for (const Definition result : instruction.definitions()) {
-      if (instruction.is_phi() && !result.is_temp())
-        diagnostics_.error(instruction.location(), "before 'ra', the result of a phi must be a temporary");
-      if (!result.reg_class().is_linear_vgpr()) continue;
-      // Elsewhere a register that is free in the active lanes may hold a value of the others.
-      if (!block.is(BlockKind::TopLevel) || instruction.is_phi())
-        diagnostics_.error(instruction.location(), "a linear VGPR must start in a top-level block, and not at a phi");
-      else if (result.has_reg())
-        diagnostics_.error(instruction.location(), "a linear VGPR cannot ask for a register");
-    }
-  }
-
-  Diagnostics& diagnostics_;
-  bool may_use_vcc_ = true;
-};
 
 bool check_demand(const Program& program, const Liveness& liveness, RegisterDemand limit, Diagnostics& diagnostics) {
   const RegisterDemand most = liveness.max_demand();
@@ -180,12 +135,14 @@ private:
 
 void allocate_registers(Program& program, PassContext& context) {
   const unsigned known_errors = context.diagnostics.error_count();
-  const Preparation preparation(program, context.diagnostics);
+  const BareReads bare_reads = prepare_requests(program, context.diagnostics);
   if (context.diagnostics.error_count() != known_errors) return;
   const Liveness liveness(program, context.scratch);
   const RegisterBudget budget(program);
-  if (check_demand(program, liveness, budget.limit(), context.diagnostics))
-    Allocator(program, liveness, budget, preparation.may_use_vcc(), context).run();
+  if (!check_demand(program, liveness, budget.limit(), context.diagnostics)) return;
+  Allocator(program, liveness, budget, !bare_reads.has(BareRead::Vcc), context).run();
+  if (!bare_reads.empty() && context.diagnostics.error_count() == known_errors)
+    check_bare_reads(program, context.diagnostics);
 }
 
 }  // namespace aco

@@ -17,6 +17,10 @@ unsigned count_moves(std::span<const Piece> pieces) {
   return moves;
 }
 
+bool asks_alike(Operand a, Operand b) {
+  return a.is_temp() && a.has_reg() && a.temp() == b.temp() && a.reg() == b.reg();
+}
+
 }  // namespace
 
 void InstructionAssigner::enter_block(bool is_in_loop) {
@@ -103,6 +107,14 @@ bool InstructionAssigner::needs_private_copy(size_t index) const {
   return is_overwritten(operand) || (is_passing_place && state_.home(operand.temp()).reg != operand.reg());
 }
 
+/// Whether an earlier operand gets a copy of the same value in the register that this one asks for.
+bool InstructionAssigner::shares_private_copy(size_t index) const {
+  const Operand operand = instruction_->operand(index);
+  return operand.has_reg() && std::ranges::any_of(private_copies_, [&](const PrivateCopy& copy) {
+           return asks_alike(instruction_->operand(copy.operand), operand);
+         });
+}
+
 void InstructionAssigner::reuse_kept_copies() {
   for (Operand& operand : instruction_->operands()) {
     const KeptCopy* kept = operand.is_temp() ? kept_in(operand.reg()) : nullptr;
@@ -123,6 +135,7 @@ bool InstructionAssigner::settle_operands() {
   for (size_t i = 0; i < operands.size(); ++i) {
     const Operand operand = operands[i];
     if (!operand.is_temp() || operand.reg_class().is_linear_vgpr()) continue;
+    if (shares_private_copy(i)) continue;
     if (needs_private_copy(i)) {
       const PhysReg wish = i == tied_ ? placer_.planned_for(instruction_->definition().temp()) : PhysReg();
       pieces.push_back({.reg_class = operand.reg_class(), .pin = operand.reg(), .wish = wish});
@@ -163,10 +176,15 @@ void InstructionAssigner::make_private_copies(std::span<const Piece> pieces) {
     state_.place(copy, {is_left_behind ? source.temp() : copy, piece.reg});
     if (KeptCopy* kept = kept_in(piece.reg)) *kept = {operand.temp(), state_.home(copy).name};
 
-    operand.set_temp(copy);
-    if (private_copies_[i].operand == tied_ || (operand.has_reg() && is_overwritten(operand)))
-      operand.set(OperandFlag::LateKill, false);
-    dying_.push_back({copy, operand.has(OperandFlag::LateKill)});
+    const Operand original = operand;
+    const bool is_late = operand.has(OperandFlag::LateKill) && private_copies_[i].operand != tied_ &&
+                         !(operand.has_reg() && is_overwritten(operand));
+    for (Operand& reader : instruction_->operands()) {
+      if (&reader != &operand && !asks_alike(original, reader)) continue;
+      reader.set_temp(copy);
+      reader.set(OperandFlag::LateKill, is_late);
+    }
+    dying_.push_back({copy, is_late});
   }
 }
 

@@ -41,6 +41,7 @@ private:
   bool is_readable(size_t index, PhysReg reg) const;
   bool is_overwritten(Operand operand) const;
   bool needs_private_copy(size_t index) const;
+  bool shares_private_copy(size_t index) const;
   bool scan_operands();
   void reuse_kept_copies();
   bool settle_operands();

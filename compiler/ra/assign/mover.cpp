@@ -34,9 +34,13 @@ bool Mover::solve(Location location) {
     const Shortage shortage = pack(pieces_, state_.bounds, solver_memory_);
     if (!shortage) return true;
     if ((shortage.vgprs && may_move_linear_ && compact_linear_area()) || grow(shortage)) continue;
-    context_.diagnostics.error(location, "the values that are live here do not fit into {} {}",
+    const bool has_pins = std::ranges::any_of(pieces_, [&](const Piece& piece) {
+      return piece.pin && is_numbered(piece.pin) && piece.reg_class.is_sgpr() == shortage.sgprs;
+    });
+    context_.diagnostics.error(location, "the values that are live here do not fit into {} {}{}",
                                shortage.sgprs ? hard_limit_.sgprs : hard_limit_.vgprs,
-                               shortage.sgprs ? "SGPRs" : "VGPRs");
+                               shortage.sgprs ? "SGPRs" : "VGPRs",
+                               has_pins ? " around the registers that are asked for" : "");
     return false;
   }
 }

@@ -137,11 +137,14 @@ private:
 
   /// What both phases need goes first, and leaves one stretch in which each phase packs its own by falling alignment.
   /// That stretch must start at a multiple of four, so lone SGPRs and pairs that outlast it go to the top.
+  /// Pins leave several stretches, whose odd ends only the small pieces can use, so then the large ones choose first.
   bool lay_out_afresh() {
-    const auto order = [](const Entry& entry) {
+    const bool has_pins = std::ranges::any_of(
+        entries_, [](const Entry& entry) { return entry.piece->pin && is_numbered(entry.piece->pin); });
+    const auto order = [&](const Entry& entry) {
       const Piece& piece = *entry.piece;
-      return std::tuple(piece.phases != both_phases, -static_cast<int>(alignment_of(piece.reg_class)), piece.current,
-                        &piece);
+      return std::tuple(piece.phases != both_phases, -static_cast<int>(alignment_of(piece.reg_class)),
+                        has_pins ? -static_cast<int>(piece.reg_class.dwords()) : 0, piece.current, &piece);
     };
     std::ranges::sort(entries_, {}, order);
     for (const Entry& entry : entries_)
