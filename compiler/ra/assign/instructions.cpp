@@ -116,13 +116,13 @@ bool InstructionAssigner::shares_private_copy(size_t index) const {
 }
 
 void InstructionAssigner::reuse_kept_copies() {
-  for (Operand& operand : instruction_->operands()) {
+  for (size_t i = 0; i < instruction_->operands().size(); ++i) {
+    const Operand operand = instruction_->operand(i);
     const KeptCopy* kept = operand.is_temp() ? kept_in(operand.reg()) : nullptr;
     if (!kept || kept->value != operand.temp() || !state_.file().is_free(operand.range())) continue;
     const TempId copy = state_.add_temp(operand.reg_class());
     state_.place(copy, {kept->name, operand.reg()});
-    operand.set_temp(copy);
-    dying_.push_back({copy, false});
+    read_from_copy(i, copy);
   }
 }
 
@@ -168,7 +168,7 @@ void InstructionAssigner::make_private_copies(std::span<const Piece> pieces) {
   for (size_t i = 0; i < pieces.size(); ++i) {
     const Piece& piece = pieces[i];
     const Operand source = private_copies_[i].source;
-    Operand& operand = instruction_->operand(private_copies_[i].operand);
+    const Operand operand = instruction_->operand(private_copies_[i].operand);
     const TempId copy = state_.add_temp(piece.reg_class);
     // If the value has moved away, what it left behind is the copy.
     const bool is_left_behind = piece.reg == source.reg();
@@ -176,16 +176,22 @@ void InstructionAssigner::make_private_copies(std::span<const Piece> pieces) {
     state_.place(copy, {is_left_behind ? source.temp() : copy, piece.reg});
     if (KeptCopy* kept = kept_in(piece.reg)) *kept = {operand.temp(), state_.home(copy).name};
 
-    const Operand original = operand;
-    const bool is_late = operand.has(OperandFlag::LateKill) && private_copies_[i].operand != tied_ &&
-                         !(operand.has_reg() && is_overwritten(operand));
-    for (Operand& reader : instruction_->operands()) {
-      if (&reader != &operand && !asks_alike(original, reader)) continue;
-      reader.set_temp(copy);
-      reader.set(OperandFlag::LateKill, is_late);
-    }
-    dying_.push_back({copy, is_late});
+    read_from_copy(private_copies_[i].operand, copy);
   }
+}
+
+/// Lets the operand, and those that ask for the same, read a copy that dies here.
+void InstructionAssigner::read_from_copy(size_t index, TempId copy) {
+  const auto operands = instruction_->operands();
+  const Operand original = operands[index];
+  const bool is_late =
+      original.has(OperandFlag::LateKill) && index != tied_ && !(original.has_reg() && is_overwritten(original));
+  for (size_t i = 0; i < operands.size(); ++i) {
+    if (i != index && !asks_alike(original, operands[i])) continue;
+    operands[i].set_temp(copy);
+    operands[i].set(OperandFlag::LateKill, is_late);
+  }
+  dying_.push_back({copy, is_late});
 }
 
 void InstructionAssigner::release_dying(bool late) {

@@ -46,6 +46,7 @@ private:
   void reuse_kept_copies();
   bool settle_operands();
   void make_private_copies(std::span<const Piece> pieces);
+  void read_from_copy(size_t index, TempId copy);
 
   void release_dying(bool late);
   PhysReg natural_place(size_t index, unsigned offset) const;
