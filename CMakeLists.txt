@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(aco VERSION 0.1.0 DESCRIPTION "A shader compiler and test bench for AMD GPUs" LANGUAGES CXX)
 
 option(ACO_ASSERTIONS "Keep assertions, also in an optimised build" OFF)
+option(ACO_LTO "Optimise at link time, unless assertions are kept" ON)
 option(ACO_WERROR "Treat warnings as errors" OFF)
 option(ACO_REQUIRE_TESTS "Fail, rather than skip tests, if their tools are missing" OFF)
 option(ACO_STATIC_LIBRARIES "Link the C++ libraries statically where possible, for a quick start" ON)
@@ -23,7 +24,7 @@ add_library(aco-tools-common STATIC ${common_sources})
 target_compile_definitions(aco-tools-common PRIVATE ACO_VERSION="${PROJECT_VERSION}")
 target_link_libraries(aco-tools-common PUBLIC aco PRIVATE CLI11::CLI11)
 
-set(ACO_TOOLS aco-run aco-diff aco-gen)
+set(ACO_TOOLS aco-run aco-diff aco-gen aco-reduce)
 foreach(tool IN LISTS ACO_TOOLS)
   file(GLOB tool_sources CONFIGURE_DEPENDS tools/${tool}/*.cpp)
   # All but `main` is a library of objects, so that tests can build the tool with passes of their own.
@@ -36,6 +37,8 @@ foreach(tool IN LISTS ACO_TOOLS)
     target_link_libraries(${tool} PRIVATE ${tool}-objects)
   endif()
 endforeach()
+# The reducer reads aco-run's flags.
+target_link_libraries(aco-reduce PRIVATE aco-run-objects)
 install(TARGETS ${ACO_TOOLS})
 
 enable_testing()

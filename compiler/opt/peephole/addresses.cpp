@@ -97,8 +97,9 @@ void fold_buffer(Editor& editor) {
   Instruction& access = editor.current();
   MemoryFields& memory = access.memory();
   const OffsetRange range = offset_range(access.format(), editor.target());
+  const bool is_swizzled = memory.has(MemoryFlag::Swizzled) || memory.sync.storage.has(Storage::Scratch);
   if (memory.has(MemoryFlag::Offen) && !memory.has(MemoryFlag::Idxen)) {
-    fold_sums(editor, 1, range, !memory.has(MemoryFlag::Swizzled));
+    fold_sums(editor, 1, range, !is_swizzled);
     const std::optional<uint64_t> constant = facts.constant_of(access.operand(1));
     if (constant && range.contains(memory.offset + static_cast<int64_t>(*constant)) &&
         editor.replace_operand("constant-offset", 1, Operand::undefined(rc::v1))) {
@@ -113,8 +114,7 @@ void fold_buffer(Editor& editor) {
   if (*scalar == 0 || (!constant.is_literal() && editor.target().level() < Level::Gfx12))
     return static_cast<void>(editor.replace_operand("inline-constant", 2, constant));
   // The scalar offset is added after swizzling, and is not held against a structure's size.
-  if (memory.flags.has_any({MemoryFlag::Swizzled, MemoryFlag::Idxen}) ||
-      !range.contains(memory.offset + static_cast<int64_t>(*scalar)))
+  if (is_swizzled || memory.has(MemoryFlag::Idxen) || !range.contains(memory.offset + static_cast<int64_t>(*scalar)))
     return;
   if (editor.replace_operand("constant-offset", 2, Operand::constant(0)))
     memory.offset += static_cast<int32_t>(*scalar);

@@ -17,6 +17,10 @@ unsigned count_moves(std::span<const Piece> pieces) {
   return moves;
 }
 
+bool asks_alike(Operand a, Operand b) {
+  return a.is_temp() && a.has_reg() && a.temp() == b.temp() && a.reg() == b.reg();
+}
+
 }  // namespace
 
 void InstructionAssigner::enter_block(bool is_in_loop) {
@@ -103,14 +107,22 @@ bool InstructionAssigner::needs_private_copy(size_t index) const {
   return is_overwritten(operand) || (is_passing_place && state_.home(operand.temp()).reg != operand.reg());
 }
 
+/// Whether an earlier operand gets a copy of the same value in the register that this one asks for.
+bool InstructionAssigner::shares_private_copy(size_t index) const {
+  const Operand operand = instruction_->operand(index);
+  return operand.has_reg() && std::ranges::any_of(private_copies_, [&](const PrivateCopy& copy) {
+           return asks_alike(instruction_->operand(copy.operand), operand);
+         });
+}
+
 void InstructionAssigner::reuse_kept_copies() {
-  for (Operand& operand : instruction_->operands()) {
+  for (size_t i = 0; i < instruction_->operands().size(); ++i) {
+    const Operand operand = instruction_->operand(i);
     const KeptCopy* kept = operand.is_temp() ? kept_in(operand.reg()) : nullptr;
     if (!kept || kept->value != operand.temp() || !state_.file().is_free(operand.range())) continue;
     const TempId copy = state_.add_temp(operand.reg_class());
     state_.place(copy, {kept->name, operand.reg()});
-    operand.set_temp(copy);
-    dying_.push_back({copy, false});
+    read_from_copy(i, copy);
   }
 }
 
@@ -123,6 +135,7 @@ bool InstructionAssigner::settle_operands() {
   for (size_t i = 0; i < operands.size(); ++i) {
     const Operand operand = operands[i];
     if (!operand.is_temp() || operand.reg_class().is_linear_vgpr()) continue;
+    if (shares_private_copy(i)) continue;
     if (needs_private_copy(i)) {
       const PhysReg wish = i == tied_ ? placer_.planned_for(instruction_->definition().temp()) : PhysReg();
       pieces.push_back({.reg_class = operand.reg_class(), .pin = operand.reg(), .wish = wish});
@@ -155,7 +168,7 @@ void InstructionAssigner::make_private_copies(std::span<const Piece> pieces) {
   for (size_t i = 0; i < pieces.size(); ++i) {
     const Piece& piece = pieces[i];
     const Operand source = private_copies_[i].source;
-    Operand& operand = instruction_->operand(private_copies_[i].operand);
+    const Operand operand = instruction_->operand(private_copies_[i].operand);
     const TempId copy = state_.add_temp(piece.reg_class);
     // If the value has moved away, what it left behind is the copy.
     const bool is_left_behind = piece.reg == source.reg();
@@ -163,11 +176,22 @@ void InstructionAssigner::make_private_copies(std::span<const Piece> pieces) {
     state_.place(copy, {is_left_behind ? source.temp() : copy, piece.reg});
     if (KeptCopy* kept = kept_in(piece.reg)) *kept = {operand.temp(), state_.home(copy).name};
 
-    operand.set_temp(copy);
-    if (private_copies_[i].operand == tied_ || (operand.has_reg() && is_overwritten(operand)))
-      operand.set(OperandFlag::LateKill, false);
-    dying_.push_back({copy, operand.has(OperandFlag::LateKill)});
+    read_from_copy(private_copies_[i].operand, copy);
   }
+}
+
+/// Lets the operand, and those that ask for the same, read a copy that dies here.
+void InstructionAssigner::read_from_copy(size_t index, TempId copy) {
+  const auto operands = instruction_->operands();
+  const Operand original = operands[index];
+  const bool is_late =
+      original.has(OperandFlag::LateKill) && index != tied_ && !(original.has_reg() && is_overwritten(original));
+  for (size_t i = 0; i < operands.size(); ++i) {
+    if (i != index && !asks_alike(original, operands[i])) continue;
+    operands[i].set_temp(copy);
+    operands[i].set(OperandFlag::LateKill, is_late);
+  }
+  dying_.push_back({copy, is_late});
 }
 
 void InstructionAssigner::release_dying(bool late) {

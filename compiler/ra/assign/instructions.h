@@ -41,10 +41,12 @@ private:
   bool is_readable(size_t index, PhysReg reg) const;
   bool is_overwritten(Operand operand) const;
   bool needs_private_copy(size_t index) const;
+  bool shares_private_copy(size_t index) const;
   bool scan_operands();
   void reuse_kept_copies();
   bool settle_operands();
   void make_private_copies(std::span<const Piece> pieces);
+  void read_from_copy(size_t index, TempId copy);
 
   void release_dying(bool late);
   PhysReg natural_place(size_t index, unsigned offset) const;
