@@ -112,9 +112,11 @@ private:
     print_value(operand);
   }
 
-  /// A bare register does not show that it is linear, which matters until copies are lowered.
+  /// A bare register does not show that it is linear, which matters until copies are lowered. Nor does a temporary
+  /// once its phi is gone.
   bool needs_class(Operand operand) const {
-    return operand.reg_class().is_linear_vgpr() && !operand.is_temp() && program_.form != Form::Hardware;
+    const bool has_definition = operand.is_temp() && program_.form != Form::OutOfSsa;
+    return operand.reg_class().is_linear_vgpr() && !has_definition && program_.form != Form::Hardware;
   }
 
   void print_modified_operand(size_t index) {
