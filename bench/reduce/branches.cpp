@@ -10,7 +10,7 @@
 namespace aco::reduce {
 namespace {
 
-/// The blocks that have a branch, or that could be joined with the next.
+/// Any block may have a branch, or could be joined with the next.
 size_t count_blocks(const Program& program) {
   return is_ssa(program) || program.blocks.size() == 1 ? 0 : program.blocks.size();
 }
@@ -68,6 +68,7 @@ void join_chains(Program& program) {
   keep_blocks(program, [&](const Block& block) { return !is_absorbed[block.id.index()]; });
 }
 
+/// False if that leaves the program no end.
 bool fold_all(Program& program, Chunk chunk, unsigned way) {
   for (size_t index = chunk.begin; index < chunk.end; ++index)
     fold(program, program.blocks[BlockId(index)], way == 1);
@@ -76,6 +77,7 @@ bool fold_all(Program& program, Chunk chunk, unsigned way) {
   const Dominators dominators(program, Cfg::Linear, scratch);
   keep_blocks(program, [&](const Block& block) { return dominators.is_reachable(block.id); });
   join_chains(program);
+  if (std::ranges::none_of(program.blocks, [](const Block& block) { return block.linear_succs.empty(); })) return false;
 
   // As in hand-written code, a lane now takes every edge that the wave takes.
   for (Block& block : program.blocks) {

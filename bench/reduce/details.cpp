@@ -1,6 +1,7 @@
 // Edits within an instruction, and of the directives.
 
 #include <algorithm>
+#include <bit>
 
 #include "bench/reduce/edits.h"
 #include "bench/reduce/values.h"
@@ -16,11 +17,15 @@ struct Slot {
 
 template <typename Count>
 std::vector<Slot> find_slots(const Program& program, Count count) {
+  const std::vector<const Instruction*> keepers = find_mask_keepers(program);
   std::vector<Slot> slots;
-  for (const Block& block : program.blocks)
-    for (Instruction* instruction : block.instructions)
+  for (const Block& block : program.blocks) {
+    for (Instruction* instruction : block.instructions) {
+      if (std::ranges::binary_search(keepers, instruction)) continue;
       for (size_t index = count(*instruction); index-- > 0;)  // Backwards, so that a removal moves none that follows.
         slots.push_back({instruction, index});
+    }
+  }
   return slots;
 }
 
@@ -178,6 +183,7 @@ constexpr void (*directives[])(Program&) = {
     [](Program& program) { program.info.float_mode = {}; },
     [](Program& program) { program.info.max_sgprs = 0; },
     [](Program& program) { program.info.max_vgprs = 0; },
+    [](Program& program) { program.info.spilled_sgprs = 0; },
     [](Program& program) { program.info.pixel_inputs = 0; },
     [](Program& program) { program.info.first_shared_vgpr = 0; },
     [](Program& program) { program.info.wgp_mode = false; },

@@ -1,7 +1,6 @@
 // Edits that take whole instructions away.
 
 #include <algorithm>
-#include <utility>
 
 #include "bench/reduce/edits.h"
 #include "bench/reduce/values.h"
@@ -32,32 +31,6 @@ void close_gaps(Program& program) {
 }
 
 // ---- Removing ----
-
-/// The instructions that make exec follow the logical CFG, sorted. Register allocation relies on that, so they go only
-/// with their if or loop.
-std::vector<const Instruction*> find_mask_keepers(const Program& program) {
-  const auto diverges = [](const Block& block) { return block.logical_preds != block.linear_preds; };
-  if (program.form == Form::Selected || !is_ssa(program) || std::ranges::none_of(program.blocks, diverges)) return {};
-
-  std::vector<const Instruction*> keepers;
-  std::vector<const Instruction*> scalar_origins(program.temp_count());
-  for (const Block& block : program.blocks) {
-    bool is_logical = false;
-    for (const Instruction* instruction : block.instructions) {
-      if (is_marker(*instruction)) is_logical = instruction->is(Opcode::p_logical_start);
-      if (!is_logical && instruction->writes_exec()) keepers.push_back(instruction);
-      if ((is_logical && !instruction->is(Opcode::p_parallelcopy)) || instruction->is(Opcode::p_startpgm)) continue;
-      for (const Definition result : instruction->definitions())
-        if (result.is_temp() && result.is_sgpr()) scalar_origins[result.temp().index()] = instruction;
-    }
-  }
-  for (size_t next = 0; next < keepers.size(); ++next)
-    for (const Operand operand : keepers[next]->operands())
-      if (operand.is_temp() && scalar_origins[operand.temp().index()])
-        keepers.push_back(std::exchange(scalar_origins[operand.temp().index()], nullptr));
-  std::ranges::sort(keepers);
-  return keepers;
-}
 
 std::vector<Site> find_removable(const Program& program) {
   const std::vector<const Instruction*> keepers = find_mask_keepers(program);
@@ -147,8 +120,10 @@ bool remove(Program& program, Chunk chunk, unsigned way) {
 
 std::vector<Site> find_bypassable(const Program& program) {
   if (!is_ssa(program)) return {};
-  return find_sites(program, [](const Instruction& instruction) {
-    return !instruction.operands().empty() && !instruction.definitions().empty() && instruction.definition().is_temp();
+  const std::vector<const Instruction*> keepers = find_mask_keepers(program);
+  return find_sites(program, [&](const Instruction& instruction) {
+    return !instruction.operands().empty() && !instruction.definitions().empty() &&
+           instruction.definition().is_temp() && !std::ranges::binary_search(keepers, &instruction);
   });
 }
 

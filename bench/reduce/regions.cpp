@@ -36,10 +36,12 @@ bool discards(const Instruction* instruction) {
 /// The block at which all that `head` opens is closed again.
 BlockId find_join(const Program& program, BlockId head) {
   BlockId reach = after(head);
+  int open_loops = 0;
   for (BlockId id = head; id <= reach && id < program.blocks.next_id(); id = after(id)) {
     const Block& block = program.blocks[id];
-    for (const BlockId pred : block.linear_preds)
-      if (id != head && pred >= id) reach = std::max(reach, after(pred));
+    if (id != head) open_loops += block.is(BlockKind::LoopHeader) - block.is(BlockKind::LoopExit);
+    if (open_loops < 0) break;
+    if (open_loops > 0) reach = std::max(reach, after(id));
     if (id == reach) return id;
     for (const Cfg cfg : both_cfgs)
       for (const BlockId successor : successors(block, cfg))

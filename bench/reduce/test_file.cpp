@@ -52,8 +52,8 @@ std::string script_command(const std::vector<std::string>& script) {
   // lit runs a test in another folder.
   std::error_code ignored;
   const bool is_path = script.front().find('/') != std::string::npos;
-  std::string text =
-      as_word(is_path ? std::filesystem::absolute(script.front(), ignored).lexically_normal().string() : script.front());
+  std::string text = as_word(is_path ? std::filesystem::absolute(script.front(), ignored).lexically_normal().string()
+                                     : script.front());
   for (size_t i = 1; i < script.size(); ++i)
     text += " " + as_word(script[i]);
   return text;

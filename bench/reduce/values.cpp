@@ -1,6 +1,7 @@
 #include "bench/reduce/values.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace aco::reduce {
 namespace {
@@ -95,6 +96,30 @@ InstructionList::iterator place_after_phis(Block& block, RegClass reg_class) {
   const auto start = std::ranges::find(list, Opcode::p_logical_start, &Instruction::opcode);
   if (!reg_class.is_linear() && start != list.end()) return start + 1;
   return std::ranges::find_if_not(list, &Instruction::is_phi);
+}
+
+std::vector<const Instruction*> find_mask_keepers(const Program& program) {
+  const auto diverges = [](const Block& block) { return block.logical_preds != block.linear_preds; };
+  if (program.form == Form::Selected || !is_ssa(program) || std::ranges::none_of(program.blocks, diverges)) return {};
+
+  std::vector<const Instruction*> keepers;
+  std::vector<const Instruction*> scalar_origins(program.temp_count());
+  for (const Block& block : program.blocks) {
+    bool is_logical = false;
+    for (const Instruction* instruction : block.instructions) {
+      if (is_marker(*instruction)) is_logical = instruction->is(Opcode::p_logical_start);
+      if (!is_logical && instruction->writes_exec()) keepers.push_back(instruction);
+      if ((is_logical && !instruction->is(Opcode::p_parallelcopy)) || instruction->is(Opcode::p_startpgm)) continue;
+      for (const Definition result : instruction->definitions())
+        if (result.is_temp() && result.is_sgpr()) scalar_origins[result.temp().index()] = instruction;
+    }
+  }
+  for (size_t next = 0; next < keepers.size(); ++next)
+    for (const Operand operand : keepers[next]->operands())
+      if (operand.is_temp() && scalar_origins[operand.temp().index()])
+        keepers.push_back(std::exchange(scalar_origins[operand.temp().index()], nullptr));
+  std::ranges::sort(keepers);
+  return keepers;
 }
 
 RegSet registers_read_at_entry(const Program& program) { return live_at_entry(program, true); }

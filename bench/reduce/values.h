@@ -31,6 +31,10 @@ Instruction* source_for(Program& program, const Instruction& instruction, std::s
 /// Where code that stands for one of the block's phis can go, if its result has this class.
 InstructionList::iterator place_after_phis(Block& block, RegClass reg_class);
 
+/// The instructions that make exec follow the logical CFG, sorted. Register allocation relies on that, so they go only
+/// with their if or loop.
+std::vector<const Instruction*> find_mask_keepers(const Program& program);
+
 /// The registers that some path reads, other than through a temporary in SSA form, before anything has written them.
 RegSet registers_read_at_entry(const Program& program);
 

@@ -1,7 +1,24 @@
+#include <algorithm>
+
 #include "test/faulty/faults.h"
 #include "tools/aco-reduce/tool.h"
 
+namespace {
+
+/// Never gets past a product. Only a tool with a time limit can be given this.
+void spin(aco::Program& program, aco::PassContext& /*context*/) {
+  for (const aco::Block& block : program.blocks) {
+    const volatile bool has_product =
+        std::ranges::count(block.instructions, aco::Opcode::v_mul_f32, &aco::Instruction::opcode) != 0;
+    while (has_product) {
+    }
+  }
+}
+
+}  // namespace
+
 int main(int argc, char** argv) {
-  const std::vector<aco::Pass> passes = aco::faulty_passes();
+  std::vector<aco::Pass> passes = aco::faulty_passes();
+  passes.push_back(aco::make_added_pass("spin", spin, *aco::find_pass("isel"), "Never end"));
   return aco::run_reducer({"aco-faulty", "--fault", passes}, argc, argv);
 }
