@@ -25,7 +25,7 @@ using Size = std::pair<size_t, size_t>;
 
 Size size_of(const Program& program, const std::string& text) {
   constexpr size_t heavy = 3;
-  size_t weight = heavy * program.blocks.size();
+  size_t weight = heavy * program.blocks.size() + (program.info.software_stages != ShaderInfo().software_stages);
   for (const Block& block : program.blocks)
     for (const Instruction* instruction : block.instructions)
       if (!is_scaffolding(*instruction)) weight += instruction->is(Opcode::p_unit_test) ? 1 : heavy;

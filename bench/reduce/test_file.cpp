@@ -64,9 +64,10 @@ std::string run_lines(const Request& request, const Options& options, const Fail
   const std::string command = "; RUN: " + compiler_command(request, options);
   const std::string message = printable(failure.messages.front());
   if (failure.kind == Kind::Match) {
-    const std::string check =
-        message.empty() ? fmt::format(": {{{{{}}}}}", printable(request.expression)) : "{LITERAL}: " + message;
-    return fmt::format("{} --emit={} %s | FileCheck %s\n; CHECK-NOT{}\n", command, request.trial.format->name, check);
+    const std::string output = fmt::format("{} --emit={} %s", command, request.trial.format->name);
+    // FileCheck's patterns are not RE2's, so a match of several lines is left to grep.
+    if (message.empty()) return fmt::format("{} | not grep -Pzq -e {}\n", output, as_word(request.expression));
+    return fmt::format("{} | FileCheck %s\n; CHECK-NOT{{LITERAL}}: {}\n", output, message);
   }
   // No pass can mend the input, so its test is that the verifier goes on finding the fault.
   if (failure.kind == Kind::Error && failure.pass.empty())
