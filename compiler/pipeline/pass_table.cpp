@@ -8,6 +8,7 @@
 #include "compiler/hw/hazards/nops.h"
 #include "compiler/hw/layout/layout.h"
 #include "compiler/hw/lower/lower.h"
+#include "compiler/hw/scalar_moves.h"
 #include "compiler/hw/waitcnt/merge.h"
 #include "compiler/hw/waitcnt/waitcnt.h"
 #include "compiler/opt/optimizer.h"
@@ -62,6 +63,8 @@ constexpr Pass passes[] = {
      {"ssa_elimination"}, "Turn phis into copies; remove empty blocks and needless exec writes"},
     {"lower-hw",  lower_to_hardware, OutOfSsa,  Hardware,  any_chip,    required,
      {"lower_to_hw_instr"}, "Replace pseudo-instructions with machine instructions"},
+    {"scalar-moves", remove_scalar_moves, Hardware, Hardware, any_chip, optional,
+     {}, "Remove moves between scalar registers that the code can do without"},
     {"vopd",      pair_instructions, Hardware,  Hardware,  Vopd,        optional,
      {"schedule_vopd"}, "Pair VALU instructions for dual issue in wave32"},
     {"sched-ilp", schedule_for_ilp,  Hardware,  Hardware,  any_chip,    optional,
