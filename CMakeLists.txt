@@ -9,6 +9,7 @@ option(ACO_STATIC_LIBRARIES "Link the C++ libraries statically where possible, f
 include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Opcodes.cmake)
+include(cmake/Page.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS compiler/*.cpp parser/*.cpp printer/*.cpp emulator/*.cpp driver/*.cpp
   bench/*.cpp)

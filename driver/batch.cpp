@@ -5,6 +5,7 @@
 
 #include "driver/destination.h"
 #include "driver/execution_check.h"
+#include "driver/page_observer.h"
 #include "driver/parallel.h"
 #include "driver/progress.h"
 #include "driver/reporter.h"
@@ -69,7 +70,9 @@ private:
     Outcome outcome;
     PrintingObserver printer(batch_.printing, jobs_.size() > 1 ? label_of(*job.shader) : "", outcome.printouts);
     ExecutingObserver executor(batch_.executes_each_pass);
+    PageObserver page(batch_.page_passes);
     std::vector<PassObserver*> observers;
+    if (format_.kind == OutputKind::Page) observers.push_back(&page);
     if (batch_.checks_execution) observers.push_back(&executor);
     if (!batch_.printing.is_empty()) observers.push_back(&printer);
     if (batch_.times_passes) observers.push_back(&outcome.times);
@@ -81,6 +84,8 @@ private:
     if (result.program && verdict != emulator::Verdict::Different) {
       outcome.chip = &result.program->target.chip();
       format_.append(outcome.content, result, compiler.scratch());
+      if (format_.kind == OutputKind::Page)
+        page.print(outcome.content, *result.program, inventory_.source_of(*job.shader), *job.shader, options);
       if (batch_.execution) outcome.has_doubt = !batch_.execution->run(result, outcome.content);
     }
     outcome.diagnostics = std::move(result.diagnostics);

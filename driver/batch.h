@@ -25,6 +25,8 @@ struct Batch {
   /// If present, the output is what each program does when it is executed.
   std::optional<Execution> execution;
   std::string output_path = "-";
+  /// The columns that an HTML page opens with.
+  PassList page_passes;
   PrintRequest printing;
   bool times_passes = false;
   /// Executes the program before and after the passes, and if asked between any two.

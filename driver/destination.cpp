@@ -17,13 +17,14 @@ Destination::Destination(std::string path, const OutputFormat& format, Console& 
 
 bool Destination::prepare(size_t result_count) {
   const bool is_binary = format_.kind == OutputKind::Binary;
+  const bool stands_alone = is_binary || format_.kind == OutputKind::Page;
   std::error_code error;
   if (is_folder_ && format_.extension.empty()) {
     console_.fail(ExitStatus::BadUsage, "'{}' is a folder, but this output goes into one file", path_);
-  } else if (is_binary && result_count > 1 && !is_folder_ && path_ != "/dev/null") {
-    console_.fail(ExitStatus::BadUsage,
-                  "{} binaries need a folder: give -o FOLDER/, or pick one with --shader and --gfx", result_count);
-  } else if (is_binary && path_ == "-" && isatty(STDOUT_FILENO)) {
+  } else if (stands_alone && result_count > 1 && !is_folder_ && path_ != "/dev/null") {
+    console_.fail(ExitStatus::BadUsage, "{} {} need a folder: give -o FOLDER/, or pick one with --shader and --gfx",
+                  result_count, is_binary ? "binaries" : "pages");
+  } else if (stands_alone && path_ == "-" && isatty(STDOUT_FILENO)) {
     console_.fail(ExitStatus::BadUsage, "--emit={} does not write to a terminal; give -o FILE", format_.name);
   } else if (is_folder_ && (std::filesystem::create_directories(path_, error), error)) {
     console_.fail(ExitStatus::BadInput, "cannot make the folder '{}': {}", path_, error.message());

@@ -75,6 +75,7 @@ constexpr OutputFormat formats[] = {
     {"bin",   OutputKind::Binary,  "bin",     true,  append_words},
     {"elf",   OutputKind::Binary,  "o",       true,  append_elf},
     {"stats", OutputKind::Row,     "",        true,  append_statistics, statistics_names},
+    {"html",  OutputKind::Page,    "html",    false, append_nothing},
     {"none",  OutputKind::Nothing, "",        false, append_nothing},
 };
 // clang-format on

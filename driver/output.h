@@ -12,6 +12,7 @@ namespace aco {
 enum class OutputKind : uint8_t {
   Text,    ///< Several results can follow each other, each under a comment.
   Binary,  ///< Each result needs a file.
+  Page,    ///< Likewise. The batch fills it in, since it shows every pass.
   Row,     ///< Tab-separated fields of one row of a table, with no newline.
   Nothing,
 };

@@ -15,8 +15,9 @@ namespace {
 
 class AssemblyPrinter {
 public:
-  AssemblyPrinter(std::string& text, const Program& program)
+  AssemblyPrinter(std::string& text, const Program& program, std::vector<TextRange>* ranges)
       : text_(text),
+        ranges_(ranges),
         program_(program),
         binary_(program.binary),
         tracker_(program, scratch_),
@@ -77,10 +78,12 @@ private:
       const unsigned dwords = encoded_dwords(*instruction, program_.target);
       const CodePosition end{block.id, offset_ + dwords - start};
       const std::optional<AddressUse> address = tracker_.visit(*instruction, end);
+      const size_t text_start = text_.size();
       if (instruction->is_pseudo())
         print_comment(*instruction);
       else
         print_instruction(*instruction, address, std::span(binary_.words).subspan(offset_, dwords));
+      if (ranges_) ranges_->push_back({text_start, text_.size()});
       if (takes_program_counter(instruction->opcode())) {
         print_counter_label(end);
         text_ += ":\n";
@@ -164,6 +167,7 @@ private:
   }
 
   std::string& text_;
+  std::vector<TextRange>* ranges_;
   const Program& program_;
   const Binary& binary_;
   Arena scratch_;
@@ -176,6 +180,8 @@ private:
 
 }  // namespace
 
-void print_assembly(std::string& text, const Program& program) { AssemblyPrinter(text, program).print(); }
+void print_assembly(std::string& text, const Program& program, std::vector<TextRange>* ranges) {
+  AssemblyPrinter(text, program, ranges).print();
+}
 
 }  // namespace aco

@@ -54,6 +54,10 @@ if hasattr(lit_config, "update_tests"):
     config.available_features.add("lit-update-tests")
     config.substitutions.append(("%lit", f"{sys.executable} {Path(sys.argv[0]).resolve()}"))
 
+if chromium := shutil.which("chromium", path=path) or shutil.which("chromium-browser", path=path):
+    config.available_features.add("chromium")
+    config.substitutions.append(("%chromium", chromium))
+
 if sys.platform == "linux":
     config.available_features.add("linux")
 

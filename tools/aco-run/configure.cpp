@@ -177,6 +177,8 @@ private:
     batch_.checks_expectations = line_.verify_diagnostics;
     batch_.printing = {match_passes("--print-before", line_.print_before),
                        match_passes("--print-after", line_.print_after), line_.print_changed, line_.print_liveness};
+    batch_.page_passes = match_passes("--html-passes", line_.html_passes);
+    if (!line_.html_passes.empty() && line_.emit != "html") reject("--html-passes needs --emit=html");
     batch_.times_passes = line_.time_passes;
   }
 

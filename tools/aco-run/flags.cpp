@@ -46,7 +46,9 @@ void declare_flags(const Tool& tool, FlagParser& parser, CommandLine& line) {
   parser.add("-O0", line.optimization, "Run no optional pass");
 
   parser.section("Output");
-  parser.add("--emit=KIND", line.emit, "ir, asm, bin, elf, stats or none. Default: asm, or ir after an early stop");
+  parser.add("--emit=KIND", line.emit,
+             "ir, asm, bin, elf, stats, html or none. Default: asm, or ir after an early stop");
+  parser.add("--html-passes=REGEX,...", line.html_passes, "The columns that the page of --emit=html opens with");
   parser.add("-o FILE", line.output, "Write the whole output or nothing; FOLDER/ gets a file for each result");
   parser.add("-j N", line.jobs, "Compile on N threads, or for 0 on every core; the output keeps its order");
 

@@ -33,6 +33,7 @@ struct CommandLine {
   Value optimization;
 
   Value emit;
+  List html_passes;
   Value output;
   Value jobs;
 

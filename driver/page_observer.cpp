@@ -1,0 +1,49 @@
+#include "driver/page_observer.h"
+
+#include <algorithm>
+
+#include "driver/entry.h"
+#include "driver/lines.h"
+
+namespace aco {
+
+void PageObserver::before(const Pass& /*pass*/, const Program& program) {
+  if (page_.is_empty()) add_input(program);
+}
+
+void PageObserver::after(const Pass& pass, Program& program, PassContext& /*context*/) {
+  if (pass.applies_to(program.target.chip())) page_.add_stage(program, pass.summary, is_chosen(program));
+}
+
+void PageObserver::add_input(const Program& program) {
+  page_.add_stage(program, "Where this run starts", is_chosen(program));
+  for (const Block& block : program.blocks)
+    for (const Instruction* instruction : block.instructions)
+      last_line_ = std::max(last_line_, instruction->line());
+}
+
+bool PageObserver::is_chosen(const Program& program) const {
+  return std::ranges::find(chosen_, program.last_pass, &Pass::name) != chosen_.end();
+}
+
+void PageObserver::print(std::string& text, const Program& program, const Source& source, const Shader& shader,
+                         const Options& options) {
+  if (page_.is_empty()) add_input(program);
+  PageSubject subject;
+  subject.file = source.name;
+  subject.shader = fmt::format("shader {}", shader.number);
+  if (!shader.text.stages().empty()) subject.shader += " " + shader.text.identity();
+
+  Diagnostics reported_before;
+  const std::optional<Entry> entry = find_entry(shader.text, options.passes.start, options.chip, reported_before);
+  if (entry && !is_binary(source)) {
+    subject.lines = lines_of(entry->dump->excerpt.text);
+    subject.first_line = entry->dump->excerpt.first_line;
+    // In a log, other programs' output may follow the dump.
+    if (entry->dump->kind != DumpKind::Bare && last_line_ >= subject.first_line)
+      subject.lines.resize(std::min<size_t>(subject.lines.size(), last_line_ - subject.first_line + 1));
+  }
+  page_.print(text, program, subject);
+}
+
+}  // namespace aco
