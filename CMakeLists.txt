@@ -11,6 +11,7 @@ include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Opcodes.cmake)
 include(cmake/Rules.cmake)
+include(cmake/Page.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS compiler/*.cpp parser/*.cpp printer/*.cpp emulator/*.cpp driver/*.cpp
   bench/*.cpp)
