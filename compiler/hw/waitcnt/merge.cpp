@@ -37,7 +37,8 @@ public:
     for (size_t index = 0; index < list.size();) {
       const WaitGroup group = group_at(list, index);
       if (group.size() == 0) {
-        if (open.size() != 0 && (distance += slots_of(*list[index])) > reach) open = {};
+        if (open.size() != 0) distance += slots_of(*list[index]);
+        if (distance > reach) open = {};
         ++index;
         continue;
       }
