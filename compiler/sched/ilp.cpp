@@ -102,8 +102,12 @@ private:
 
   /// Fills in the tasks, and returns those that are ready.
   Mask measure() {
-    for (unsigned node = 0; node < window_.size(); ++node)
-      tasks_[node] = {0, timing_of(window_[node].front(), target_), 0, 0};
+    for (unsigned node = 0; node < window_.size(); ++node) {
+      const Instruction& first = window_[node].front();
+      tasks_[node] = {0, timing_of(first, target_), 0, 0};
+      // Interpolation and messages need a wait state after the SALU has written m0.
+      if (counts_wait_states_ && first.is_salu() && first.writes({reg::m0, 4})) tasks_[node].timing.latency *= 2;
+    }
     Mask ready = 0;
     for (unsigned node = window_.size(); node-- > 0;) {
       Task& task = tasks_[node];
