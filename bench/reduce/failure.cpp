@@ -44,8 +44,12 @@ public:
       versions_.push_back({pass.name, program.clone()});
   }
 
-  /// As --check-exec-each does; and as --check-exec does, if no single pass shows a difference.
+  /// Blames a single pass if it can, and else the whole run.
   void report_difference() const {
+    if (!trial_.wanted && !trial_.executes_each_pass && versions_.size() > 2 &&
+        emulator::compare_programs(versions_.front().program, versions_.back().program).verdict ==
+            emulator::Verdict::Same)
+      return;
     const bool wants_whole_run = trial_.wanted && trial_.wanted->pass.empty();
     for (size_t i = 1; i < versions_.size() && !wants_whole_run; ++i)
       if (!versions_[i].pass.empty() && report(versions_[i - 1].program, versions_[i].program, versions_[i].pass))

@@ -43,6 +43,8 @@ struct Trial {
   std::optional<Pattern> pattern;
   const OutputFormat* format = nullptr;
 
+  /// Looks at single passes even if the whole run keeps the behaviour.
+  bool executes_each_pass = false;
   Limits limits{};
   /// Once the failure is known, only that is looked for.
   const Failure* wanted = nullptr;

@@ -71,7 +71,9 @@ private:
   }
 
   bool find_failure(const Program& program) {
+    if (request_.shows_progress) Console::show("looking for the failure");
     failure_ = latest_ = try_text(text_of(program));
+    clear_progress();
     if (must_stop()) return false;
     if (trial_.pattern && failure_.kind != Kind::Match)
       fail(failure_ ? "there is no output to match, since " + failure_.describe()
@@ -243,11 +245,13 @@ const Shader* choose_shader(const Inventory& inventory, const ShaderFilter& filt
   if (count == 1) return &*std::ranges::find_if(inventory.shaders, is_wanted);
   if (inventory.shaders.empty())
     console.fail(ExitStatus::BadInput, "the input has no shader");
+  else if (count == 0)
+    console.fail(ExitStatus::BadInput,
+                 "--shader matches no shader; the input has {}, which aco-run --list-shaders shows",
+                 inventory.shaders.size());
   else
     console.fail(ExitStatus::BadUsage,
-                 "{} of the input's {} shaders are chosen; --shader must pick one of those "
-                 "that aco-run --list-shaders shows",
-                 count, inventory.shaders.size());
+                 "there are {} shaders; --shader picks one of those that aco-run --list-shaders shows", count);
   return nullptr;
 }
 

@@ -70,6 +70,7 @@ void declare_flags(const Tool& compiler, FlagParser& parser, CommandLine& line, 
   parser.add("--[no-]verify-hazards", line.verify_hazards,
              "Whether it proves that no hazard is open. Default: it does");
   parser.add("--check-exec", line.check_exec, "Changes nothing, so that a command for aco-run serves here too");
+  parser.add("--check-exec-each", line.check_exec_each, "Execute after every pass, even if the whole run looks right");
   parser.add("--match=REGEX", own.match, "It is that the output has a match");
   parser.add("--emit=KIND", line.emit, "The output for --match: asm or ir. Default: asm, or ir after an early stop");
   parser.add("--test=PROGRAM", own.test, "It is that PROGRAM [ARGUMENT...] FILE exits with 0; arguments follow '--'");
@@ -117,14 +118,15 @@ std::optional<reduce::Request> read_request(const Tool& compiler, std::span<cons
   if (batch->files.size() > 1) console.fail(ExitStatus::BadUsage, "give one file, not {}", batch->files.size());
   if (batch->gpus.all_levels || batch->gpus.chips.size() > 1) console.fail(ExitStatus::BadUsage, "give one GPU");
 
-  reduce::Request request{.file = batch->files.front(),
-                          .output_path = line.output.value_or("reduced.aco"),
-                          .filter = batch->filter,
-                          .trial = {.options = batch->options, .format = batch->format},
-                          .keeps_stage = own.keep_stage,
-                          .shows_progress = own.progress,
-                          .compiler = std::string(compiler.name),
-                          .added_pass_flag = std::string(compiler.flag)};
+  reduce::Request request{
+      .file = batch->files.front(),
+      .output_path = line.output.value_or("reduced.aco"),
+      .filter = batch->filter,
+      .trial = {.options = batch->options, .format = batch->format, .executes_each_pass = batch->executes_each_pass},
+      .keeps_stage = own.keep_stage,
+      .shows_progress = own.progress,
+      .compiler = std::string(compiler.name),
+      .added_pass_flag = std::string(compiler.flag)};
   if (!batch->gpus.chips.empty()) request.trial.options.chip = batch->gpus.chips.front();
   choose_failure(own, words.subspan(std::min(own_words + 1, words.size())), request, console);
   return console.has_failed() ? std::nullopt : std::optional(request);
