@@ -3,15 +3,20 @@
 #include <filesystem>
 #include <utility>
 
+#include "driver/bisection.h"
 #include "driver/destination.h"
 #include "driver/execution_check.h"
 #include "driver/page_observer.h"
 #include "driver/parallel.h"
 #include "driver/progress.h"
+#include "driver/remarks.h"
 #include "driver/reporter.h"
 
 namespace aco {
 namespace {
+
+/// A broken pass may fail on every shader of a corpus.
+constexpr unsigned max_reproducers = 10;
 
 Inventory take_inventory(std::span<const Source> sources, const Batch& batch, Console& console) {
   Inventory inventory(sources, batch.splits_files);
@@ -34,6 +39,7 @@ struct Outcome {
   std::string content;
   std::string printouts;
   TimingObserver times;
+  std::optional<Reproducer> reproducer;
 };
 
 class BatchRun {
@@ -48,6 +54,7 @@ public:
         destination_(batch.output_path, format_, console) {}
 
   void run() {
+    if (batch_.bisects) return bisect_each();
     if (!destination_.prepare(jobs_.size())) return;
     bool is_complete = true;
     Progress progress(jobs_.size(), batch_.files.size() > 1);
@@ -66,21 +73,47 @@ public:
   }
 
 private:
+  void bisect_each() {
+    for (const Job& job : jobs_) {
+      std::string label = jobs_.size() > 1 ? label_of(*job.shader) : "";
+      if (job.chip && !label.empty()) label = fmt::format("gfx={} {}", short_name_of(*job.chip), label);
+      bisect(batch_, job, inventory_.source_of(*job.shader), label, console_);
+    }
+  }
+
   Outcome work(Compiler& compiler, const Job& job) const {
     Outcome outcome;
-    PrintingObserver printer(batch_.printing, jobs_.size() > 1 ? label_of(*job.shader) : "", outcome.printouts);
+    const Source& source = inventory_.source_of(*job.shader);
+    const std::string subject = jobs_.size() > 1 ? label_of(*job.shader) : "";
+    PrintingObserver printer(batch_.printing, subject, outcome.printouts);
     ExecutingObserver executor(batch_.executes_each_pass);
     PageObserver page(batch_.page_passes);
     std::vector<PassObserver*> observers;
     if (format_.kind == OutputKind::Page) observers.push_back(&page);
     if (batch_.checks_execution) observers.push_back(&executor);
     if (!batch_.printing.is_empty()) observers.push_back(&printer);
-    if (batch_.times_passes) observers.push_back(&outcome.times);
 
     Options options = batch_.options;
     options.chip = job.chip;
+    const uint64_t limit = batch_.rewrite_limit.value_or(RewriteCounter::no_limit);
+    RewriteCounter counter(limit);
+    if (batch_.rewrite_limit) options.gate = &counter;
+    std::optional<RemarkObserver> remarker;
+    if (batch_.remarks) {
+      observers.push_back(&remarker.emplace(*batch_.remarks, limit, source, subject, outcome.printouts));
+      options.gate = &*remarker;
+      options.remarks = &remarker->inbox();
+    }
+    if (batch_.times_passes) observers.push_back(&outcome.times);
+    std::optional<FailureWatch> watch;
+    if (batch_.reproducers)
+      watch.emplace(*batch_.reproducers, source, job.shader->text, options, batch_.rewrite_limit, outcome.printouts,
+                    console_.has_colour());
+
     Result result = compiler.compile(job.shader->text, options, observers);
+    if (watch) watch->finish(result);
     const emulator::Verdict verdict = executor.judge(result.diagnostics);
+    if (watch) outcome.reproducer = watch->reproducer(executor.culprit());
     if (result.program && verdict != emulator::Verdict::Different) {
       outcome.chip = &result.program->target.chip();
       format_.append(outcome.content, result, compiler.scratch());
@@ -104,6 +137,10 @@ private:
       return false;
     }
     reporter_.report(shader, outcome.diagnostics);
+    if (outcome.reproducer && reproducers_++ < max_reproducers) {
+      DiagnosticPrinter printer(inventory_.source_of(shader), console_.has_colour());
+      Console::show(printer.format(outcome.reproducer->save(*batch_.reproducers)));
+    }
     if (outcome.has_doubt) console_.raise_doubt();
     if (!outcome.chip) return true;
     if (destination_.is_folder()) return destination_.write(outcome.content, file_stem_of(shader, *outcome.chip));
@@ -150,6 +187,7 @@ private:
   Reporter reporter_;
   Destination destination_;
   TimingObserver times_;
+  unsigned reproducers_ = 0;
   bool has_written_ = false;
 };
 

@@ -9,6 +9,7 @@
 #include "driver/jobs.h"
 #include "driver/observers.h"
 #include "driver/output.h"
+#include "driver/reproducer.h"
 
 namespace aco {
 
@@ -34,6 +35,16 @@ struct Batch {
   bool executes_each_pass = false;
   /// Diagnostics are compared with the input's `expected-error` comments, and only differences are errors.
   bool checks_expectations = false;
+
+  /// How many optional rewrites each job may make.
+  std::optional<uint64_t> rewrite_limit;
+  /// Instead of any output, finds the first rewrite that makes each job fail a check, or the shell command.
+  bool bisects = false;
+  std::optional<std::string> bisect_command;
+  /// The passes and rules whose remarks are shown.
+  std::optional<Pattern> remarks;
+  /// If present, a pass that fails a check or crashes gets a test. This sets the process's handlers for crashes.
+  std::optional<ReproducerRequest> reproducers;
 };
 
 /// Compiles every shader that it can. The console's status tells whether that was all of them.

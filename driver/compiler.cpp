@@ -52,10 +52,12 @@ public:
       return std::nullopt;
     if (!run_observed(*program, lead_in_, {})) return std::nullopt;
     if (options_.timed_runs) time_selected_passes(*program);
+    context_.gate = options_.gate;
+    context_.remarks = options_.remarks;
     if (!run_observed(*program, selected_, observers)) return std::nullopt;
     result_.demand_before_scheduling = demand_.demand();
     // A run that resumes from this program must not catch up on a disabled pass.
-    program->last_pass = options_.passes.stop.previous().name;
+    if (!options_.pass_limit) program->last_pass = options_.passes.stop.previous().name;
     return program;
   }
 
@@ -92,6 +94,10 @@ private:
     }
     lead_in_ = selection.between(entry.point, start);
     selected_ = selection.passes_from(start);
+    if (const std::optional<size_t> limit = options_.pass_limit) {
+      lead_in_.resize(std::min(lead_in_.size(), *limit));
+      selected_.resize(std::min(selected_.size(), *limit - lead_in_.size()));
+    }
     return true;
   }
 
@@ -125,6 +131,7 @@ private:
     std::vector<PassObserver*> all(observers.begin(), observers.end());
     if (options_.verify_each) all.insert(all.begin(), &verifier_);
     if (options_.measures_demand) all.insert(all.begin(), &demand_);
+    if (options_.watcher) all.push_back(options_.watcher);
     return run_passes(program, passes, context_, all);
   }
 

@@ -30,6 +30,13 @@ struct Options {
   bool measures_demand = false;
   /// If not 0, the selected passes are also timed this often, each time on a fresh copy of the program.
   unsigned timed_runs = 0;
+  /// For the context of the selected passes.
+  RewriteGate* gate = nullptr;
+  Diagnostics* remarks = nullptr;
+  /// The innermost observer, which also sees the passes that bring a log's dump up to the start.
+  PassObserver* watcher = nullptr;
+  /// Ends the run after this many of the passes that the watcher would see.
+  std::optional<size_t> pass_limit;
 };
 
 struct Result {

@@ -38,7 +38,7 @@ void ExecutingObserver::after(const Pass& pass, Program& program, PassContext& c
     versions_.push_back({pass.name, program.clone()});
 }
 
-Verdict ExecutingObserver::judge(Diagnostics& diagnostics) const {
+Verdict ExecutingObserver::judge(Diagnostics& diagnostics) {
   if (checks_each_pass_ || versions_.size() <= 2) return judge_each_pass(diagnostics);
   const Comparison whole = emulator::compare_programs(versions_.front().program, versions_.back().program);
   if (whole.verdict == Verdict::Same) return Verdict::Same;
@@ -52,13 +52,14 @@ Verdict ExecutingObserver::judge(Diagnostics& diagnostics) const {
   return whole.verdict;
 }
 
-Verdict ExecutingObserver::judge_each_pass(Diagnostics& diagnostics) const {
+Verdict ExecutingObserver::judge_each_pass(Diagnostics& diagnostics) {
   Verdict verdict = Verdict::Same;
   for (size_t i = 1; i < versions_.size() && verdict != Verdict::Different; ++i) {
     const Comparison comparison = emulator::compare_programs(versions_[i - 1].program, versions_[i].program);
     if (comparison.verdict == Verdict::Same || comparison.verdict == verdict) continue;
     report(comparison, fmt::format("'{}'", versions_[i].pass), diagnostics);
     verdict = comparison.verdict;
+    if (verdict == Verdict::Different) culprit_ = versions_[i].pass;
   }
   return verdict;
 }

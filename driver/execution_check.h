@@ -19,7 +19,9 @@ public:
 
   /// To be called after the run, even a failed one. The first pass that changes the behaviour is an error. The first
   /// of which the emulator cannot tell is a warning, and the later ones are still checked.
-  emulator::Verdict judge(Diagnostics& diagnostics) const;
+  emulator::Verdict judge(Diagnostics& diagnostics);
+  /// The pass that `judge` has blamed, if any.
+  std::string_view culprit() const { return culprit_; }
 
 private:
   struct Version {
@@ -28,10 +30,11 @@ private:
     Program program;
   };
 
-  emulator::Verdict judge_each_pass(Diagnostics& diagnostics) const;
+  emulator::Verdict judge_each_pass(Diagnostics& diagnostics);
 
   bool checks_each_pass_;
   std::vector<Version> versions_;
+  std::string_view culprit_;
 };
 
 }  // namespace aco

@@ -1,6 +1,7 @@
 #include "driver/files.h"
 
 #include <cerrno>
+#include <cstdlib>
 #include <filesystem>
 
 #include <fcntl.h>
@@ -98,6 +99,19 @@ std::error_code write_file(const std::string& path, std::string_view content) {
   if (exists && access(path.c_str(), W_OK) != 0) return last_error();
   const fs::path file = follow_links(path);
   return file.empty() ? write_in_place(path, content) : replace(file, content, exists ? &status : nullptr);
+}
+
+std::error_code create_unique_file(const std::string& folder, std::string_view stem, std::string_view suffix,
+                                   std::string_view content, std::string& path) {
+  std::error_code error;
+  const fs::path parent = folder.empty() ? fs::temp_directory_path(error) : fs::path(folder);
+  if (error) return error;
+  path = parent / fmt::format("aco-{}-XXXXXX{}", stem, suffix);
+  const int descriptor = mkstemps(path.data(), static_cast<int>(suffix.size()));
+  if (descriptor < 0) return last_error();
+  error = write_and_close(descriptor, content);
+  if (error) unlink(path.c_str());
+  return error;
 }
 
 }  // namespace aco

@@ -151,4 +151,16 @@ std::string unified_diff(std::string_view before, std::string_view after) {
   return format_hunks(script);
 }
 
+std::string colour_diff(std::string_view diff) {
+  std::string text;
+  for (const std::string_view line : lines_of(diff)) {
+    const char* code = line.starts_with('-')   ? "31"
+                       : line.starts_with('+') ? "32"
+                       : line.starts_with('@') ? "36"
+                                               : nullptr;
+    text += code ? fmt::format("\x1b[{}m{}\x1b[0m\n", code, line) : fmt::format("{}\n", line);
+  }
+  return text;
+}
+
 }  // namespace aco

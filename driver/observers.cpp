@@ -49,7 +49,7 @@ void PrintingObserver::after(const Pass& pass, Program& program, PassContext& /*
   if (request_.changes) {
     const std::string diff = unified_diff(previous_, print_as_after(program, previous_pass_));
     print_title(diff.empty() ? "No change by" : "Changes by", pass, program);
-    text_ += diff;
+    text_ += request_.colour ? colour_diff(diff) : diff;
   }
   if (std::ranges::count(request_.after, &pass)) {
     print_title("IR after", pass, program);

@@ -18,6 +18,8 @@ struct PrintRequest {
   bool changes = false;
   /// Printed programs show their liveness. Diffs do not.
   bool liveness = false;
+  /// Of diffs.
+  bool colour = false;
 
   bool is_empty() const { return before.empty() && after.empty() && !changes; }
 };

@@ -44,7 +44,7 @@ size_t run_length(std::span<Instruction* const> rest, const Target& target) {
   return length;
 }
 
-void form_clauses_in(Block& block, BlockRewriter& rewriter) {
+void form_clauses_in(Block& block, BlockRewriter& rewriter, const PassContext& context) {
   const std::span<Instruction* const> instructions = block.instructions;
   InstructionList& output = rewriter.list();
   size_t copied = 0;
@@ -55,7 +55,7 @@ void form_clauses_in(Block& block, BlockRewriter& rewriter) {
       continue;
     }
     const size_t length = run_length(instructions.subspan(next), rewriter.target());
-    if (length > 1) {
+    if (length > 1 && context.allow_rewrite("clause", instruction.location())) {
       output.insert(output.end(), instructions.data() + copied, instructions.data() + next);
       copied = next;
       rewriter.set_origin(instruction);
@@ -74,7 +74,7 @@ void form_clauses(Program& program, PassContext& context) {
   if (!program.target.has(Feature::HardClauses)) return;
   BlockRewriter rewriter(program, context.scratch);
   for (Block& block : program.blocks)
-    form_clauses_in(block, rewriter);
+    form_clauses_in(block, rewriter, context);
 }
 
 }  // namespace aco

@@ -58,7 +58,7 @@ bool is_lane_mask(const Instruction& instruction, const Operand& operand) {
 
 class DelayInserter {
 public:
-  DelayInserter(Program& program, Arena& scratch) : rewriter_(program, scratch) {}
+  DelayInserter(Program& program, PassContext& context) : context_(context), rewriter_(program, context.scratch) {}
 
   void visit(Block& block, bool is_fallen_into) {
     if (!is_fallen_into) finish_everything();
@@ -149,6 +149,7 @@ private:
   }
 
   void announce(unsigned code, const Instruction& dependent) {
+    if (!context_.allow_rewrite("delay", dependent.location())) return;
     if (open_ != nullptr && skipped_ <= longest_skip) {
       open_->salu().immediate |= static_cast<uint16_t>(skipped_ << skip_shift | code << second_code_shift);
       open_ = nullptr;
@@ -168,6 +169,7 @@ private:
   void finish_everything() { wait_until(std::max({vgprs_ready_, valu_sgprs_ready_, salu_ready_})); }
   uint16_t& issued(Pipe pipe) { return issued_[static_cast<unsigned>(pipe)]; }
 
+  const PassContext& context_;
   BlockRewriter rewriter_;
   uint32_t now_ = 0;
   uint32_t trans_free_ = 0;
@@ -186,7 +188,7 @@ private:
 
 void insert_alu_delays(Program& program, PassContext& context) {
   if (!program.target.has(Feature::DelayAlu)) return;
-  DelayInserter inserter(program, context.scratch);
+  DelayInserter inserter(program, context);
   bool is_fallen_into = false;
   for (Block& block : program.blocks) {
     inserter.visit(block, is_fallen_into);

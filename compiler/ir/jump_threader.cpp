@@ -38,8 +38,8 @@ void make_unconditional(Instruction& branch, BlockId target) {
   branch.branch() = {.targets = {target}};
 }
 
-JumpThreader::JumpThreader(Program& program, Arena& scratch)
-    : program_(program), scratch_(scratch), destinations_(scratch, program.blocks.size()) {
+JumpThreader::JumpThreader(Program& program, const PassContext& context)
+    : program_(program), context_(context), destinations_(context.scratch, program.blocks.size()) {
   for (const Block& block : program.blocks)
     destinations_[block.id] = {block.id, block.id};
 }
@@ -79,6 +79,7 @@ bool JumpThreader::remove_if_empty(const Block& block) {
     if (logical && destination.logical && logical != destination.logical) return keep();  // Lanes part ways here.
     if (logical) destination.logical = logical;
   }
+  if (!context_.allow_rewrite("empty-block", {block.line})) return keep();
   destinations_[block.id] = destination;
   ++removed_;
   return true;
@@ -90,7 +91,7 @@ void JumpThreader::finish() {
       block.logical_preds.clear();
       block.linear_preds.clear();
     }
-    BlockList order(scratch_);
+    BlockList order(context_.scratch);
     order.reserve(program_.blocks.size() - removed_);
     for (const Block& block : program_.blocks) {
       if (destinations_[block.id].linear != block.id) continue;
@@ -102,7 +103,7 @@ void JumpThreader::finish() {
         if (preds.empty() || preds.back() != block.id) preds.push_back(block.id);
       }
     }
-    program_.reorder_blocks(order, scratch_);
+    program_.reorder_blocks(order, context_.scratch);
   }
   derive_linear_edges(program_);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compiler/ir/program.h"
+#include "compiler/support/pass_context.h"
 
 namespace aco {
 
@@ -11,7 +12,7 @@ namespace aco {
 /// any nest of empty blocks. The edge lists are out of date until `finish`.
 class JumpThreader {
 public:
-  JumpThreader(Program& program, Arena& scratch);
+  JumpThreader(Program& program, const PassContext& context);
 
   /// Points the block's branches past removed blocks. A pseudo-branch whose two ways meet loses its condition.
   void thread_branches(Block& block) const;
@@ -33,7 +34,7 @@ private:
   bool must_stay(const Block& block, BlockId successor) const;
 
   Program& program_;
-  Arena& scratch_;
+  const PassContext& context_;
   IdTable<BlockId, Destination> destinations_;
   BlockId next_block_;
   size_t removed_ = 0;

@@ -140,6 +140,9 @@ void allocate_registers(Program& program, PassContext& context) {
   const Liveness liveness(program, context.scratch);
   const RegisterBudget budget(program);
   if (!check_demand(program, liveness, budget.limit(), context.diagnostics)) return;
+  if (const RegisterDemand demand = liveness.max_demand(); context.remarks)
+    context.remark({}, "a demand of {} SGPRs and {} VGPRs allows {} waves", demand.sgprs, demand.vgprs,
+                   budget.waves_for(demand));
   Allocator(program, liveness, budget, !bare_reads.has(BareRead::Vcc), context).run();
   if (!bare_reads.empty() && context.diagnostics.error_count() == known_errors)
     check_bare_reads(program, context.diagnostics);

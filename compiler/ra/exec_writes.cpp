@@ -73,16 +73,17 @@ bool only_computes(const Instruction& instruction) {
 }
 
 /// Takes the dead writes of exec out of an instruction, and returns whether the rest of it is needless too.
-bool strip_dead_writes(Instruction& instruction, TrackedSet live) {
+bool strip_dead_writes(Instruction& instruction, TrackedSet live, const PassContext& context) {
+  const auto is_allowed = [&] { return context.allow_rewrite("dead-exec-write", instruction.location()); };
   const auto is_dead = [&](Definition definition) {
     const TrackedSet written = tracked_in(definition.range());
     return !written.empty() && !live.has_any(written);
   };
   if (!instruction.is(Opcode::p_parallelcopy))
-    return only_computes(instruction) && std::ranges::all_of(instruction.definitions(), is_dead);
+    return only_computes(instruction) && std::ranges::all_of(instruction.definitions(), is_dead) && is_allowed();
 
   for (size_t slot = instruction.definitions().size(); slot-- > 0;) {
-    if (!is_dead(instruction.definition(slot))) continue;
+    if (!is_dead(instruction.definition(slot)) || !is_allowed()) continue;
     instruction.remove_definition(slot);
     instruction.remove_operand(slot);
   }
@@ -103,11 +104,12 @@ bool may_gain_export(const Program& program) {
 
 }  // namespace
 
-ExecWriteRemover::ExecWriteRemover(const Program& program, Arena& scratch)
+ExecWriteRemover::ExecWriteRemover(const Program& program, const PassContext& context)
     : program_(program),
-      live_in_(scratch, program.blocks.size()),
+      context_(context),
+      live_in_(context.scratch, program.blocks.size()),
       live_at_end_(may_gain_export(program) ? whole_exec : TrackedSet()) {
-  if (std::ranges::any_of(program.blocks, is_loop_header)) solve_loops(scratch);
+  if (std::ranges::any_of(program.blocks, is_loop_header)) solve_loops(context.scratch);
 }
 
 /// What is live after the last instruction, apart from what the targets of branches need.
@@ -163,7 +165,7 @@ void ExecWriteRemover::remove_dead_writes(Block& block) {
     }
     TrackedSet written = written_by(instruction);
     if (!(written & whole_exec).without(live).empty()) {
-      if (strip_dead_writes(instruction, live)) {
+      if (strip_dead_writes(instruction, live, context_)) {
         block.instructions[index] = nullptr;
         removed_any = true;
         continue;

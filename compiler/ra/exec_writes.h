@@ -4,6 +4,7 @@
 
 #include "compiler/ir/program.h"
 #include "compiler/support/flags.h"
+#include "compiler/support/pass_context.h"
 
 namespace aco {
 
@@ -14,7 +15,7 @@ public:
   enum class Tracked : uint8_t { ExecLow, ExecHigh, Scc };
   using TrackedSet = Flags<Tracked>;
 
-  ExecWriteRemover(const Program& program, Arena& scratch);
+  ExecWriteRemover(const Program& program, const PassContext& context);
 
   /// Blocks must come from the last to the first. Between calls, the caller may point branches at later blocks and
   /// drop their conditions, which leaves more writes unobserved.
@@ -25,6 +26,7 @@ private:
   void solve_loops(Arena& scratch);
 
   const Program& program_;
+  const PassContext& context_;
   /// Exact for the blocks visited, and an upper bound for the loop headers before them.
   IdTable<BlockId, TrackedSet> live_in_;
   TrackedSet live_at_end_;

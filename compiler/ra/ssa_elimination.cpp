@@ -18,8 +18,8 @@ namespace aco {
 void eliminate_ssa(Program& program, PassContext& context) {
   replace_phis_with_copies(program, context.scratch);
 
-  JumpThreader threader(program, context.scratch);
-  ExecWriteRemover exec_writes(program, context.scratch);
+  JumpThreader threader(program, context);
+  ExecWriteRemover exec_writes(program, context);
   for (auto block = program.blocks.rbegin(); block != program.blocks.rend(); ++block) {
     threader.thread_branches(*block);
     exec_writes.remove_dead_writes(*block);

@@ -22,6 +22,8 @@ public:
     choose_passes();
     if (!console_.has_failed()) choose_output();
     choose_observers();
+    choose_bisection();
+    choose_reproducers();
     if (line_.print_liveness && !console_.has_failed()) choose_liveness();
     if (line_.jobs) batch_.threads = to_thread_count(*line_.jobs, console_);
     return console_.has_failed() ? std::nullopt : std::optional(std::move(batch_));
@@ -176,10 +178,36 @@ private:
     batch_.executes_each_pass = line_.check_exec_each;
     batch_.checks_expectations = line_.verify_diagnostics;
     batch_.printing = {match_passes("--print-before", line_.print_before),
-                       match_passes("--print-after", line_.print_after), line_.print_changed, line_.print_liveness};
+                       match_passes("--print-after", line_.print_after), line_.print_changed, line_.print_liveness,
+                       console_.has_colour()};
+    if (line_.remarks) batch_.remarks = to_pattern("--remarks", *line_.remarks, console_);
     batch_.page_passes = match_passes("--html-passes", line_.html_passes);
     if (!line_.html_passes.empty() && line_.emit != "html") reject("--html-passes needs --emit=html");
     batch_.times_passes = line_.time_passes;
+  }
+
+  void choose_bisection() {
+    if (line_.bisect_limit) {
+      batch_.rewrite_limit = to_number(*line_.bisect_limit);
+      if (!batch_.rewrite_limit) reject("--bisect-limit needs a number, not '{}'", *line_.bisect_limit);
+      if (line_.bench) reject("--bench times whole passes, so it excludes --bisect-limit");
+    }
+    batch_.bisect_command = line_.bisect_command;
+    batch_.bisects = line_.bisect || line_.bisect_command;
+    if (!batch_.bisects) return;
+    batch_.options.verify_each = true;
+    batch_.checks_execution |= !line_.bisect_command;
+    if (line_.output || line_.bench || line_.time_passes || line_.remarks || line_.verify_diagnostics ||
+        !batch_.printing.is_empty() || line_.emit == "html")
+      reject("--bisect prints only its finding; use --bisect-limit with the flags that write, print, time or expect");
+  }
+
+  void choose_reproducers() {
+    if (line_.reproducers ? *line_.reproducers == "none" : line_.verify_diagnostics) return;
+    std::string command(tool_.name);
+    for (const Pass* pass : batch_.options.passes.added)
+      command += fmt::format(" {}={}", tool_.flag, pass->name);
+    batch_.reproducers = {line_.reproducers.value_or(""), command};
   }
 
   void choose_liveness() {

@@ -66,8 +66,16 @@ void declare_flags(const Tool& tool, FlagParser& parser, CommandLine& line) {
   parser.add("--print-after=REGEX,...", line.print_after, "Print the IR to standard error after these passes");
   parser.add("--print-changed", line.print_changed, "Print what each pass changes, as a diff");
   parser.add("--print-liveness", line.print_liveness, "Show kills, live values and register demand in printed SSA");
+  parser.add("--remarks[=REGEX]", line.remarks, ".*", "Say what these passes or rules did, and why. Default: all");
+  parser.add("--reproducers=FOLDER", line.reproducers, "Where a failing pass's test goes, or 'none'. Default: $TMPDIR");
   parser.add("--time-passes", line.time_passes, "Print the time that each pass takes");
   parser.add("--bench=N", line.bench, "Emit the best time of N runs of the passes, in nanoseconds");
+
+  parser.section("Bisecting");
+  parser.add("--bisect", line.bisect, "Find the first optional rewrite that fails a verifier or --check-exec");
+  parser.add("--bisect-command=TEXT", line.bisect_command,
+             "Likewise, for a shell command that gets the output in \"$1\"");
+  parser.add("--bisect-limit=N", line.bisect_limit, "Make only the first N optional rewrites of each shader");
 
   parser.section("Executing");
   parser.add("--exec", line.exec, "Run the result in the emulator; emit p_unit_test's operands and the buffers");

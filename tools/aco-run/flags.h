@@ -49,6 +49,12 @@ struct CommandLine {
   bool print_liveness = false;
   bool time_passes = false;
   Value bench;
+  Value remarks;
+  Value reproducers;
+
+  bool bisect = false;
+  Value bisect_command;
+  Value bisect_limit;
 
   bool exec = false;
   bool trace = false;

@@ -10,7 +10,7 @@ namespace aco {
 namespace {
 
 std::string name_in(std::string_view usage) {
-  return std::string(usage.substr(0, usage.starts_with("--") ? usage.find('=') : 2));
+  return std::string(usage.substr(0, usage.starts_with("--") ? usage.find_first_of("[=") : 2));
 }
 
 CLI::callback_t collect_into(std::vector<std::string>& list) {
@@ -54,6 +54,12 @@ void FlagParser::add(std::string_view usage, bool& is_given, std::string_view te
   app_->add_flag(names, is_given);
 }
 
+void FlagParser::add(std::string_view usage, std::optional<std::string>& value, std::string_view implied,
+                     std::string_view text) {
+  add(usage, value, text);
+  completions_.push_back(fmt::format("{}={}", name_in(usage), implied));
+}
+
 void FlagParser::add_files(std::vector<std::string>& files) {
   app_->add_option("FILE", collect_into(files))->expected(1, -1)->allow_extra_args()->take_all();
 }
@@ -61,9 +67,13 @@ void FlagParser::add_files(std::vector<std::string>& files) {
 bool FlagParser::parse(int argc, const char* const* argv, Console& console) {
   add("--version", wants_version_, "Print the version");
   add("-h, --help", wants_help_, "Print this text");
-  if (!check_values(argc, argv, console)) return false;
+  std::vector<const char*> arguments(argv, argv + argc);
+  for (int i = 1; i < argc && std::string_view(argv[i]) != "--"; ++i)
+    for (const std::string& completion : completions_)
+      if (name_in(completion) == argv[i]) arguments[i] = completion.c_str();
+  if (!check_values(argc, arguments.data(), console)) return false;
   try {
-    app_->parse(argc, argv);
+    app_->parse(argc, arguments.data());
   } catch (const CLI::Error& error) {
     console.fail(ExitStatus::BadUsage, "{}", error.what());
   }

@@ -27,6 +27,8 @@ public:
   /// Its values are separated by commas, and add up if the flag is repeated.
   void add(std::string_view usage, std::vector<std::string>& list, std::string_view text);
   void add(std::string_view usage, bool& is_given, std::string_view text);
+  /// A flag whose value may be left out, as in `--remarks[=REGEX]`.
+  void add(std::string_view usage, std::optional<std::string>& value, std::string_view implied, std::string_view text);
   void add_files(std::vector<std::string>& files);
 
   /// Adds `--version` and `--help` to the last section. Returns false if the run is over: after those, or an error.
@@ -39,6 +41,8 @@ private:
 
   std::unique_ptr<CLI::App> app_;
   std::string help_;
+  /// `--flag=implied` for each flag whose value may be left out.
+  std::vector<std::string> completions_;
   std::string_view conclusion_;
   bool wants_version_ = false;
   bool wants_help_ = false;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 
 #include "compiler/ir/wait_counts.h"
@@ -24,14 +23,24 @@ struct Cure {
   Filler filler = Filler::None;
   /// The N of a filler.
   uint8_t filler_register = 0;
+  /// The hazard that the first step cures, for remarks. Null if unknown code may be a victim.
+  const char* reason = nullptr;
 
   bool is_needed() const { return depctr != depctr::no_wait || wait_states != 0 || filler != Filler::None; }
 
-  void await(DepctrField field, unsigned count = 0) { depctr &= field.wait_for(count); }
-  void pause(unsigned states) { wait_states = static_cast<uint8_t>(std::max<unsigned>(wait_states, states)); }
-  void fill(Filler wanted, unsigned number = 0) {
+  void await(DepctrField field, const char* why = nullptr, unsigned count = 0) {
+    depctr &= field.wait_for(count);
+    if (filler == Filler::None) reason = why;
+  }
+  void pause(unsigned states, const char* why = nullptr) {
+    if (states <= wait_states) return;
+    wait_states = static_cast<uint8_t>(states);
+    if (filler == Filler::None && depctr == depctr::no_wait) reason = why;
+  }
+  void fill(Filler wanted, const char* why = nullptr, unsigned number = 0) {
     filler = wanted;
     filler_register = static_cast<uint8_t>(number);
+    reason = why;
   }
 };
 

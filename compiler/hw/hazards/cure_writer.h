@@ -17,6 +17,7 @@ public:
   }
   /// The cures that follow are for the instruction at this position, or for the block's end.
   void move_to(uint32_t position);
+  uint32_t line() const { return line_; }
   void apply() { plan_.apply(); }
 
   Instruction& make(Opcode opcode, unsigned immediate) const;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/analysis/path_walk.h"
+#include "compiler/analysis/walk_remarks.h"
 #include "compiler/hw/hazards/cure_writer.h"
 #include "compiler/ir/messages.h"
 
@@ -29,20 +30,27 @@ struct Setting {
 template <typename Rules>
 class Curer {
 public:
-  Curer(Program& program, const CodeMap& map, Arena& scratch)
+  Curer(Program& program, const CodeMap& map, const PassContext& context)
       : program_(program),
         map_(map),
-        scratch_(scratch),
+        scratch_(context.scratch),
         rules_(setting(program.info.follows_part())),
-        writer_(program, scratch) {}
+        writer_(program, context.scratch),
+        remarks_(program, context) {}
 
   Rules& state() { return rules_; }
-  void apply() { writer_.apply(); }
+  void apply() {
+    writer_.apply();
+    remarks_.deliver();
+  }
 
   void enter(const Block& block) {
     if (block.id.index() != 0) rules_ = Rules(setting(block.is(BlockKind::Resume)));
   }
-  void begin(const Block& block) { writer_.begin(block); }
+  void begin(const Block& block) {
+    writer_.begin(block);
+    remarks_.begin(block.id);
+  }
 
   void visit(const Instruction& instruction, uint32_t position) {
     // The same call twice: in the first, the compiler knows that it is a VALU instruction.
@@ -74,6 +82,7 @@ private:
     for (bool is_open = true; is_open;) {
       Cure cure;
       rules_.check_exit(cure, 0);
+      if (remarks_.are_wanted()) explain(cure, "the end");
       is_open = take_step(cure);
     }
   }
@@ -92,11 +101,21 @@ private:
       Cure cure;
       check(*instruction, cure);
       if (leaves_part(*instruction)) rules_.check_exit(cure, 1);
+      if (remarks_.are_wanted()) explain(cure, instruction->name());
       if (const Instruction* waiting = writer_.wait_in_place(*instruction, cure))
         instruction = waiting;
       else if (!take_step(cure))
         return *instruction;
     }
+  }
+
+  [[gnu::cold]] void explain(const Cure& cure, std::string_view victim) {
+    if (!cure.is_needed()) return;
+    std::string step = fmt::format("{} wait state{}", cure.wait_states, cure.wait_states == 1 ? "" : "s");
+    if (cure.depctr != depctr::no_wait) step = "a wait on a dependency counter";
+    if (cure.filler != Filler::None) step = writer_.make_filler(cure).name();
+    remarks_.add(writer_.line(), fmt::format("puts {} before {}: {}", step, victim,
+                                             cure.reason ? cure.reason : "the next part knows of no open hazard"));
   }
 
   /// Fillers go first, since they are wait states and may end other hazards too.
@@ -127,13 +146,14 @@ private:
   Arena& scratch_;
   Rules rules_;
   CureWriter writer_;
+  WalkRemarks remarks_;
 };
 
 template <typename Rules>
-void cure_with(Program& program, Arena& scratch) {
-  const CodeMap map(program, scratch);
-  Curer<Rules> curer(program, map, scratch);
-  PathWalk(program, map, scratch, curer).run();
+void cure_with(Program& program, const PassContext& context) {
+  const CodeMap map(program, context.scratch);
+  Curer<Rules> curer(program, map, context);
+  PathWalk(program, map, context.scratch, curer).run();
   curer.apply();
 }
 

@@ -179,7 +179,8 @@ private:
     }
     states_.protect(Victim::SmemAfterWrite, cure);
     if (writes_memory(instruction)) states_.protect(Victim::SmemWriteAfterAccess, cure);
-    if (run_.is_open() && run_.would_break(instruction)) cure.pause(1);
+    if (run_.is_open() && run_.would_break(instruction))
+      cure.pause(1, "a replay of the SMEM run would find a source overwritten");
   }
 
   void check_other_vector(const Instruction& instruction, Cure& cure) const {
@@ -251,6 +252,6 @@ private:
 
 }  // namespace
 
-void cure_gcn(Program& program, Arena& scratch) { cure_with<GcnRules>(program, scratch); }
+void cure_gcn(Program& program, const PassContext& context) { cure_with<GcnRules>(program, context); }
 
 }  // namespace aco::hazards

@@ -12,16 +12,17 @@ public:
   void check(const Instruction& valu, Cure& cure) const {
     // The hardware drops `v_nop` too early for it to help a permutation.
     if (wrote_exec_ && permutations.contains(valu.opcode()))
-      cure.fill(Filler::VectorMove, valu.operand(0).reg().number());
+      cure.fill(Filler::VectorMove, "the last VALU instruction wrote exec", valu.operand(0).reg().number());
     if (!was_wmma_ || !valu.has(Trait::Wmma)) return;
     // The accumulator comes last, and is forwarded correctly.
     for (const Operand& source : valu.operands().first(valu.operands().size() - 1))
-      if (source.is_vgpr() && product_.intersects(source.range())) cure.fill(Filler::VectorNop);
+      if (source.is_vgpr() && product_.intersects(source.range()))
+        cure.fill(Filler::VectorNop, "it multiplies the result of the last WMMA");
   }
 
   void check_exit(Cure& cure) const {
     if (was_wmma_) cure.fill(Filler::VectorNop);
-    if (wrote_exec_) cure.fill(Filler::VectorMove, 0);
+    if (wrote_exec_) cure.fill(Filler::VectorMove);
   }
 
   void execute(const Instruction& valu) {

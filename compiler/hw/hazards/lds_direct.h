@@ -16,9 +16,10 @@ public:
     const unsigned valus_between = valu_uses_.youngest(result);
     // TRANS instructions overtake the others, so a count that spans one proves nothing.
     const unsigned allowed = valus_between < horizon && since_trans_ <= valus_between ? 0 : valus_between;
-    if (allowed < load.attribute().wait_vdst) cure.await(depctr::va_vdst, allowed);
+    if (allowed < load.attribute().wait_vdst)
+      cure.await(depctr::va_vdst, "a VALU may still use its destination", allowed);
     if (memory_uses_.any() && memory_uses_.intersects(result) && !awaits_sources(load, target))
-      cure.await(depctr::vm_vsrc);
+      cure.await(depctr::vm_vsrc, "a memory access may still read its destination");
   }
 
   void check_exit(Cure& cure) const {

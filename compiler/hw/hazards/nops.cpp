@@ -24,11 +24,11 @@ void cure_hazards(Program& program, PassContext& context) {
     hazards::set_export_priorities(program, context.scratch);
 
   if (target.level() <= Level::Gfx9)
-    hazards::cure_gcn(program, context.scratch);
+    hazards::cure_gcn(program, context);
   else if (target.level() <= Level::Gfx10_3)
-    hazards::cure_rdna1(program, context.scratch);
+    hazards::cure_rdna1(program, context);
   else
-    hazards::cure_rdna3(program, context.scratch);
+    hazards::cure_rdna3(program, context);
 }
 
 }  // namespace aco

@@ -84,11 +84,14 @@ public:
     for (const Definition& result : instruction.definitions()) {
       if (!is_scalar(result.reg())) continue;
       if (!is_valu) {
-        if (by_vector_memory_.intersects(result.range())) cure.await(depctr::vm_vsrc);
+        if (by_vector_memory_.intersects(result.range()))
+          cure.await(depctr::vm_vsrc, "it overwrites an SGPR that a memory access has yet to read");
         continue;
       }
-      if (by_smem_.intersects(result.range())) cure.fill(Filler::MoveToNull);
-      if (exec_outside_valu_ && result.range().overlaps(exec_range)) cure.await(depctr::sa_sdst);
+      if (by_smem_.intersects(result.range()))
+        cure.fill(Filler::MoveToNull, "it overwrites an SGPR that SMEM has yet to read");
+      if (exec_outside_valu_ && result.range().overlaps(exec_range))
+        cure.await(depctr::sa_sdst, "it overwrites exec, which another unit has yet to read");
     }
   }
 
@@ -152,7 +155,7 @@ class AccessAcrossBranch {
 public:
   void check(const Instruction& instruction, Cure& cure) const {
     if (!before_branch_.without(unit_of(instruction)).empty() && !unit_of(instruction).empty())
-      cure.fill(Filler::StoreCountZero);
+      cure.fill(Filler::StoreCountZero, "LDS and VMEM accesses could swap places across a branch");
   }
   void check_exit(Cure& cure) const {
     if (!seen_.empty()) cure.fill(Filler::StoreCountZero);
@@ -243,11 +246,11 @@ private:
 
 }  // namespace
 
-void cure_rdna1(Program& program, Arena& scratch) {
+void cure_rdna1(Program& program, const PassContext& context) {
   if (program.target.level() == Level::Gfx10)
-    cure_with<Gfx10Rules>(program, scratch);
+    cure_with<Gfx10Rules>(program, context);
   else if (Gfx10Distances::has_victim_on_gfx10_3(program))
-    cure_with<Gfx10Distances>(program, scratch);
+    cure_with<Gfx10Distances>(program, context);
 }
 
 }  // namespace aco::hazards

@@ -95,6 +95,6 @@ private:
 
 }  // namespace
 
-void cure_rdna3(Program& program, Arena& scratch) { cure_with<Rdna3Rules>(program, scratch); }
+void cure_rdna3(Program& program, const PassContext& context) { cure_with<Rdna3Rules>(program, context); }
 
 }  // namespace aco::hazards

@@ -26,7 +26,7 @@ public:
 
   void check(const Instruction& instruction, Cure& cure) const {
     if (has_unknown_writes_ && !is_wait_for_salu(instruction)) [[unlikely]]
-      cure.await(depctr::sa_sdst);
+      cure.await(depctr::sa_sdst, "the previous part may have SGPR writes in flight");
     if (!salu_writes_.any() && !valu_writes_.any()) return;
     if (!instruction.is_valu() && !instruction.is_salu()) return;
     for (const Operand& source : instruction.operands())
@@ -40,7 +40,7 @@ public:
     if (valu_writes_.intersects(vcc_range)) cure.await(depctr::va_vcc);
     if ((valu_writes_ - vcc_set).any()) cure.await(depctr::va_sdst);
     // gfx12's exposure has no end, so there the next part assumes it.
-    if (watches_masks_ && exposed_.any()) cure.fill(Filler::ScalarRead, unexposed_sgpr());
+    if (watches_masks_ && exposed_.any()) cure.fill(Filler::ScalarRead, nullptr, unexposed_sgpr());
   }
 
   /// An instruction reads before it writes. Only on gfx12 can that expose its own result.
@@ -113,8 +113,10 @@ private:
 
   void check_read(RegRange range, bool by_valu, Cure& cure) const {
     if (salu_writes_.youngest(range) < (by_valu ? salus_before_valu_read : salus_before_salu_read))
-      cure.await(depctr::sa_sdst);
-    if (by_valu && valu_writes_.intersects(range)) cure.await(is_vcc(range.first) ? depctr::va_vcc : depctr::va_sdst);
+      cure.await(depctr::sa_sdst, "it reads an SGPR that a VALU read and the SALU then wrote");
+    if (by_valu && valu_writes_.intersects(range))
+      cure.await(is_vcc(range.first) ? depctr::va_vcc : depctr::va_sdst,
+                 "it reads an SGPR that a VALU read and a VALU then wrote");
   }
 
   void expose_pairs(const Instruction& valu) {

@@ -28,12 +28,13 @@ public:
     for (Event kind : {Event::LastTrans, Event::EarlierTrans}) {
       if (!events_.is_open(kind)) continue;
       events_.for_each(kind, [&](unsigned number, unsigned) {
-        if (reads(number)) cure.await(depctr::va_vdst);
+        if (reads(number)) cure.await(depctr::va_vdst, "it reads the result of a recent transcendental");
       });
     }
     if (!events_.is_open(Event::SplitPair)) return;
     events_.for_each(Event::SplitPair, [&](unsigned pair, unsigned) {
-      if (reads(pair >> 8) && reads(pair & 0xff)) cure.await(depctr::va_vdst);
+      if (reads(pair >> 8) && reads(pair & 0xff))
+        cure.await(depctr::va_vdst, "it reads VGPRs that were written on both sides of a change of exec");
     });
   }
 

@@ -1,6 +1,7 @@
 // The hazards that distance cures: one instruction is the cause, and its victim must stay some wait states away.
 #pragma once
 
+#include <algorithm>
 #include <array>
 
 #include "compiler/hw/hazards/cure.h"
@@ -24,6 +25,24 @@ enum class Cause : uint8_t {
   FloatAtomic,
   Count,
 };
+
+constexpr const char* reason_for(Cause cause) {
+  switch (cause) {
+  case Cause::ValuWritesSgpr: return "a VALU has just written an SGPR that it depends on";
+  case Cause::ValuWritesVgpr: return "a VALU has just written a VGPR that it reads through DPP";
+  case Cause::InterpolationWritesVgpr: return "an interpolation has just written a VGPR that it reads";
+  case Cause::SaluWritesSgpr: return "the SALU has just written an SGPR that it reads";
+  case Cause::SaluWritesM0: return "the SALU has just written m0";
+  case Cause::SaluWritesExec: return "the SALU has just written exec";
+  case Cause::WideStoreReadsData: return "a wide store has yet to read a VGPR that it overwrites";
+  case Cause::SetsHardwareRegister: return "a hardware register has just been set";
+  case Cause::SetsVskip: return "vskip has just been set";
+  case Cause::SmemAccess: return "it writes memory directly after an SMEM access";
+  case Cause::SmemWritesMemory: return "an SMEM instruction has just written memory";
+  case Cause::WriteLane: return "it directly follows v_writelane";
+  default: return "a float atomic has just issued";
+  }
+}
 
 enum class Victim : uint8_t {
   VmemReadsSgpr,
@@ -139,7 +158,7 @@ public:
     const unsigned slack =
         distances_->reach[static_cast<size_t>(cause)] - distances_->states[static_cast<size_t>(victim)];
     events_.for_each(cause, [&](unsigned event, unsigned remaining) {
-      if (event - subject < count && remaining > slack) cure.pause(remaining - slack);
+      if (event - subject < count && remaining > slack) cure.pause(remaining - slack, reason_for(cause));
     });
   }
   void protect(Victim victim, Cure& cure, RegRange range) const {

@@ -55,8 +55,8 @@ class BranchLowering {
 public:
   BranchLowering(Program& program, PassContext& context)
       : program_(program),
-        diagnostics_(context.diagnostics),
-        threader_(program, context.scratch),
+        context_(context),
+        threader_(program, context),
         cost_to_end_(context.scratch, program.blocks.size()) {}
 
   void run() {
@@ -84,8 +84,10 @@ private:
     }
     if (!branch.is(Opcode::p_cbranch_z) || condition.reg() != reg::exec) return;
     const bool skips_ahead = ways.if_not_zero == next && ways.if_zero > next;
-    if (is_never_taken(block) || (skips_ahead && is_skip_needless(block, program_.blocks[ways.if_zero],
-                                                                  cost_to_end_[next] - cost_to_end_[ways.if_zero])))
+    const bool is_needless =
+        is_never_taken(block) || (skips_ahead && is_skip_needless(block, program_.blocks[ways.if_zero],
+                                                                  cost_to_end_[next] - cost_to_end_[ways.if_zero]));
+    if (is_needless && context_.allow_rewrite("needless-skip", branch.location()))
       make_unconditional(branch, ways.if_not_zero);
   }
 
@@ -102,8 +104,8 @@ private:
   BlockId emit_conditional(Builder& builder, const Block& block, const Instruction& branch, BlockId next) {
     const Condition* condition = find_condition(branch.operand(0), program_.target);
     if (!condition) {
-      diagnostics_.error(branch.location(), "the condition of {} must be in scc, or a whole lane mask in vcc or exec",
-                         branch.name());
+      context_.diagnostics.error(
+          branch.location(), "the condition of {} must be in scc, or a whole lane mask in vcc or exec", branch.name());
       return next;
     }
     BlockId taken = branch.branch().targets[0];
@@ -116,7 +118,7 @@ private:
   }
 
   Program& program_;
-  Diagnostics& diagnostics_;
+  const PassContext& context_;
   JumpThreader threader_;
   /// For each remaining block that has been visited, the cost of all from its start to the end of the program.
   IdTable<BlockId, EmptyWaveCost> cost_to_end_;
@@ -126,7 +128,7 @@ private:
 
 void lower_branches(Program& program, PassContext& context) {
   BranchLowering(program, context).run();
-  sink_loop_exits(program);
+  sink_loop_exits(program, context);
 }
 
 }  // namespace aco

@@ -29,7 +29,7 @@ bool only_restores_exec_and_repeats(const Block& block, const Target& target) {
 
 }  // namespace
 
-void sink_loop_exits(Program& program) {
+void sink_loop_exits(Program& program, const PassContext& context) {
   bool changed = false;
   for (size_t index = 1; index + 1 < program.blocks.size(); ++index) {
     Block& before = program.blocks[BlockId(index - 1)];
@@ -41,6 +41,7 @@ void sink_loop_exits(Program& program) {
     const Instruction& leave = *before.instructions.back();
     if (!leave.is(Opcode::s_cbranch_scc0) && !leave.is(Opcode::s_cbranch_scc1)) continue;
     if (leave.branch().targets[0] != exit.id || !ignores_exec(exit, program.target)) continue;
+    if (!context.allow_rewrite("sink-loop-exit", leave.location())) continue;
     latch.instructions[1]->set_opcode(leave.is(Opcode::s_cbranch_scc0) ? Opcode::s_cbranch_scc1
                                                                        : Opcode::s_cbranch_scc0);
     before.instructions.pop_back();

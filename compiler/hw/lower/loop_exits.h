@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compiler/ir/program.h"
+#include "compiler/support/pass_context.h"
 
 namespace aco {
 
@@ -11,6 +12,6 @@ namespace aco {
 ///     exec = s_mov_b64 mask     =>     exec = s_mov_b64 mask
 ///     s_branch loop                    s_cbranch_scc1 loop
 ///   exit:                            exit:
-void sink_loop_exits(Program& program);
+void sink_loop_exits(Program& program, const PassContext& context);
 
 }  // namespace aco

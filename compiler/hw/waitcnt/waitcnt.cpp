@@ -13,6 +13,8 @@
 
 #include "compiler/analysis/clause.h"
 #include "compiler/analysis/path_walk.h"
+#include "compiler/analysis/walk_remarks.h"
+#include "compiler/hw/waitcnt/explanation.h"
 #include "compiler/hw/waitcnt/issue.h"
 #include "compiler/hw/waitcnt/memory_order.h"
 #include "compiler/ir/counters.h"
@@ -99,17 +101,21 @@ struct State {
 
 class WaitInserter {
 public:
-  WaitInserter(Program& program, const CodeMap& map, Arena& scratch)
+  WaitInserter(Program& program, const CodeMap& map, const PassContext& context)
       : program_(program),
         target_(program.target),
-        plan_(program, scratch),
-        state_{Scoreboard(scratch, target_.level())},
+        plan_(program, context.scratch),
+        remarks_(program, context),
+        state_{Scoreboard(context.scratch, target_.level())},
         order_(program, state_.pending),
         tracks_vccz_(map.branches_on_vcc() && target_.has(Feature::StaleVccz)),
         is_careful_(tracks_vccz_) {}
 
   State& state() { return state_; }
-  void apply() { plan_.apply(); }
+  void apply() {
+    plan_.apply();
+    remarks_.deliver();
+  }
 
   void enter(const Block& /*block*/) {
     state_.pending.clear();
@@ -120,6 +126,7 @@ public:
     block_ = &block;
     burst_end_ = 0;
     plan_.begin(block.id);
+    remarks_.begin(block.id);
   }
 
   void visit(const Instruction& instruction, uint32_t position) {
@@ -315,6 +322,7 @@ private:
     counts.require(written_);
     const WaitSequence sequence(counts, target_);
     if (!keeps_written_waits(position, counts, sequence)) {
+      if (remarks_.are_wanted() && !demand_.counts.empty()) explain(position);
       for (Opcode opcode : sequence.opcodes()) {
         Instruction& wait = insert(position, opcode, 0, opcode == s_waitcnt_vscnt ? 1 : 0);
         wait.salu().immediate = counts.encode(opcode, target_.level());
@@ -329,6 +337,12 @@ private:
     written_ = {};
     absorbed_ = 0;
     is_careful_ = tracks_vccz_;
+  }
+
+  [[gnu::cold]] void explain(uint32_t position) {
+    const size_t end = std::min<size_t>(std::max(burst_end_, position + 1), block_->instructions.size());
+    const auto waiting = std::span(block_->instructions).subspan(position, end - position);
+    remarks_.add(line_, "waits: " + explain_wait(waiting, demand_.counts, state_.pending));
   }
 
   /// Leaves the absorbed waits alone if no shorter or stronger sequence is called for, and removes them otherwise.
@@ -387,6 +401,7 @@ private:
   Program& program_;
   const Target& target_;
   EditPlan plan_;
+  WalkRemarks remarks_;
   State state_;
   MemoryOrder order_;
   const bool tracks_vccz_;
@@ -409,7 +424,7 @@ private:
 
 void insert_waits(Program& program, PassContext& context) {
   const CodeMap map(program, context.scratch);
-  waitcnt::WaitInserter inserter(program, map, context.scratch);
+  waitcnt::WaitInserter inserter(program, map, context);
   PathWalk(program, map, context.scratch, inserter).run();
   inserter.apply();
 }

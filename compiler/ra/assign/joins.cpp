@@ -167,7 +167,7 @@ bool Joins::place_entrants(const Block& block) {
 
 /// Makes room for the entrants. A value that moves becomes one, so the copies are on the edges.
 bool Joins::repack(const Block& block) {
-  mover_.move_to_start();
+  mover_.move_to_start(block);
   ArenaVector<Piece>& pieces = mover_.gather();
   for (const Entrant& entrant : entrants_) {
     const RegClass reg_class = state_.class_of(entrant.value);
@@ -176,8 +176,11 @@ bool Joins::repack(const Block& block) {
   }
   if (!mover_.solve({block.line})) return false;
 
-  for (const Piece& piece : pieces)
-    if (piece.current && piece.reg != piece.current) state_.release(piece.value);
+  for (const Piece& piece : pieces) {
+    if (!piece.current || piece.reg == piece.current) continue;
+    mover_.explain({piece.value, piece.reg_class, piece.current}, piece.reg);
+    state_.release(piece.value);
+  }
   for (const Piece& piece : pieces) {
     if (piece.reg == piece.current) continue;
     auto entrant = std::ranges::find(entrants_, piece.value, &Entrant::value);

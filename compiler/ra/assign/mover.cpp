@@ -1,11 +1,13 @@
 #include "compiler/ra/assign/mover.h"
 
 #include "compiler/analysis/wqm.h"
+#include "compiler/ir/names.h"
 
 namespace aco::ra {
 
 void Mover::move_to(const Block& block, const Instruction& instruction) {
   const InstructionList& done = builder_.list();
+  cause_ = &instruction;
   line_ = instruction.line();
   may_move_linear_ = block.is(BlockKind::TopLevel);
   suspends_helpers_ = !done.empty() && suspends_helpers(state_.program(), *done.back(), instruction);
@@ -49,6 +51,8 @@ bool Mover::grow(Shortage shortage) {
   int32_t& limit = shortage.sgprs ? state_.bounds.limit.sgprs : state_.bounds.limit.vgprs;
   if (limit >= (shortage.sgprs ? hard_limit_.sgprs : hard_limit_.vgprs)) return false;
   ++limit;
+  context_.remark({line_}, "grows to {} {}: the live values cannot be arranged in fewer", limit,
+                  shortage.sgprs ? "SGPRs" : "VGPRs");
   return true;
 }
 
@@ -75,7 +79,24 @@ Instruction& Mover::make_parallel_copy(std::span<const Copy> copies) {
   return copy;
 }
 
+void Mover::explain(Operand from, PhysReg to) const {
+  if (!context_.remarks || !from.is_temp()) return;
+  std::string purpose = "to make room at the start of a block";
+  if (from.reg_class().is_linear_vgpr()) {
+    purpose = "to close a gap among the linear VGPRs";
+  } else if (cause_) {
+    const bool is_read = std::ranges::count(cause_->operands(), from.temp(), &Operand::temp) != 0;
+    purpose = fmt::format("{} {}", is_read ? "as an operand of" : "to make room for", cause_->name());
+  }
+  context_.remark({line_}, "splits the live range of {}: it goes from {} to {} {}",
+                  spell(state_.program(), from.temp()), spell(from.range()), spell(RegRange{to, from.bytes()}),
+                  purpose);
+}
+
 void Mover::emit() {
+  if (context_.remarks)
+    for (const Copy copy : copies_)
+      explain(copy.from, copy.to.reg());
   std::span<Copy> rest = copies_;
   if (suspends_helpers_) {
     const auto vgprs = std::ranges::partition(rest, [](const Copy& copy) { return copy.to.is_sgpr(); });

@@ -21,7 +21,11 @@ public:
   /// Names the instruction that the copies are for. They go before it, at the builder's end.
   void move_to(const Block& block, const Instruction& instruction);
   /// Names the start of a block, where nothing can be emitted.
-  void move_to_start() { may_move_linear_ = false; }
+  void move_to_start(const Block& block) {
+    may_move_linear_ = false;
+    line_ = block.line;
+    cause_ = nullptr;
+  }
 
   /// Starts a problem with a piece for each live value that may move, and returns the pieces, for the caller to change
   /// and add to.
@@ -35,6 +39,8 @@ public:
   void move_values(size_t count);
   void add_copy(Definition to, Operand from) { copies_.push_back({to, from}); }
   void emit();
+  /// Makes a remark on a move, if they are wanted. `emit` does so for its own.
+  void explain(Operand from, PhysReg to) const;
 
   /// Makes a gap for a linear VGPR, and returns it. Only where all lanes are active may the area change.
   PhysReg make_linear_room(RegClass reg_class, Location location);
@@ -62,6 +68,8 @@ private:
   ArenaVector<Piece> pieces_;
   ArenaVector<Copy> copies_;
   Arena solver_memory_;
+  /// Null at the start of a block.
+  const Instruction* cause_ = nullptr;
   uint32_t line_ = 0;
   bool may_move_linear_ = false;
   bool suspends_helpers_ = false;

@@ -14,6 +14,7 @@
 // the SGPRs then take more VGPRs than are left, both rounds start again with that many set aside.
 #include "compiler/ra/spill/spilling.h"
 
+#include "compiler/ra/spill/explanation.h"
 #include "compiler/ra/spill/lanes.h"
 #include "compiler/ra/spill/preparation.h"
 #include "compiler/ra/spill/refusal.h"
@@ -29,7 +30,7 @@ using namespace spill;
 
 class Spiller {
 public:
-  explicit Spiller(Program& program) : program_(program), original_(program.clone()) {}
+  Spiller(Program& program, bool explains) : program_(program), original_(program.clone()), explains_(explains) {}
 
   /// Spills the original program as far as `limit` asks and its instructions allow. Returns whether it then fits.
   bool fit(RegisterDemand limit) {
@@ -52,6 +53,8 @@ public:
     return limit;
   }
 
+  /// About the last attempt.
+  const Diagnostics& remarks() const { return remarks_; }
   const Bottlenecks& bottlenecks() const { return bottlenecks_; }
   /// The limit of the last attempt, less the SGPRs that the hardware takes for scratch.
   RegisterDemand limit() const { return limit_; }
@@ -62,6 +65,7 @@ private:
   void attempt(RegisterDemand limit, int32_t set_aside) {
     if (has_attempted_) program_ = original_.clone();
     has_attempted_ = true;
+    remarks_ = {};
     limit_ = limit;
     lane_vgprs_ = early_vgprs_ = 0;
 
@@ -102,12 +106,15 @@ private:
     Plan plan(program_, bank, memory_);
     plan_residence(plan, liveness, limit);
     const uint32_t slot_dwords = assign_slots(plan, place_stores(plan, dominators), storage.row_dwords());
+    if (explains_) explain(plan, liveness, limit, remarks_);
     carry_out(plan, storage);
     storage.finish(slot_dwords);
   }
 
   Program& program_;
   Program original_;
+  bool explains_;
+  Diagnostics remarks_;
   Arena memory_;
   bool has_attempted_ = false;
   RegisterDemand limit_;
@@ -122,8 +129,11 @@ void spill_registers(Program& program, PassContext& context) {
   const RegisterBudget budget(program);
   if (!check_workgroup(program, budget, context.diagnostics)) return;
   if (Liveness(program, context.scratch).max_demand().exceeds(budget.limit()) && prepare_edges(program, context)) {
-    Spiller spiller(program);
-    if (!spiller.fit(budget.limit())) {
+    Spiller spiller(program, context.remarks != nullptr);
+    if (spiller.fit(budget.limit())) {
+      for (const Diagnostic& remark : spiller.remarks().messages())
+        context.remark(remark.location, "{}", remark.message);
+    } else {
       const Bottlenecks bottlenecks = spiller.bottlenecks();
       const RegisterDemand limit = spiller.limit();
       refuse(program, bottlenecks, limit, spiller.least_limit(budget.limit()), context.diagnostics);
