@@ -24,7 +24,9 @@ using Kind = Failure::Kind;
 enum class Record : char { Pass = '\1', Error, Difference, Match };
 
 void send(Record record, std::string_view text) {
-  write_all(STDOUT_FILENO, fmt::format("\n{}{}\n", static_cast<char>(record), text));
+  // Nobody is left to hear of a failed write.
+  [[maybe_unused]] const std::error_code error =
+      write_all(STDOUT_FILENO, fmt::format("\n{}{}\n", static_cast<char>(record), text));
 }
 
 class Witness final : public PassObserver {
