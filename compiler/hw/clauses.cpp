@@ -50,7 +50,7 @@ bool is_same_for_all_waves(const Instruction* access) {
   return access->format() == Format::Smem && std::ranges::none_of(access->operands().subspan(1), &Operand::is_value);
 }
 
-void form_clauses_in(Block& block, BlockRewriter& rewriter) {
+void form_clauses_in(Block& block, BlockRewriter& rewriter, const PassContext& context) {
   const std::span<Instruction* const> instructions = block.instructions;
   InstructionList& output = rewriter.list();
   size_t copied = 0;
@@ -61,7 +61,8 @@ void form_clauses_in(Block& block, BlockRewriter& rewriter) {
       continue;
     }
     const size_t length = run_length(instructions.subspan(next), rewriter.target());
-    if (length > 1 && !std::ranges::all_of(instructions.subspan(next, length), is_same_for_all_waves)) {
+    if (length > 1 && !std::ranges::all_of(instructions.subspan(next, length), is_same_for_all_waves) &&
+        context.allow_rewrite("clause", instruction.location())) {
       output.insert(output.end(), instructions.data() + copied, instructions.data() + next);
       copied = next;
       rewriter.set_origin(instruction);
@@ -80,7 +81,7 @@ void form_clauses(Program& program, PassContext& context) {
   if (!program.target.has(Feature::HardClauses)) return;
   BlockRewriter rewriter(program, context.scratch);
   for (Block& block : program.blocks)
-    form_clauses_in(block, rewriter);
+    form_clauses_in(block, rewriter, context);
 }
 
 }  // namespace aco
