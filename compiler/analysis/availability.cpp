@@ -4,6 +4,16 @@
 
 namespace aco {
 
+bool is_in_dominance_order(const Program& program) {
+  const auto has_earlier = [](const Block& block, const BlockList& preds) {
+    return preds.empty() || std::ranges::min(preds) < block.id;
+  };
+  return std::ranges::all_of(program.blocks, [&](const Block& block) {
+    return has_earlier(block, block.logical_preds) && has_earlier(block, block.linear_preds) &&
+           (is_entry(block) || !block.linear_preds.empty());
+  });
+}
+
 Availability::Availability(const Program& program, Arena& arena)
     : program_(program), arena_(arena), loop_ends_(arena, program.blocks.size()) {
   const ArenaVector<Loop> loops = find_loops(program, arena);

@@ -13,6 +13,9 @@ inline bool has_back_edge(const Block& block) {
   return std::ranges::any_of(block.linear_preds, is_later) || std::ranges::any_of(block.logical_preds, is_later);
 }
 
+/// Whether each definition comes before its uses, as it does unless a block is entered only from later ones, or never.
+bool is_in_dominance_order(const Program& program);
+
 /// Tells where, in a program without exec masks, an instruction could be executed again with the same result for the
 /// active lanes. The dominator trees are built when first needed.
 class Availability {

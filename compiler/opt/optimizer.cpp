@@ -125,17 +125,6 @@ private:
   BlockRewriter rewriter_;
 };
 
-/// The sweeps take each definition to come before its uses, as it does unless a block is entered only from later ones.
-bool is_in_dominance_order(const Program& program) {
-  const auto has_earlier = [](const Block& block, const BlockList& preds) {
-    return preds.empty() || std::ranges::min(preds) < block.id;
-  };
-  return std::ranges::all_of(program.blocks, [&](const Block& block) {
-    return has_earlier(block, block.logical_preds) && has_earlier(block, block.linear_preds) &&
-           (is_entry(block) || !block.linear_preds.empty());
-  });
-}
-
 }  // namespace
 
 void optimize(Program& program, PassContext& context) {

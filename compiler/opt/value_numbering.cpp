@@ -265,6 +265,8 @@ private:
 
 }  // namespace
 
-void number_values(Program& program, PassContext& context) { ValueNumberer(program, context).run(); }
+void number_values(Program& program, PassContext& context) {
+  if (is_in_dominance_order(program)) ValueNumberer(program, context).run();
+}
 
 }  // namespace aco
