@@ -18,10 +18,10 @@
 #include "compiler/hw/waitcnt/explanation.h"
 #include "compiler/hw/waitcnt/issue.h"
 #include "compiler/hw/waitcnt/memory_order.h"
-#include "compiler/hw/waitcnt/wait_sequence.h"
 #include "compiler/ir/counters.h"
 #include "compiler/ir/messages.h"
 #include "compiler/ir/opcode_set.h"
+#include "compiler/ir/wait_sequence.h"
 
 namespace aco {
 namespace waitcnt {

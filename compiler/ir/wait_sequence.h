@@ -5,7 +5,7 @@
 #include "compiler/ir/program.h"
 #include "compiler/ir/wait_counts.h"
 
-namespace aco::waitcnt {
+namespace aco {
 
 /// The instructions that together wait for some counts.
 class WaitSequence {
@@ -55,4 +55,4 @@ private:
   size_t size_ = 0;
 };
 
-}  // namespace aco::waitcnt
+}  // namespace aco

@@ -5,11 +5,11 @@
 // A wait may always be met early. If no operation is issued in between, it then costs at most the time of the
 // instructions that it passes, which could have run in the shadow of the later result. Where that time is short, the
 // wait joins the one before it, provided that the two together take fewer instructions.
-#include "compiler/hw/waitcnt/merge.h"
+#include "compiler/hw/merge_waits.h"
 
 #include "compiler/analysis/timing.h"
-#include "compiler/hw/waitcnt/wait_sequence.h"
 #include "compiler/ir/counters.h"
+#include "compiler/ir/wait_sequence.h"
 
 namespace aco {
 namespace {
@@ -79,7 +79,7 @@ private:
   bool join(InstructionList& list, WaitGroup& open, const WaitGroup& later) {
     WaitCounts counts = open.counts;
     counts.require(later.counts);
-    const waitcnt::WaitSequence sequence(counts, program_.target);
+    const WaitSequence sequence(counts, program_.target);
     const auto opcodes = sequence.opcodes();
     if (opcodes.size() > open.size() || opcodes.empty()) return false;
     if (!context_.allow_rewrite("merge-waits", list[later.first]->location())) return false;
