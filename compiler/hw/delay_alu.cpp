@@ -86,13 +86,13 @@ private:
     if (instruction.is_salu() && valu_sgprs_ready_ > now_ && std::ranges::any_of(instruction.operands(), is_plain_sgpr))
       wait_until(valu_sgprs_ready_);
     await_operands(instruction);
-    const ClassTiming& timing = timing_of(instruction.info().cost);
+    const Timing timing = timing_of(instruction, rewriter_.target());
     const Pipe pipe = pipe_of(instruction);
     if (pipe != Pipe::Salu) ++issued(Pipe::Valu);
     if (pipe == Pipe::Trans) {
       ++issued(Pipe::Trans);
       wait_until(trans_free_);
-      trans_free_ = now_ + trans_busy_cycles;
+      trans_free_ = now_ + timing.busy;
     }
     const Write write{now_ + timing.latency, issued(pipe), pipe};
     for (const Definition result : instruction.definitions()) {

@@ -24,6 +24,9 @@ using Cycle = uint32_t;
 /// How many nodes of a full window are left for the next.
 constexpr unsigned overlap = 12;
 
+/// Up to gfx9, every instruction takes at least this long.
+constexpr Cycle wait_state = 4;
+
 enum class Source : uint8_t { Salu, Valu, Smem, Other };
 
 Source source_of(const Instruction& instruction) {
@@ -33,7 +36,6 @@ Source source_of(const Instruction& instruction) {
 
 /// Up to gfx9, the cycles that a hazard puts between a result of the VALU and a reader.
 Cycle hazard_cycles(const Instruction& reader, Operand operand) {
-  constexpr Cycle wait_state = 4;
   if (operand.is_vgpr()) return reader.is_valu() && reader.valu().is_dpp() ? 2 * wait_state : 0;
   if (reader.is_vmem()) return 5 * wait_state;
   const bool is_late_read =
@@ -103,10 +105,11 @@ private:
   /// Fills in the tasks, and returns those that are ready.
   Mask measure() {
     for (unsigned node = 0; node < window_.size(); ++node) {
-      const Instruction& first = window_[node].front();
-      tasks_[node] = {0, timing_of(first, target_), 0, 0};
+      const Instruction& instruction = window_[node].front();
+      tasks_[node] = {0, timing_of(instruction, target_), 0, 0};
       // Interpolation and messages need a wait state after the SALU has written m0.
-      if (counts_wait_states_ && first.is_salu() && first.writes({reg::m0, 4})) tasks_[node].timing.latency *= 2;
+      if (counts_wait_states_ && instruction.is_salu() && instruction.writes({reg::m0, 4}))
+        tasks_[node].timing.latency += wait_state;
     }
     Mask ready = 0;
     for (unsigned node = window_.size(); node-- > 0;) {
@@ -163,13 +166,19 @@ private:
 
   void issue(unsigned node) {
     const Task& task = tasks_[node];
-    now_ = start_of(task);
+    const Cycle start = start_of(task);
+    // A wave that has stalled is not back the moment that it could go on.
+    now_ = start > now_ ? start + 1 : start;
     if (task.timing.unit == Unit::Trans) trans_free_ = now_ + task.timing.busy;
+    // The results of a clause arrive nearly together. Taking the last one first lets a single wait serve them all.
+    Cycle ready =
+        now_ + task.timing.latency + 2 * task.timing.issue * static_cast<Cycle>(window_[node].instructions.size() - 1);
     for (Instruction* instruction : window_[node].instructions) {
-      const Write write{now_ + task.timing.latency, source_of(*instruction)};
+      const Write write{ready, source_of(*instruction)};
       for (const Definition result : instruction->definitions())
         std::fill_n(&writes_[result.reg().index()], result.range().dwords(), write);
       now_ += task.timing.issue;
+      ready -= task.timing.issue;
       order_.push_back(instruction);
     }
   }

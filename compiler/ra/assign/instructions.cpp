@@ -373,7 +373,10 @@ void InstructionAssigner::commit() {
   }
   if (has_subdword_) adapt_to_bytes(instruction, state_.file(), target_);
   choose_encoding(instruction, target_);
-  if (!instruction.is_valu()) placer_.note_slow_accesses(instruction);
+  if (instruction.is_valu())
+    placer_.note_valu_reads(instruction);
+  else
+    placer_.note_slow_accesses(instruction);
 
   release_dying(true);
   for (const Definition result : instruction.definitions())

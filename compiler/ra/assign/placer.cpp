@@ -86,7 +86,30 @@ PhysReg Placer::choose(const Instruction& instruction, Definition result) const 
     if (fits(instruction, result, accumulator) && !is_reserved({accumulator, result.bytes()}, node.last_use))
       return accumulator;
   }
+  if (const PhysReg quiet = find_quiet(instruction, result)) return quiet;
   return find_free(result.temp(), result.reg_class());
+}
+
+/// Where the ALUs are pipelined, a register that was read just now would tie the instruction behind that reader, when
+/// it could fill a stall or share a VOPD instruction. Its own dying operand is no such tie.
+PhysReg Placer::find_quiet(const Instruction& instruction, Definition result) const {
+  constexpr uint32_t rest = 8;
+  const RegClass reg_class = result.reg_class();
+  const bool is_small = reg_class == rc::v1 || reg_class == rc::s1 || reg_class == rc::s2;
+  if (!is_small || instruction.is_memory() || !state_.program().target.has(Feature::Wave32)) return {};
+  const uint32_t last_use = node_of(result.temp()).last_use;
+  RegSet avoided = state_.file().busy();
+  avoided |= exposed_;
+  return find_gap(avoided, state_.bounds.window_for(reg_class), reg_class, [&](PhysReg reg) {
+    const uint32_t read = last_reads_[reg.index()];
+    return (read == 0 || read == now_ || now_ - read > rest) && !is_reserved({reg, reg_class.bytes()}, last_use);
+  });
+}
+
+void Placer::note_valu_reads(const Instruction& instruction) {
+  if (!state_.program().target.has(Feature::SgprReadBug)) return;
+  for (const Operand operand : instruction.operands())
+    if (operand.is_sgpr() && operand.has_reg()) exposed_.set(operand.reg().index() & ~1U, 2);
 }
 
 /// A place for the value within one for the widest vector, as yet unplanned, that it will be part of.
@@ -167,6 +190,8 @@ bool Placer::will_be_free(NodeId vector, PhysReg base) const {
 void Placer::note_definition(TempId value, PhysReg reg) {
   NodeId id = affinities_.node_of(value);
   if (id.index() == 0) return;
+  const unsigned dwords = std::min(affinities_[id].reg_class.dwords(), PhysReg::count - reg.index());
+  std::fill_n(&last_reads_[reg.index()], dwords, affinities_[id].last_use);
   affinities_[id].plan = reg;
   affinities_[id].planner = {};
   if (affinities_[id].gatherer && affinities_[id].gatherer->is_phi()) reserve(id);

@@ -39,6 +39,8 @@ public:
   void note_definition(TempId value, PhysReg reg);
   /// Reserves the registers that a finished instruction may still access, since writing them would need a wait.
   void note_slow_accesses(const Instruction& instruction);
+  /// Steers later results away from the SGPRs that a finished VALU instruction has exposed to gfx12's hazard.
+  void note_valu_reads(const Instruction& instruction);
 
 private:
   using Node = Affinities::Node;
@@ -54,6 +56,7 @@ private:
   bool suits_m0(TempId value) const;
   bool is_misplaced(TempId value) const;
   PhysReg choose_for_vector(const Instruction& instruction, Definition result) const;
+  PhysReg find_quiet(const Instruction& instruction, Definition result) const;
   bool is_reserved(RegRange range, uint32_t last_use) const;
   bool will_be_free(NodeId vector, PhysReg base) const;
   void reserve(NodeId id);
@@ -66,6 +69,10 @@ private:
   bool may_use_vcc_;
   uint32_t now_ = 0;
   std::array<Reservation, PhysReg::count> reservations_;
+  /// When the latest value in each register is read for the last time.
+  std::array<uint32_t, PhysReg::count> last_reads_{};
+  /// The SGPR pairs in which an ALU's result would need a wait before it is read.
+  RegSet exposed_;
 };
 
 }  // namespace aco::ra
