@@ -239,7 +239,8 @@ private:
       const Recipe& recipe = inputs.recipe();
       const bool is_wild = SeededInputs::is_wild(seed);
       // The optimiser has run once there are registers.
-      Probe probe(goals_, {.checks_integers = !first_.has_registers() && (is_wild || !recipe.aims.empty()),
+      const bool checks_integers = !first_.has_registers() && (is_wild || !recipe.aims.empty());
+      Probe probe(goals_, {.checks_integers = checks_integers,
                            .checks_floats = recipe.has_special_floats,
                            .notes_coverage = options_.measures_coverage});
       goals_.start_run();
@@ -266,6 +267,14 @@ private:
       longest_run_ = std::max(longest_run_, run.steps);
       inputs.stop_learning();
       Comparison outcome = compare_with(run, inputs, seed);
+      // Ordinary inputs can overflow too. That is rare, so only a difference is worth looking for it.
+      if (outcome.verdict == Verdict::Different && !first_.has_registers() && !recipe.has_special_floats) {
+        Probe careful(goals_, {.checks_integers = checks_integers, .checks_floats = true});
+        goals_.start_run();
+        const Run again = run_program(first_, inputs, {.step_budget = budget_for(seed, recipe), .tracer = &careful});
+        if (again.ending == Ending::Finished && compare_with(again, inputs, seed).verdict == Verdict::Same)
+          outcome = {Verdict::Same};
+      }
       if (outcome.verdict != Verdict::CannotTell) executed_.insert(probe.executed().begin(), probe.executed().end());
       return outcome;
     }

@@ -103,8 +103,7 @@ Graph::Resources Graph::memory_of(const Instruction& instruction) const {
   const Flags<Storage> storage = instruction.sync().storage;
   // Selection gives no class to loads from memory that the shader never writes.
   if (storage.empty() && instruction.has(Trait::Load) && instruction.format() != Format::Ds) return Unclassed;
-  if (storage.empty())
-    return {Unclassed, Global, Outputs, Lds, Scratch, SpillSlots};
+  if (storage.empty()) return {Unclassed, Global, Outputs, Lds, Scratch, SpillSlots};
   Resources resources;
   resources.set(Global, storage.has_any({Storage::Buffer, Storage::Image}));
   resources.set(Outputs, storage.has_any({Storage::TaskPayload, Storage::VmemOutput}));
