@@ -1,7 +1,7 @@
 """The page works in a browser, with the mouse and with the keyboard."""
 
 # REQUIRES: chromium
-# RUN: aco-run --emit=html %S/Inputs/moves.aco -o %t.small.html
+# RUN: aco-run -O0 --emit=html %S/Inputs/moves.aco -o %t.small.html
 # RUN: aco-gen --gfx=gfx11 --size=1500 --seed=1 | aco-run --emit=html - -o %t.large.html
 # RUN: env PYTHONPATH=%S/Inputs %python %s %chromium %t.small.html %t.large.html
 
