@@ -1,18 +1,15 @@
 #include "driver/bisection.h"
 
 #include <algorithm>
-#include <cerrno>
 #include <new>
 
-#include <fcntl.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "driver/diagnostic_printer.h"
 #include "driver/execution_check.h"
 #include "driver/files.h"
+#include "driver/isolation.h"
 #include "driver/line_diff.h"
 #include "driver/lines.h"
 #include "driver/rewrite_counter.h"
@@ -51,29 +48,6 @@ private:
   const PassTracker& tracker_;
   Rewrite& last_;
 };
-
-/// Runs `work` in a child, and returns the status as `waitpid` gives it.
-template <typename Work>
-std::optional<int> run_in_child(Work work) {
-  const pid_t child = fork();
-  if (child < 0) return std::nullopt;
-  if (child == 0) {
-    const rlimit no_core{};
-    setrlimit(RLIMIT_CORE, &no_core);
-    _exit(work());
-  }
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0)
-    if (errno != EINTR) return std::nullopt;
-  return status;
-}
-
-void redirect(int descriptor, const char* path, int mode) {
-  const int file = open(path, mode);
-  if (file < 0 || file == descriptor) return;
-  dup2(file, descriptor);
-  close(file);
-}
 
 class Bisection {
 public:
@@ -118,7 +92,7 @@ public:
     say(Severity::Error, culprit.location,
         fmt::format("rewrite {} of {} is the first that fails{}: '{}' in '{}'", culprit.number, total, label,
                     culprit.rule, culprit.pass->name));
-    run_in_child([&] { return show_change(culprit); });
+    Console::show(run_forked([&] { return show_change(culprit); }).output);
     show_failure(culprit.number);
     say(Severity::Note, {},
         fmt::format("--bisect-limit={} passes, and --bisect-limit={} fails", culprit.number - 1, culprit.number));
@@ -131,20 +105,17 @@ private:
 
   Finding trial(uint64_t limit, bool is_quiet = true) {
     last_ = {};
-    const std::optional<int> status = run_in_child([&] {
-      if (is_quiet) redirect(STDERR_FILENO, "/dev/null", O_WRONLY);
-      return static_cast<int>(judge(limit));
-    });
-    if (!status) {
+    const ProcessEnding ending = run_forked([&] { return static_cast<int>(judge(limit)); });
+    if (!is_quiet) Console::show(ending.output);
+    if (ending.kind == ProcessEnding::Kind::NotStarted) {
       console_.fail(ExitStatus::BadInput, "cannot start a process for --bisect");
       return Finding::CannotRun;
     }
-    if (WIFSIGNALED(*status)) {
-      if (!is_quiet) say(Severity::Error, {}, fmt::format("the run ends with {}", name_of_signal(WTERMSIG(*status))));
+    if (ending.kind != ProcessEnding::Kind::Exited) {
+      if (!is_quiet) say(Severity::Error, {}, fmt::format("the run ends with {}", name_of_signal(ending.code)));
       return Finding::Fails;
     }
-    return WEXITSTATUS(*status) > static_cast<int>(Finding::CannotRun) ? Finding::Fails
-                                                                       : static_cast<Finding>(WEXITSTATUS(*status));
+    return ending.code > static_cast<int>(Finding::CannotRun) ? Finding::Fails : static_cast<Finding>(ending.code);
   }
 
   void show_failure(uint64_t limit) { trial(limit, false); }
@@ -189,19 +160,16 @@ private:
       say(Severity::Error, {}, fmt::format("cannot write a file for the command: {}", error.message()));
       return Finding::CannotRun;
     }
-    const std::optional<int> status = run_in_child([&] {
-      redirect(STDIN_FILENO, path.c_str(), O_RDONLY);
-      dup2(STDERR_FILENO, STDOUT_FILENO);
-      execl("/bin/sh", "sh", "-c", command.c_str(), "sh", path.c_str(), nullptr);
-      return not_found;
-    });
+    const std::string arguments[] = {"/bin/sh", "-c", command, "sh", path};
+    const ProcessEnding ending = run_command(arguments, {}, path.c_str());
     unlink(path.c_str());
-    if (status == 0) return Finding::Passes;
-    if (status && WIFSIGNALED(*status)) {
-      say(Severity::Error, {}, fmt::format("the command ends with {}", name_of_signal(WTERMSIG(*status))));
+    Console::show(ending.output);
+    if (ending.kind != ProcessEnding::Kind::Exited && ending.kind != ProcessEnding::Kind::NotStarted) {
+      say(Severity::Error, {}, fmt::format("the command ends with {}", name_of_signal(ending.code)));
       return Finding::Fails;
     }
-    const int code = status ? WEXITSTATUS(*status) : cannot_execute;
+    const int code = ending.kind == ProcessEnding::Kind::Exited ? ending.code : cannot_execute;
+    if (code == 0) return Finding::Passes;
     const bool has_run = code != cannot_execute && code != not_found;
     say(Severity::Error, {}, has_run ? fmt::format("the command exits with {}", code) : "the command cannot be run");
     return has_run ? Finding::Fails : Finding::CannotRun;

@@ -109,7 +109,7 @@ void compile_and_report(const Trial& trial, const std::string& text) {
   witness.report_difference();
 }
 
-Failure read_report(const Ending& ending) {
+Failure read_report(const ProcessEnding& ending) {
   Failure failure;
   std::string last_words;
   for (const std::string_view line : lines_of(ending.output)) {
@@ -126,11 +126,11 @@ Failure read_report(const Ending& ending) {
     }
     failure.messages.emplace_back(line.substr(1));
   }
-  if (ending.kind == Ending::Kind::TimedOut) return {Kind::Hang, failure.pass, {""}};
-  if (ending.kind == Ending::Kind::Exited && ending.code == 0) return failure;
-  if (ending.kind == Ending::Kind::Interrupted) return {};
+  if (ending.kind == ProcessEnding::Kind::TimedOut) return {Kind::Hang, failure.pass, {""}};
+  if (ending.kind == ProcessEnding::Kind::Exited && ending.code == 0) return failure;
+  if (ending.kind == ProcessEnding::Kind::Interrupted) return {};
   // A sanitizer exits rather than raise a signal, and its last line names the process.
-  if (ending.kind == Ending::Kind::Exited)
+  if (ending.kind == ProcessEnding::Kind::Exited)
     return {Kind::Crash, failure.pass, {fmt::format("exit status {}", ending.code)}};
   return {Kind::Crash, failure.pass, {last_words.empty() ? strsignal(ending.code) : last_words}};
 }
@@ -142,12 +142,12 @@ Failure run_script(const Trial& trial, const std::string& text, std::string& pro
   }
   std::vector<std::string> arguments = trial.script;
   arguments.push_back(trial.script_file);
-  const Ending ending = run_command(arguments, trial.limits);
-  if (ending.kind == Ending::Kind::NotStarted)
+  const ProcessEnding ending = run_command(arguments, trial.limits);
+  if (ending.kind == ProcessEnding::Kind::NotStarted)
     problem = fmt::format("cannot run '{}': {}", arguments.front(), std::strerror(ending.code));
-  if (ending.kind == Ending::Kind::TimedOut && !trial.wanted)
+  if (ending.kind == ProcessEnding::Kind::TimedOut && !trial.wanted)
     problem = fmt::format("'{}' takes too long on the input; --timeout gives it more time", arguments.front());
-  return ending.kind == Ending::Kind::Exited && ending.code == 0 ? Failure{Kind::Script, {}, {""}} : Failure();
+  return ending.kind == ProcessEnding::Kind::Exited && ending.code == 0 ? Failure{Kind::Script, {}, {""}} : Failure();
 }
 
 }  // namespace
@@ -189,8 +189,12 @@ std::string Failure::describe() const {
 
 Failure Trial::run(const std::string& text, std::string& problem) const {
   if (!script.empty()) return run_script(*this, text, problem);
-  const Ending ending = run_forked([&] { compile_and_report(*this, text); }, limits);
-  if (ending.kind != Ending::Kind::NotStarted) return read_report(ending);
+  const auto work = [&] {
+    compile_and_report(*this, text);
+    return 0;
+  };
+  const ProcessEnding ending = run_forked(work, limits);
+  if (ending.kind != ProcessEnding::Kind::NotStarted) return read_report(ending);
   problem = fmt::format("cannot start a process: {}", std::strerror(ending.code));
   return {};
 }

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "bench/reduce/isolation.h"
 #include "driver/compiler.h"
+#include "driver/isolation.h"
 #include "driver/output.h"
 #include "driver/pattern.h"
 
@@ -45,7 +45,7 @@ struct Trial {
 
   /// Looks at single passes even if the whole run keeps the behaviour.
   bool executes_each_pass = false;
-  Limits limits{};
+  ProcessLimits limits;
   /// Once the failure is known, only that is looked for.
   const Failure* wanted = nullptr;
   /// If not 0, behaviour must first differ within so many steps. That is quick to refute where a loop never ends.

@@ -1,4 +1,4 @@
-#include "bench/reduce/isolation.h"
+#include "driver/isolation.h"
 
 #include <cerrno>
 #include <csignal>
@@ -15,7 +15,7 @@
 
 extern char** environ;  // NOLINT(readability-redundant-declaration): not every system declares it.
 
-namespace aco::reduce {
+namespace aco {
 namespace {
 
 using Clock = std::chrono::steady_clock;
@@ -34,14 +34,15 @@ bool read_some(int pipe, int wait_milliseconds, std::string& output) {
 }
 
 /// Collects the child's output until it ends. `victim` is what to kill if it must not go on: it, or its group.
-Ending await(pid_t child, pid_t victim, int pipe, Clock::time_point deadline, const std::atomic<bool>* is_interrupted) {
+ProcessEnding await(pid_t child, pid_t victim, int pipe, Clock::time_point deadline,
+                    const std::atomic<bool>* is_interrupted) {
   constexpr int poll_milliseconds = 20;
-  std::optional<Ending::Kind> cause;
+  std::optional<ProcessEnding::Kind> cause;
   std::string output;
   int status = 0;
   for (bool is_open = true; waitpid(child, &status, cause ? 0 : WNOHANG) != child;) {
-    if (is_interrupted && *is_interrupted) cause = Ending::Kind::Interrupted;
-    if (Clock::now() > deadline) cause = Ending::Kind::TimedOut;
+    if (is_interrupted && *is_interrupted) cause = ProcessEnding::Kind::Interrupted;
+    if (Clock::now() > deadline) cause = ProcessEnding::Kind::TimedOut;
     if (cause)
       kill(victim, SIGKILL);
     else if (is_open)
@@ -52,21 +53,22 @@ Ending await(pid_t child, pid_t victim, int pipe, Clock::time_point deadline, co
   read_some(pipe, 0, output);
   close(pipe);
   if (cause) return {*cause, 0, output};
-  if (WIFEXITED(status)) return {Ending::Kind::Exited, WEXITSTATUS(status), output};
-  return {WTERMSIG(status) == SIGPROF ? Ending::Kind::TimedOut : Ending::Kind::Signalled, WTERMSIG(status), output};
+  if (WIFEXITED(status)) return {ProcessEnding::Kind::Exited, WEXITSTATUS(status), output};
+  return {WTERMSIG(status) == SIGPROF ? ProcessEnding::Kind::TimedOut : ProcessEnding::Kind::Signalled,
+          WTERMSIG(status), output};
 }
 
-Ending fail_to_start(int error, const int (&ends)[2]) {
+ProcessEnding fail_to_start(int error, const int (&ends)[2]) {
   close(ends[0]);
   close(ends[1]);
-  return {Ending::Kind::NotStarted, error, {}};
+  return {ProcessEnding::Kind::NotStarted, error, {}};
 }
 
 }  // namespace
 
-Ending run_forked(const std::function<void()>& work, Limits limits) {
+ProcessEnding run_forked(const std::function<int()>& work, ProcessLimits limits) {
   int ends[2];
-  if (pipe(ends) != 0) return {Ending::Kind::NotStarted, errno, {}};
+  if (pipe(ends) != 0) return {ProcessEnding::Kind::NotStarted, errno, {}};
   const pid_t child = fork();
   if (child < 0) return fail_to_start(errno, ends);
   if (child == 0) {
@@ -79,8 +81,7 @@ Ending run_forked(const std::function<void()>& work, Limits limits) {
     timer.it_value.tv_usec = limits.time.count() % 1000 * 1000;
     setitimer(ITIMER_PROF, &timer, nullptr);
     // An exception must not unwind into the parent's code.
-    [&]() noexcept { work(); }();
-    _exit(0);
+    _exit([&]() noexcept { return work(); }());
   }
   close(ends[1]);
   return await(child, child, ends[0], Clock::time_point::max(), limits.is_interrupted);
@@ -91,31 +92,34 @@ void lift_time_limit() {
   setitimer(ITIMER_PROF, &never, nullptr);
 }
 
-Ending run_command(std::span<const std::string> arguments, Limits limits) {
+ProcessEnding run_command(std::span<const std::string> arguments, ProcessLimits limits, const char* input) {
   std::vector<char*> pointers;
   for (const std::string& argument : arguments)
     pointers.push_back(const_cast<char*>(argument.c_str()));
   pointers.push_back(nullptr);
 
   int ends[2];
-  if (pipe(ends) != 0) return {Ending::Kind::NotStarted, errno, {}};
+  if (pipe(ends) != 0) return {ProcessEnding::Kind::NotStarted, errno, {}};
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  posix_spawn_file_actions_addopen(&files, STDIN_FILENO, input, O_RDONLY, 0);
   posix_spawn_file_actions_adddup2(&files, ends[1], STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&files, ends[1], STDERR_FILENO);
   posix_spawn_file_actions_addclose(&files, ends[0]);
   posix_spawn_file_actions_addclose(&files, ends[1]);
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  // A group of its own can be killed as a whole, but does not get the terminal's interrupt.
+  const bool is_limited = limits.time.count() != 0;
+  if (is_limited) posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
   pid_t child = 0;
   const int error = posix_spawnp(&child, pointers[0], &files, &attributes, pointers.data(), environ);
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&files);
   if (error) return fail_to_start(error, ends);
   close(ends[1]);
+  if (!is_limited) return await(child, child, ends[0], Clock::time_point::max(), limits.is_interrupted);
   return await(child, -child, ends[0], Clock::now() + limits.time, limits.is_interrupted);
 }
 
-}  // namespace aco::reduce
+}  // namespace aco
