@@ -133,6 +133,15 @@ class UpdateChecks(unittest.TestCase):
         self.update(waitcnt("gfx10") + LOAD)
         self.assertNotIn("warning", self.said)
 
+    def test_a_name_of_the_greatest_length(self) -> None:
+        self.path = self.path.with_name("n" * 251 + ".aco")
+        self.assertIn(";; CHECK", self.update(PRINT + SUM))
+
+    def test_a_folder_that_is_missing(self) -> None:
+        self.path = self.path.parent / "missing/new.aco"
+        self.update(None, "--from-log", str(EXAMPLES / "tint.log"), "--gfx=gfx10.3", "--pass=waitcnt", status=1)
+        self.assertIn("missing/new.aco: error: cannot write the test", self.said)
+
     def test_from_a_log(self) -> None:
         flags = ["--from-log", str(EXAMPLES / "tint.log"), "--gfx=gfx10.3", "--pass=waitcnt"]
         self.assertEqual(self.update(None, *flags, "--shader=9", status=1), "")

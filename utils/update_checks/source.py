@@ -1,5 +1,7 @@
 """A test as lines of text: its cases, its check lines, and how new checks take the place of old ones."""
 
+import contextlib
+import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -52,11 +54,16 @@ class Source:
     def write(self, path: Path) -> None:
         """Replaces the file at once, so that an interruption cannot leave half a test."""
         path = path.resolve()
-        partial = path.with_name(f".{path.name}.partial")
-        partial.write_bytes(self.encoded())
-        if path.exists():
-            partial.chmod(path.stat().st_mode)
-        partial.replace(path)
+        partial = path.with_name(f".{os.getpid()}.partial")
+        try:
+            partial.write_bytes(self.encoded())
+            if path.exists():
+                partial.chmod(path.stat().st_mode)
+            partial.replace(path)
+        except OSError as error:
+            with contextlib.suppress(OSError):
+                partial.unlink()
+            raise UpdateError(f"cannot write the test: {error.strerror}") from error
 
     def encoded(self) -> bytes:
         return "".join(line + self.newline for line in self.lines).encode(self.encoding, "surrogateescape")
