@@ -42,7 +42,7 @@ syntax region acoBlockComment start="/\*" end="\*/" contains=acoLabel oneline
 syntax match acoComment "\%(;\|//\).*" contains=acoTestCommand,acoCheck,acoExpectation,@Spell
 syntax match acoSeparator "^\s*\%(;\|//\) -----\s*$"
 syntax match acoTestCommand "\<\%(RUN\|\%(RE\)\=DEFINE\|REQUIRES\|UNSUPPORTED\|XFAIL\):" contained
-syntax match acoCheck "\%(\%(;\|//\)\s*\)\@<=\%(RUN:\|\%(RE\)\=DEFINE:\|REQUIRES:\|UNSUPPORTED:\|XFAIL:\)\@!\u[A-Z0-9_-]*:"
+syntax match acoCheck "\%(\%(;\|//\)\s*\)\@<=\%(RUN:\|\%(RE\)\=DEFINE:\|REQUIRES:\|UNSUPPORTED:\|XFAIL:\)\@!\u[A-Z0-9_-]*\%({LITERAL}\)\=:"
       \ contained nextgroup=acoCheckText
 syntax match acoExpectation "expected-\%(error\|warning\|note\)\%(-re\)\=\%(@[-+]\=\w\+\)\=" contained nextgroup=acoCheckText
 syntax match acoCheckText ".\+" contained contains=acoCheckPattern,acoCheckVariable
