@@ -142,6 +142,12 @@ class UpdateChecks(unittest.TestCase):
         self.update(None, "--from-log", str(EXAMPLES / "tint.log"), "--gfx=gfx10.3", "--pass=waitcnt", status=1)
         self.assertIn("missing/new.aco: error: cannot write the test", self.said)
 
+    def test_a_run_line_after_the_end_mark(self) -> None:
+        self.assertNotIn(";; CHECK", self.update("; END.\n" + PRINT + SUM))
+        self.assertIn(":2: warning: lit does not read a RUN line", self.said)
+        self.assertIn(";; CHECK", self.update(PRINT + "; END.\n" + SUM))
+        self.assertNotIn("warning", self.said)
+
     def test_from_a_log(self) -> None:
         flags = ["--from-log", str(EXAMPLES / "tint.log"), "--gfx=gfx10.3", "--pass=waitcnt"]
         self.assertEqual(self.update(None, *flags, "--shader=9", status=1), "")

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from update_checks.from_log import Request, test_from_log
 from update_checks.gpu_lists import split_gpus
+from update_checks.script import unread_run_lines
 from update_checks.source import Source, UpdateError, message
 from update_checks.suite import find_tests, load_suite, newest_build
 from update_checks.update import update, without_written_checks
@@ -55,6 +56,8 @@ def process(path: Path, arguments: argparse.Namespace) -> bool:
         source = split_gpus(path, source, suite)
     outcome = update(path, source, suite, try_without_pass=not arguments.no_pass_off)
 
+    if path in arguments.tests:
+        outcome.warnings += [(line, "lit does not read a RUN line after 'END.'") for line in unread_run_lines(old)]
     for line, text in outcome.warnings:
         print(message(path, line, "warning", text), file=sys.stderr)
     if outcome.source == old:

@@ -34,6 +34,10 @@ class Run:
     allows_unused_prefixes: bool = False
 
 
+def is_end_mark(line: str) -> bool:
+    return line.rstrip().endswith("END.") and not LIT_DIRECTIVE.search(line)
+
+
 def directives(source: Source) -> Iterator[tuple[int, str, str]]:
     """The first line, keyword and text of each directive, with its continuation lines joined."""
     start, text = None, ""
@@ -46,10 +50,16 @@ def directives(source: Source) -> Iterator[tuple[int, str, str]]:
             else:
                 yield start, match[1], text.strip()
                 start, text = None, ""
-        elif line.rstrip().endswith("END."):
+        elif is_end_mark(line):
             break
     if start is not None:
         raise UpdateError("this line ends in '\\', but nothing continues it", start)
+
+
+def unread_run_lines(source: Source) -> list[int]:
+    """The RUN lines after lit's end mark, which the tests that aco-run writes have."""
+    end = next((number for number, line in enumerate(source.lines) if is_end_mark(line)), len(source.lines))
+    return [number for number in range(end, len(source.lines)) if re.match(r"\s*(;|//)\s*RUN:", source.lines[number])]
 
 
 class Script:
