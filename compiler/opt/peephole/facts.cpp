@@ -49,6 +49,7 @@ void Facts::define(Instruction& instruction) {
     fact.definer = &instruction;
     fact.block = block_;
     fact.region = region_;
+    fact.is_uniform_mask = false;
   }
   if (!instruction.is_salu() || instruction.definitions().empty() || !instruction.definition().is_temp()) return;
   const auto is_uniform = [&](Operand mask) {

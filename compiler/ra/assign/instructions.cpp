@@ -57,6 +57,12 @@ bool InstructionAssigner::dies_early(TempId value) const {
 bool InstructionAssigner::is_readable(size_t index, PhysReg reg) const {
   const Instruction& instruction = *instruction_;
   if (reg.byte() != 0) return can_read_at(instruction, index, reg.byte(), target_);
+  if (const Definition result = index == tied_ ? instruction.definition() : Definition();
+      result.reg_class().is_subdword()) {
+    // The result may overwrite what shares the operand's register.
+    const RegRange written = written_range(instruction, {reg, result.reg_class()}, target_);
+    return state_.file().holds_only(written, instruction.operand(index).temp());
+  }
   if (is_numbered(reg) || reg == reg::vcc) return true;
   if (index == tied_) return false;
   const bool is_copy = instruction.is(Opcode::p_parallelcopy) || instruction.is(Opcode::p_unit_test);
@@ -87,7 +93,7 @@ bool InstructionAssigner::scan_operands() {
     const bool is_spent = operand.has(OperandFlag::Kill) && !is_late;
     if (operand.has_reg())
       is_settled &= operand.reg() == reg && (is_spent || !is_overwritten(operand));
-    else if (reg.byte() != 0 || !is_numbered(reg))
+    else if (reg.byte() != 0 || !is_numbered(reg) || i == tied_)
       is_settled &= is_readable(i, reg);
     is_settled &= i != tied_ || is_spent;
   }
