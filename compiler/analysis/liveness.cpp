@@ -309,7 +309,7 @@ private:
   /// Returns the instruction's demand.
   RegisterDemand step_back(Instruction& instruction) {
     const RegisterDemand after = live_;
-    mark_results(instruction);
+    const RegisterDemand unused = mark_results(instruction);
 
     const auto operands = instruction.operands();
     if (may_read_late(instruction))
@@ -320,22 +320,32 @@ private:
     const std::optional<size_t> tied = tied_operand(instruction);
     if (tied) mark_read(operands[*tied]);
     bool has_late_read = false;
+    bool has_request = false;
     for (size_t i = 0; i < operands.size(); ++i) {
       if (i != tied) mark_read(operands[i]);
       has_late_read |= operands[i].has(OperandFlag::LateKill);
+      has_request |= operands[i].has_reg();
     }
     if (has_late_read) spread_late_marks(instruction);
-    return after + effect_with(instruction, tied).excess;
+    if (tied || has_late_read || has_request) return after + effect_with(instruction, tied).excess;
+    RegisterDemand demand = after + unused;
+    demand.raise_to(live_);
+    return demand;
   }
 
-  void mark_results(Instruction& instruction) {
+  /// Returns what the results take that nothing reads.
+  RegisterDemand mark_results(Instruction& instruction) {
+    RegisterDemand unused;
     for (Definition& result : instruction.definitions()) {
       if (result.has_reg()) reach(result.range());
-      if (!result.is_temp()) continue;
-      const bool is_live = std::exchange(live_at_[result.temp()], BlockId()) == block_;
-      result.set(DefinitionFlag::Kill, !is_live);
-      if (is_live) live_ -= demand_of(result.reg_class());
+      const bool is_live = result.is_temp() && std::exchange(live_at_[result.temp()], BlockId()) == block_;
+      if (result.is_temp()) result.set(DefinitionFlag::Kill, !is_live);
+      if (is_live)
+        live_ -= demand_of(result.reg_class());
+      else if (!result.has_reg() || is_numbered(result.reg()))
+        unused += demand_of(result.reg_class());
     }
+    return unused;
   }
 
   void mark_read(Operand& operand) {

@@ -98,16 +98,14 @@ private:
   }
 
   void fuse() {
-    const auto is_new_constant = [&](Operand operand) {
-      const Instruction* definer = facts_.definer_of(operand);
-      return definer && definer->is(Opcode::p_parallelcopy) && facts_[operand.temp()].is_constant;
-    };
-    if (read_twins() || std::ranges::any_of(editor_.current().operands(), is_new_constant)) forward();
+    const auto is_constant = [&](Operand operand) { return operand.is_temp() && facts_[operand.temp()].is_constant; };
+    if (read_twins() || (has_new_constants_ && std::ranges::any_of(editor_.current().operands(), is_constant)))
+      forward();
     if (editor_.current().is_memory() || editor_.current().definitions().empty()) return;
     // A rule's result may match another rule. No chain of them is longer.
     constexpr unsigned most_rewrites = 4;
-    for (unsigned round = 0; round < most_rewrites && fuse_once(); ++round) {
-    }
+    for (unsigned round = 0; round < most_rewrites && fuse_once(); ++round)
+      has_new_constants_ |= editor_.current().is(Opcode::p_parallelcopy) && editor_.current().operand(0).is_constant();
   }
 
   bool fuse_once() {
@@ -123,6 +121,7 @@ private:
   Facts facts_;
   Editor editor_;
   BlockRewriter rewriter_;
+  bool has_new_constants_ = false;  // A rule has folded something that the first sweep could not.
 };
 
 }  // namespace

@@ -32,6 +32,7 @@ ListScheduler::ListScheduler(const Program& program, PassContext& context)
       pressure_(program, context.scratch),
       states_(context.scratch),
       order_(context.scratch),
+      all_loads_(context.scratch),
       loads_(context.scratch),
       slice_(context.scratch),
       clause_(context.scratch) {}
@@ -48,8 +49,9 @@ ListScheduler::Outcome ListScheduler::schedule(std::span<Instruction*> instructi
   order_.clear();
   front_ = next_survey_ = 0;
   now_ = scalar_loads_done_ = scalar_loads_awaited_ = 0;
-  for (last_load_ = static_cast<uint32_t>(graph_.size()); last_load_ && graph_[last_load_ - 1].queue == Queue::None;)
-    --last_load_;
+  all_loads_.clear();
+  for (uint32_t index = 0; index < graph_.size(); ++index)
+    if (graph_[index].queue != Queue::None) all_loads_.push_back(index);
 
   while (front_ < graph_.size()) {
     if (front_ >= next_survey_) survey_loads();
@@ -115,8 +117,12 @@ bool ListScheduler::try_to_hoist(uint32_t index) {
 void ListScheduler::survey_loads() {
   loads_.clear();
   next_load_time_ = never;
-  next_survey_ = front_ < last_load_ ? front_ + survey_interval : UINT32_MAX;
-  for (uint32_t index = front_; index < std::min(last_load_, front_ + longest_reach); ++index) {
+  next_survey_ = front_ + survey_interval;
+  auto end = std::ranges::lower_bound(all_loads_, front_ + longest_reach);
+  while (end != all_loads_.begin() && end[-1] >= front_ && states_[end[-1]].is_issued)
+    --end;
+  if (end == all_loads_.begin()) return;
+  for (uint32_t index = front_; index <= end[-1]; ++index) {
     State& state = states_[index];
     if (state.is_issued) continue;
     state.time = 0;

@@ -46,11 +46,11 @@ private:
   Pressure pressure_;
   ArenaVector<State> states_;
   InstructionList order_;
+  ArenaVector<uint32_t> all_loads_;
   ArenaVector<uint32_t> loads_;  // Those in reach that could start before long, in order.
   ArenaVector<uint32_t> slice_;
   ArenaVector<uint32_t> clause_;
-  uint32_t front_ = 0;      // The first that is not issued.
-  uint32_t last_load_ = 0;  // Its index plus one.
+  uint32_t front_ = 0;  // The first that is not issued.
   uint32_t visit_ = 0;
   bool was_cramped_ = false;
   Time now_ = 0;
