@@ -156,7 +156,8 @@ private:
 
   /// The state of memory, or of the float mode, that the instruction sees; 0 if that is always the same.
   uint32_t state_for(const Instruction& instruction) const {
-    if (!instruction.is_memory()) return has_float_modes_ && !instruction.is_pseudo() ? memory_state_ : 0;
+    const bool may_round = !instruction.is_pseudo() || instruction.format() == Format::PseudoReduction;
+    if (!instruction.is_memory()) return has_float_modes_ && may_round ? memory_state_ : 0;
     return reads_constant_memory(instruction, has_unclassed_store_) ? 0 : memory_state_;
   }
 
@@ -191,7 +192,7 @@ private:
     if (copy.definitions().size() != 1) return false;
     const Definition result = copy.definition();
     return result.is_temp() && copy.operand(0).is_temp() && copy.operand(0).reg_class() == result.reg_class() &&
-           !result.reg_class().is_linear_vgpr() && !result.has(DefinitionFlag::NoCse);
+           !result.reg_class().is_linear_vgpr() && !result.has(DefinitionFlag::NoCse) && result.reg() != reg::scc;
   }
 
   /// Fills in the hash and the region. Returns false for an instruction that cannot be numbered.

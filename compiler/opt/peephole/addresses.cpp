@@ -2,6 +2,7 @@
 
 #include "compiler/codec/memory_operands.h"
 #include "compiler/ir/constraints.h"
+#include "compiler/ir/opcode_set.h"
 #include "compiler/opt/peephole/canonical.h"
 #include "compiler/opt/peephole/topics.h"
 
@@ -139,7 +140,10 @@ void fold_scratch(Editor& editor) {
 
 void fold_address(Editor& editor) {
   const Instruction& access = editor.current();
-  if (access.operands().empty()) return;
+  // A stack's offset field holds its size, and a load into LDS adds its offset to both addresses.
+  static constexpr OpcodeSet stacks{ds_bvh_stack_rtn_b32, ds_bvh_stack_push4_pop1_rtn_b32,
+                                    ds_bvh_stack_push8_pop1_rtn_b32, ds_bvh_stack_push8_pop2_rtn_b64};
+  if (access.operands().empty() || stacks.contains(access.opcode()) || access.memory().has(MemoryFlag::Lds)) return;
   switch (access.format()) {
   case Format::Smem: return fold_scalar_load(editor);
   case Format::Ds: return fold_lds(editor);

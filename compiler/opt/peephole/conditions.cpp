@@ -11,11 +11,19 @@ namespace {
 
 using enum Opcode;
 
-/// A value that is 0 or 1, and whether it says the opposite of what was asked.
+/// A value that is read as scc, and whether it says the opposite of what was asked.
 struct Condition {
   TempId flag;
   bool is_inverted = false;
 };
+
+/// Any SGPR can be read as scc, but only one that is 0 or 1 can stand for the value that scc then has.
+bool is_boolean(const Facts& facts, TempId flag) {
+  const Instruction* definer = facts[flag].definer;
+  const auto is_in_scc = [&](Definition result) { return result.temp() == flag && result.reg() == reg::scc; };
+  return (definer && std::ranges::any_of(definer->definitions(), is_in_scc)) ||
+         leading_zeros(facts, {flag, rc::s1}) >= 31;
+}
 
 /// For a value that a select makes 0 on one side, and not 0 on the other.
 std::optional<Condition> selector_of(const Facts& facts, const Instruction& select) {
@@ -107,7 +115,7 @@ void forward_condition(Editor& editor) {
   Instruction& reader = editor.current();
   if (anded_with_exec(reader, editor.target()) && reader.definition(1).is_temp()) {
     const std::optional<Condition> same = condition_of(editor.facts(), *anded_with_exec(reader, editor.target()));
-    if (same && !same->is_inverted && editor.allow("uniform-condition"))
+    if (same && !same->is_inverted && is_boolean(editor.facts(), same->flag) && editor.allow("uniform-condition"))
       editor.facts()[reader.definition(1).temp()].twin = same->flag;
   }
   const bool is_branch = reader.is(p_cbranch_z) || reader.is(p_cbranch_nz);
@@ -158,7 +166,7 @@ bool narrow_logic(Editor& editor) {
   for (size_t i = 0; i < 2; ++i) {
     const Operand mask = logic.operand(i);
     const std::optional<Condition> condition = condition_of(facts, mask);
-    if (!condition || condition->is_inverted) return false;
+    if (!condition || condition->is_inverted || !is_boolean(facts, condition->flag)) return false;
     if (facts.uses_of(mask) > 1 && facts[mask.temp()].readers.has(Reader::NotUniformLogic)) return false;
     const Instruction& definer = *facts.definer_of(mask);
     if (!is_scalar_select(definer) && narrow_form(definer.opcode()) == none) return false;

@@ -224,6 +224,8 @@ void forward_field(Editor& editor) {
 void note_copy(Editor& editor, Definition result, Operand source) {
   Facts& facts = editor.facts();
   if (!result.is_temp() || result.reg_class().is_linear_vgpr() || result.has(DefinitionFlag::NoCse)) return;
+  // scc keeps only whether the source is zero.
+  if (result.reg() == reg::scc) return;
   Fact& fact = facts[result.temp()];
   if (const std::optional<uint64_t> bits = facts.constant_of(source)) {
     fact.is_constant = true;

@@ -43,12 +43,17 @@ Definition Facts::add_temp(RegClass reg_class, PhysReg reg) {
 }
 
 void Facts::define(Instruction& instruction) {
+  const bool has_fleeting_source =
+      instruction.is_valu() && std::ranges::any_of(instruction.operands(), [](Operand source) {
+        return source.is_temp() ? source.reg_class().is_linear_vgpr() : source.is_value();
+      });
   for (const Definition result : instruction.definitions()) {
     if (!result.is_temp()) continue;
     Fact& fact = (*this)[result.temp()];
     fact.definer = &instruction;
     fact.block = block_;
     fact.region = region_;
+    fact.has_fleeting_source = has_fleeting_source;
     fact.is_uniform_mask = false;
   }
   if (!instruction.is_salu() || instruction.definitions().empty() || !instruction.definition().is_temp()) return;

@@ -27,6 +27,8 @@ struct Fact {
   bool is_constant = false;
   /// All its bits are alike, and so are those of the values that it is made of.
   bool is_uniform_mask = false;
+  /// It is vector arithmetic on a bare register or a linear VGPR, which may hold something else later.
+  bool has_fleeting_source = false;
 };
 
 /// Whether the block has nothing that takes a machine instruction, but for its branch.
@@ -61,8 +63,8 @@ public:
   Instruction* look_through(Operand operand) const {
     if (!operand.is_temp()) return nullptr;
     const Fact& fact = (*this)[operand.temp()];
-    return fact.definer && ((fact.block == block_ && is_in_logical_part_) || reaches_here(fact)) ? fact.definer
-                                                                                                 : nullptr;
+    if (!fact.definer || fact.has_fleeting_source) return nullptr;
+    return (fact.block == block_ && is_in_logical_part_) || reaches_here(fact) ? fact.definer : nullptr;
   }
   /// Whether the same lanes were active where the value was made.
   bool is_from_this_region(TempId value) const { return (*this)[value].region == region_; }

@@ -116,6 +116,22 @@ std::optional<Expression> reading_part(const Facts& facts, Expression expression
   }
 }
 
+/// Whether SDWA neither picks from the operand nor extends its sign.
+bool reads_as_it_is(const Instruction& instruction, size_t index) {
+  if (!instruction.valu().is_sdwa()) return true;
+  const Selection selection = instruction.valu().sdwa.sources[index];
+  return selection == Selection::dword() ||
+         (selection.offset == 0 && !selection.sign_extend && selection.bytes >= instruction.operand(index).bytes());
+}
+
+/// SDWA has no field for a lane mask that is read, or for a carry.
+bool can_have_masks_in_vcc(const Instruction& instruction) {
+  const auto operands = instruction.operands();
+  const Definition last = instruction.definitions().back();
+  return (operands.size() < 3 || (operands[2].is_temp() && !operands[2].has_reg())) &&
+         (last.is_vgpr() || !last.has_reg() || last.reg() == reg::vcc);
+}
+
 /// Narrow stores read only the low bytes of their data.
 void fold_stored_part(Editor& editor) {
   const Instruction& store = editor.current();
@@ -190,13 +206,11 @@ void fold_parts_by_sdwa(Editor& editor) {
     const Operand operand = instruction.operand(i);
     const std::optional<Part> part = part_behind(editor.facts(), operand);
     if (!part || !can_use_sdwa(instruction, target) || instruction.writes_exec()) continue;
-    if (instruction.valu().is_sdwa() && instruction.valu().sdwa.sources[i] != Selection::dword() &&
-        operand.bytes() == 4)
-      continue;
-    if (instruction.valu().is_sdwa() && instruction.valu().sdwa.sources[i].offset != 0) continue;
+    if (!reads_as_it_is(instruction, i) || !can_have_masks_in_vcc(instruction)) continue;
+    const bool has_float_modifier = ((instruction.valu().neg | instruction.valu().abs) >> i & 1) != 0;
     // An SGPR in place of a VGPR would need room on the bus, and only integers have their signs extended.
     if (part->whole.is_vgpr() != operand.is_vgpr() ||
-        (part->selection.sign_extend && is_float(instruction.info().operands()[i].type)))
+        (part->selection.sign_extend && (has_float_modifier || is_float(instruction.info().operands()[i].type))))
       continue;
     if (operand.is_sgpr() && (!target.has(Feature::WideConstantBus) || instruction.operands().size() > 2)) continue;
     if (!editor.replace_operand("sdwa-source", i, part->whole)) return;

@@ -298,8 +298,8 @@ bool fold_lane_move(Editor& editor) {
     const Instruction* move = facts.definer_of(moved);
     if (!move || !move->is(v_mov_b32) || !move->valu().is_dpp() || move->valu().neg || move->valu().abs) continue;
     const ValuFields lanes = move->valu();
-    const bool writes_all =
-        lanes.variant == Variant::Dpp8 || (lanes.dpp16.row_mask == 0xf && lanes.dpp16.bank_mask == 0xf);
+    const bool writes_all = lanes.variant == Variant::Dpp8 ||
+                            (lanes.dpp16.row_mask == 0xf && lanes.dpp16.bank_mask == 0xf && lanes.dpp16.bound_ctrl);
     std::optional<Expression> expression = expression_of(editor.current());
     if (!expression || !writes_all || facts.uses_of(moved) > 2 || !facts.look_through(moved) ||
         !facts.is_from_this_region(moved.temp()))

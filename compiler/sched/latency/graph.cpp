@@ -101,13 +101,14 @@ void Graph::change(Resources resources) {
 /// Buffers and images may be views of the same bytes.
 Graph::Resources Graph::memory_of(const Instruction& instruction) const {
   const Flags<Storage> storage = instruction.sync().storage;
+  const bool touches_lds = instruction.format() == Format::Ds || instruction.memory().has(MemoryFlag::Lds);
   // Selection gives no class to loads from memory that the shader never writes.
-  if (storage.empty() && instruction.has(Trait::Load) && instruction.format() != Format::Ds) return Unclassed;
+  if (storage.empty() && instruction.has(Trait::Load) && !touches_lds) return Unclassed;
   if (storage.empty()) return {Unclassed, Global, Outputs, Lds, Scratch, SpillSlots};
   Resources resources;
   resources.set(Global, storage.has_any({Storage::Buffer, Storage::Image}));
   resources.set(Outputs, storage.has_any({Storage::TaskPayload, Storage::VmemOutput}));
-  resources.set(Lds, storage.has_any({Storage::Shared, Storage::Gds}) || instruction.format() == Format::Ds);
+  resources.set(Lds, storage.has_any({Storage::Shared, Storage::Gds}) || touches_lds);
   resources.set(Scratch, storage.has(Storage::Scratch));
   resources.set(SpillSlots, storage.has(Storage::VgprSpill));
   return resources;
@@ -117,9 +118,10 @@ void Graph::order_effects(const Instruction& instruction) {
   if (instruction.is(p_reload)) return use(SpillLanes);
   if (instruction.is(p_spill)) return change(SpillLanes);
   if (!has_side_effects(instruction)) {
-    if (instruction.is_memory() && !reads_constant_memory(instruction, has_unclassed_store_))
-      use(memory_of(instruction));
-    return;
+    if (!instruction.is_memory() || reads_constant_memory(instruction, has_unclassed_store_)) return;
+    // Of two atomic loads from one place, the later may not see the older value.
+    if (instruction.sync().semantics.has(Semantic::Atomic)) return change(memory_of(instruction));
+    return use(memory_of(instruction));
   }
   const Flags<Semantic> semantics = instruction.sync().semantics;
   if (instruction.is(p_barrier) || instruction.is(s_sendmsg) ||
