@@ -11,6 +11,7 @@ Program Program::clone() const {
   copy.info = info;
   copy.form = form;
   copy.last_pass = last_pass;
+  if (input) copy.input = input->clone();
   copy.constant_data = constant_data;
   copy.binary = binary;
   copy.temp_classes_ = temp_classes_;

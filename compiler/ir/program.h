@@ -17,6 +17,7 @@ namespace aco {
 
 /// The forms that a program goes through, in order. Each has its own rules, which the verifiers check.
 enum class Form : uint8_t {
+  Input,      ///< No blocks yet: NIR, or the description of a shader part.
   Selected,   ///< SSA with a meaning per lane: control flow implies the exec mask.
   Masked,     ///< SSA with a meaning per wave: instructions set exec, and branches have their targets.
   Allocated,  ///< Likewise, with a register for every value.
@@ -75,6 +76,16 @@ struct Block {
   bool is(BlockKind wanted) const { return kind.has(wanted); }
 };
 
+/// What instructions are selected for. Later layers define the kinds.
+class Input {
+public:
+  Input() = default;
+  Input(const Input&) = default;
+  Input& operator=(const Input&) = delete;
+  virtual ~Input() = default;
+  virtual std::unique_ptr<Input> clone() const = 0;
+};
+
 class Program {
   std::unique_ptr<Arena> arena_ = std::make_unique<Arena>();  // First, so that it outlives what it holds.
 
@@ -89,6 +100,8 @@ public:
   Form form = Form::Selected;
   /// The name in the pass table of the last pass that ran.
   std::string_view last_pass;
+  /// Set only in `Form::Input`.
+  std::unique_ptr<Input> input;
   /// In the order of the final code. The first is the entry.
   IdVector<BlockId, Block> blocks;
   std::vector<uint8_t> constant_data;

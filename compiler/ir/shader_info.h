@@ -64,6 +64,8 @@ struct ShaderInfo {
   uint16_t max_vgprs = 0;
   /// The interpolated inputs of a pixel shader, which take LDS.
   uint8_t pixel_inputs = 0;
+  /// SPI_PS_INPUT_ENA: the VGPRs that the hardware sets up for a pixel shader. 0 if unknown.
+  uint16_t pixel_input_enables = 0;
   /// The number of the first VGPR that the halves of the wave share, which is also how many others the wave must
   /// allocate. 0 if none is shared.
   uint8_t first_shared_vgpr = 0;

@@ -133,6 +133,7 @@ std::string suggest_pass(std::string_view misspelt) {
 
 std::string_view describe(Form form) {
   switch (form) {
+  case Form::Input: return "NIR";
   case Selected: return "IR without exec masks";
   case Masked: return "IR with exec masks and no registers";
   case Allocated: return "SSA with registers";

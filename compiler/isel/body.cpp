@@ -1,0 +1,193 @@
+#include "compiler/isel/body.h"
+
+#include <algorithm>
+#include <array>
+
+#include "compiler/isel/families.h"
+
+namespace aco::isel {
+namespace {
+
+using nir::Family;
+using nir::Op;
+
+class BodySelection {
+public:
+  explicit BodySelection(Selector& selector)
+      : selector_(selector),
+        structure_(selector.structure()),
+        phis_(selector.scratch(), selector.shader().id_count()) {}
+
+  void run() {
+    for (size_t index = 0; index < structure_.block_count(); ++index) {
+      const BlockId block(index);
+      if (index != 0) select_marker(structure_[block]);
+      if (!structure_[block].is_reachable) continue;
+      for (const nir::Instruction* instruction : structure_.instructions(block)) {
+        selector_.start_instruction(*instruction);
+        if (!instruction->is_jump()) select(*instruction, block);
+      }
+      leave(block);
+    }
+  }
+
+private:
+  /// A phi's instructions, and how many of their operands are filled in. Booleans take one for each component.
+  struct Phi {
+    std::span<Instruction*> instructions;
+    uint32_t filled = 0;
+  };
+
+  static Emitter::Skipping skipping_of(const nir::Instruction& opening) {
+    switch (opening.get<nir::IfControl>(nir::Index::control)) {
+    case nir::IfControl::Flatten: return Emitter::Skipping::Rare;
+    case nir::IfControl::DivergentAlwaysTaken: return Emitter::Skipping::Never;
+    default: return Emitter::Skipping::Unknown;
+    }
+  }
+
+  void select_marker(const nir::Structure::Block& block) {
+    const nir::Instruction& marker = *block.marker;
+    const bool opens = marker.is(Op::begin_if) || marker.is(Op::begin_loop);
+    const nir::Structure::Block& first = opens ? block : structure_[block.partner];
+    if (!first.is_reachable) return;
+    selector_.start_instruction(marker);
+    switch (marker.op) {
+    case Op::begin_if:
+      if (const nir::Source condition = marker.sources[0]; condition->is_divergent())
+        return selector_.begin_divergent_if(selector_.mask(condition), skipping_of(marker));
+      return selector_.begin_uniform_if(selector_.bit(marker.sources[0]));
+    case Op::begin_else: return selector_.begin_else(skipping_of(*first.marker));
+    case Op::end_if: return selector_.end_if();
+    case Op::begin_loop: return selector_.begin_loop();
+    default: return selector_.end_loop();
+    }
+  }
+
+  /// Gives the phis of the successor their operands, and jumps.
+  void leave(BlockId block) {
+    if (const BlockId successor = structure_[block].succs[0]) {
+      for (const nir::Instruction* phi : structure_.phis(successor))
+        feed(*phi, successor, phi->sources[structure_.position_among_preds(block)]);
+    }
+    if (const nir::Instruction* jump = structure_.jump_of(block))
+      jump->is(Op::jump_break) ? selector_.emit_break() : selector_.emit_continue();
+  }
+
+  Phi& state_of(const nir::Instruction& phi, BlockId block) {
+    Phi& state = phis_[phi.id];
+    if (!state.instructions.empty()) return state;
+    const size_t ways =
+        std::ranges::count_if(structure_[block].preds, [&](BlockId pred) { return structure_[pred].is_reachable; });
+    const Opcode opcode = phi.bits == 1 && !selector_.is_scalar(phi) ? Opcode::p_boolean_phi : Opcode::p_phi;
+    state.instructions = selector_.scratch().make_array<Instruction*>(phi.bits == 1 ? phi.components : 1);
+    for (Instruction*& instruction : state.instructions) {
+      instruction = &Instruction::create(selector_.program().arena(), opcode, 1, ways, phi.line);
+      instruction->definition() = selector_.temp(selector_.class_of(phi));
+    }
+    return state;
+  }
+
+  void feed(const nir::Instruction& phi, BlockId block, nir::Source source) {
+    Phi& state = state_of(phi, block);
+    for (unsigned i = 0; i < state.instructions.size(); ++i)
+      state.instructions[i]->operand(state.filled) = operand_for(phi, source, i);
+    ++state.filled;
+  }
+
+  Operand operand_for(const nir::Instruction& phi, nir::Source source, unsigned component) {
+    const RegClass reg_class = selector_.class_of(phi);
+    if (source->is(Op::undefined)) return Operand::undefined(reg_class);
+    if (phi.bits == 1) {
+      source = source.component(component);
+      return selector_.is_scalar(phi) ? selector_.bit(source) : selector_.mask(source);
+    }
+    // A phi's constant is loaded on the edge, and so takes no register until then.
+    if (source->is(Op::load_const) && source->components == 1 && source->bits == 32)
+      return Operand::constant(selector_.target(), source->data[0]);
+    const Operand value = selector_.whole(source);
+    if (value.is_undefined()) return Operand::undefined(reg_class);
+    if (reg_class.is_sgpr())
+      return value.bytes() == reg_class.bytes() ? selector_.scalar(value) : selector_.in_sgprs(value);
+    return value.bytes() == reg_class.bytes() ? value : selector_.in_vgprs(value, reg_class.bytes());
+  }
+
+  void select_phis(BlockId block) {
+    for (const nir::Instruction* phi : structure_.phis(block))
+      for (Instruction* instruction : phis_[phi->id].instructions)
+        selector_.append(*instruction);
+    for (const nir::Instruction* phi : structure_.phis(block)) {
+      const std::span<Instruction*> instructions = phis_[phi->id].instructions;
+      for (unsigned i = 0; i < instructions.size(); ++i) {
+        const Operand result(instructions[i]->definition());
+        if (phi->bits != 1)
+          selector_.define(*phi, result);
+        else if (selector_.is_scalar(*phi))
+          selector_.define_bit(*phi, result, i);
+        else
+          selector_.define_mask(*phi, result, i);
+      }
+    }
+  }
+
+  void select_constant(const nir::Instruction& constant) {
+    std::array<Operand, nir::max_components> components;
+    for (unsigned i = 0; i < constant.components; ++i) {
+      if (constant.bits == 1)
+        selector_.define_bit(constant, Operand::constant(constant.data[i]), i);
+      else if (constant.bits == 8)
+        components[i] = Operand::constant(constant.data[i], 1);
+      else
+        components[i] = selector_.constant(constant.data[i], constant.bits / 8);
+    }
+    if (constant.bits != 1) selector_.define_components(constant, {components.data(), constant.components});
+  }
+
+  bool dispatch(const nir::Instruction& instruction, BlockId block) {
+    switch (instruction.family()) {
+    case Family::Alu: return select_alu(selector_, instruction);
+    case Family::Texture: return select_texture(selector_, instruction);
+    case Family::Memory: return select_memory(selector_, instruction);
+    case Family::Image: return select_image(selector_, instruction);
+    case Family::Subgroup: return select_subgroup(selector_, instruction);
+    case Family::Graphics: return select_graphics(selector_, instruction);
+    case Family::System: return select_system(selector_, instruction);
+    case Family::Unlowered: return false;
+    case Family::Structure: break;
+    }
+    if (instruction.is(Op::load_const))
+      select_constant(instruction);
+    else if (instruction.is(Op::undefined))
+      selector_.define_undefined(instruction);
+    else if (&instruction == structure_.instructions(block).front())
+      select_phis(block);
+    return true;
+  }
+
+  void select(const nir::Instruction& instruction, BlockId block) {
+    const unsigned known_errors = selector_.context().diagnostics.error_count();
+    if (dispatch(instruction, block)) return;
+    if (selector_.context().diagnostics.error_count() == known_errors) report_unsupported(instruction);
+    if (instruction.has_result()) selector_.define_undefined(instruction);
+  }
+
+  void report_unsupported(const nir::Instruction& instruction) {
+    if (instruction.family() == Family::Unlowered)
+      return selector_.error(instruction, "cannot select '{}', which 'nir-lower-io' must remove", instruction.name());
+    std::string size;
+    if (instruction.has_result())
+      size = fmt::format(" with a result of {}x{} bits", instruction.bits, instruction.components);
+    selector_.error(instruction, "cannot select '{}'{} for {}", instruction.name(), size,
+                    short_name_of(selector_.target().chip()));
+  }
+
+  Selector& selector_;
+  const nir::Structure& structure_;
+  IdTable<nir::ValueId, Phi> phis_;
+};
+
+}  // namespace
+
+void select_body(Selector& selector) { BodySelection(selector).run(); }
+
+}  // namespace aco::isel

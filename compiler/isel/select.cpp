@@ -1,0 +1,19 @@
+// Needs NIR or the description of a shader part, and leaves the Selected form.
+//
+// It goes through NIR once, in order. `Banks` first decides which values are in SGPRs; `body.cpp` handles control flow
+// and phis, and each family of operations has a folder. `stage` adds what the hardware's stage needs around the bodies.
+#include "compiler/isel/select.h"
+
+#include "compiler/isel/stage/stage.h"
+
+namespace aco {
+
+void select_instructions(Program& program, PassContext& context) {
+  if (const nir::Module* module = nir::module_of(program)) {
+    isel::Selector selector(program, *module, context);
+    isel::select_stage(selector);
+  }
+  program.input.reset();
+}
+
+}  // namespace aco

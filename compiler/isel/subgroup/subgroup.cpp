@@ -1,0 +1,7 @@
+#include "compiler/isel/families.h"
+
+namespace aco::isel {
+
+bool select_subgroup(Selector& /*selector*/, const nir::Instruction& /*instruction*/) { return false; }
+
+}  // namespace aco::isel
