@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "compiler/nir/module.h"
 #include "compiler/pipeline/statistics.h"
 #include "compiler/verify/verify.h"
 #include "driver/entry.h"
@@ -17,6 +18,11 @@ constexpr unsigned default_wave_size = 64;
 
 unsigned choose_wave_size(const Header& header, const Options& options) {
   return options.wave_size.value_or(header.wave_size.value_or(default_wave_size));
+}
+
+/// Selection reads the marks of divergence, so NIR without them is set up first, wherever it claims to stand.
+bool lacks_set_up(Program& program, Point start) {
+  return start >= Point::before_isel() && !std::ranges::all_of(nir::shaders_of(program), &nir::Shader::has_divergence);
 }
 
 /// The steps of compiling one shader. Each reports its own errors.
@@ -36,14 +42,16 @@ public:
       return std::nullopt;
     }
     const std::optional<Target> target = choose_target(*entry);
-    if (!target || !plan(*entry)) return std::nullopt;
+    const Point start = options_.passes.start.value_or(entry->point);
+    if (!target || !check_range(start, *entry)) return std::nullopt;
 
-    const Pass& last_pass = entry->point.previous();
-    std::optional<Program> program = load_program(shader_, *entry->dump, *target, last_pass.leaves, diagnostics());
+    std::optional<Program> program = load_program(shader_, *entry->dump, *target, entry->point.form(), diagnostics());
     result_.scenario = emulator::read_scenario(entry->header.scenario);
     if (!program || diagnostics().has_errors() || !result_.scenario.check_formats(*program, diagnostics()))
       return std::nullopt;
-    program->last_pass = last_pass.name;
+    const Point origin = lacks_set_up(*program, start) ? Point::first() : entry->point;
+    plan(origin, start);
+    program->last_pass = origin.last_pass();
     program->info.max_sgprs = options_.max_sgprs.value_or(program->info.max_sgprs);
     program->info.max_vgprs = options_.max_vgprs.value_or(program->info.max_vgprs);
 
@@ -57,7 +65,7 @@ public:
     if (!run_observed(*program, selected_, observers)) return std::nullopt;
     result_.demand_before_scheduling = demand_.demand();
     // A run that resumes from this program must not catch up on a disabled pass.
-    if (!options_.pass_limit) program->last_pass = options_.passes.stop.previous().name;
+    if (!options_.pass_limit) program->last_pass = options_.passes.stop.last_pass();
     return program;
   }
 
@@ -84,21 +92,21 @@ private:
     return Target(*chip, wave_size);
   }
 
-  bool plan(const Entry& entry) {
+  bool check_range(Point start, const Entry& entry) {
     PassSelection selection = options_.passes;
-    const Point start = selection.start.value_or(entry.point);
     selection.start = start;
-    if (const std::optional<std::string> problem = selection.contradiction()) {
-      diagnostics().error(entry.location(), "{}", *problem);
-      return false;
-    }
-    lead_in_ = selection.between(entry.point, start);
-    selected_ = selection.passes_from(start);
+    const std::optional<std::string> problem = selection.contradiction();
+    if (problem) diagnostics().error(entry.location(), "{}", *problem);
+    return !problem;
+  }
+
+  void plan(Point origin, Point start) {
+    lead_in_ = options_.passes.between(origin, start);
+    selected_ = options_.passes.passes_from(start);
     if (const std::optional<size_t> limit = options_.pass_limit) {
       lead_in_.resize(std::min(lead_in_.size(), *limit));
       selected_.resize(std::min(selected_.size(), *limit - lead_in_.size()));
     }
-    return true;
   }
 
   bool verify_input(Program& program, const Entry& entry) {

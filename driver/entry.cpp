@@ -17,25 +17,32 @@ Location location_of(const Dump& dump) {
   return {dump.excerpt.first_line};
 }
 
-/// Where a dump of IR stands. Nothing for those that this pipeline cannot take up.
-std::optional<Point> point_of(DumpKind kind) {
-  switch (kind) {
+/// Where a log's dump stands. Nothing for the one that this pipeline cannot take up.
+std::optional<Point> point_of(const Dump& dump) {
+  switch (dump.kind) {
+  case DumpKind::Nir: return dump.lacks_title ? Point::first() : Point::before_isel();
   case DumpKind::AfterSelection: return Point::after_isel();
+  case DumpKind::AfterSpilling: return std::nullopt;
   case DumpKind::AfterRa: return Point::after_ra();
-  case DumpKind::Final: return Point::before_emit();
-  default: return std::nullopt;
+  default: return Point::before_emit();
   }
 }
 
-/// The latest dump of IR that is not past the start, or else the earliest.
+/// Mesa's NIR does not declare its arguments, so a later dump must show them.
+bool shows_arguments(const ShaderText& shader) {
+  return std::ranges::any_of(shader.dumps, [](const Dump& dump) {
+    return dump.kind != DumpKind::Nir && dump.excerpt.text.find("p_startpgm") != std::string_view::npos;
+  });
+}
+
+/// The latest dump of NIR or IR that is not past the start, or else the earliest.
 const Dump* nearest_ir(const ShaderText& shader, std::optional<Point> start) {
+  const bool takes_nir = start && (start <= Point::before_isel() || shows_arguments(shader));
   const Dump* best = nullptr;
   for (const Dump& dump : shader.dumps) {
-    const std::optional<Point> point = point_of(dump.kind);
-    if (!point) continue;
-    const bool is_better =
-        !best || (start ? point <= start && point >= point_of(best->kind) : point <= point_of(best->kind));
-    if (is_better) best = &dump;
+    const std::optional<Point> point = point_of(dump);
+    if (!point || dump.is_machine_code() || (dump.kind == DumpKind::Nir && !takes_nir)) continue;
+    if (!best || point == point_of(*best) || point <= start) best = &dump;
   }
   return best;
 }
@@ -46,58 +53,67 @@ const Dump* choose_dump(const ShaderText& shader, std::optional<Point> start) {
   const Dump* ir = nearest_ir(shader, start);
   const Dump* disassembly = shader.find(DumpKind::Disassembly);
   const bool wants_final = !ir || (start >= Point::before_emit() && ir->kind != DumpKind::Final);
-  return disassembly && wants_final ? disassembly : ir;
+  if (disassembly && wants_final) return disassembly;
+  // The parser of NIR says what it lacks.
+  return ir ? ir : shader.find(DumpKind::Nir);
 }
 
 std::optional<Entry> enter_log(const ShaderText& shader, std::optional<Point> start, const Chip* chip,
                                Diagnostics& diagnostics) {
   const Dump* dump = choose_dump(shader, start);
   if (!dump) {
-    const Dump& last = shader.dumps.back();
-    diagnostics.error(location_of(last),
-                      "this version cannot start from {}, and the shader has no other dump; "
-                      "RADV_DEBUG=shaders,preoptir prints those that it can",
-                      last.kind == DumpKind::Nir ? "NIR" : "'After Spilling'");
+    diagnostics.error(location_of(shader.dumps.back()),
+                      "a run cannot start from 'After Spilling', and the shader has no other dump; "
+                      "RADV_DEBUG=shaders,preoptir prints those that it can");
     return std::nullopt;
   }
-  const Point point = point_of(dump->kind).value_or(Point::before_emit());
+  Point point = point_of(*dump).value_or(Point::before_emit());
+  // NIR that is set up for selection is valid for the passes of the set-up too.
+  if (start && dump->kind == DumpKind::Nir) point = std::min(point, *start);
   if (!start || *start >= point) return Entry{dump, load_header(shader, *dump, chip, diagnostics), point};
 
-  if (const Dump* nir = shader.find(DumpKind::Nir); nir && start == Point::first()) {
-    diagnostics.error(location_of(*nir), "this version cannot start from NIR; with no start, the shader starts {}",
-                      point.describe());
-  } else {
-    const bool needs_selected = start > Point::first() && start < Point::after_ra();
-    diagnostics.error(location_of(*dump), "the run cannot start {}: the shader's earliest usable dump is {}{}",
-                      start->describe(), point.describe(),
-                      needs_selected ? "; RADV_DEBUG=preoptir adds the one after 'isel'" : "");
-  }
+  const std::string_view hint = start->form() == Form::Input ? "; RADV_DEBUG=shaders adds the NIR"
+                                : start < Point::after_ra()  ? "; RADV_DEBUG=preoptir adds the one after 'isel'"
+                                                             : "";
+  diagnostics.error(location_of(*dump), "the run cannot start {}: the shader's earliest usable dump is {}{}",
+                    start->describe(), point.describe(), hint);
   return std::nullopt;
 }
 
-/// Bare IR has one dump, so a start says where it stands. Its header, if it has one, must agree about the form.
-std::optional<Entry> enter_bare(const Dump& dump, std::optional<Point> start, Diagnostics& diagnostics) {
-  if (start == Point::first()) {
-    diagnostics.error(location_of(dump), "a start {} needs NIR, which this version cannot read", start->describe());
+/// Where a text stands that has no `.after` line.
+Point usual_point(bool holds_input, const Header& header) {
+  if (holds_input) return Point::first();
+  return header.has_registers ? Point::after_ra() : Point::after_isel();
+}
+
+/// A bare text has one dump, so a start says where it stands. Its header, if it has one, must agree about the form.
+std::optional<Entry> enter_bare(const ShaderText& shader, const Dump& dump, std::optional<Point> start,
+                                Diagnostics& diagnostics) {
+  const bool holds_input = is_input(dump);
+  const auto suits = [&](Form form) { return holds_input == (form == Form::Input); };
+  const std::string_view content = holds_input ? "NIR" : "ACO IR";
+  if (start && !suits(start->form())) {
+    diagnostics.error(location_of(dump), "a start {} needs {}, but this is {}", start->describe(),
+                      describe(start->form()), content);
     return std::nullopt;
   }
-  const Header header = read_header(dump, diagnostics);
-  if (header.last_pass.empty())
-    return Entry{&dump, header, start.value_or(header.has_registers ? Point::after_ra() : Point::after_isel())};
+  const Header header = load_header(shader, dump, nullptr, diagnostics);
+  if (header.last_pass.empty()) return Entry{&dump, header, start.value_or(usual_point(holds_input, header))};
 
   const Pass* last_pass = find_pass(header.last_pass);
+  const Location place = header.last_pass_location;
   if (!last_pass) {
-    diagnostics.error(header.last_pass_location, "unknown pass '{}'{}", header.last_pass,
-                      suggest_pass(header.last_pass));
-    return std::nullopt;
+    diagnostics.error(place, "unknown pass '{}'{}", header.last_pass, suggest_pass(header.last_pass));
+  } else if (!suits(last_pass->leaves)) {
+    diagnostics.error(place, "'{}' leaves {}, but this is {}", last_pass->name, describe(last_pass->leaves), content);
+  } else if (start && start->form() != last_pass->leaves) {
+    diagnostics.error(place, "a start {} needs {}, but after '{}' this is {}", start->describe(),
+                      describe(start->form()), last_pass->name, describe(last_pass->leaves));
+  } else {
+    // The text does not hold the binary, so `emit` runs again.
+    return Entry{&dump, header, start.value_or(std::min(Point::after(*last_pass), Point::before_emit()))};
   }
-  if (start && start->previous().leaves != last_pass->leaves) {
-    diagnostics.error(header.last_pass_location, "a start {} needs {}, but after '{}' this is {}", start->describe(),
-                      describe(start->previous().leaves), last_pass->name, describe(last_pass->leaves));
-    return std::nullopt;
-  }
-  // The text does not hold the binary, so `emit` runs again.
-  return Entry{&dump, header, start.value_or(std::min(Point::after(*last_pass), Point::before_emit()))};
+  return std::nullopt;
 }
 
 }  // namespace
@@ -109,7 +125,7 @@ std::optional<Entry> find_entry(const ShaderText& shader, std::optional<Point> s
   const unsigned known_errors = diagnostics.error_count();
   const Dump* bare = shader.find(DumpKind::Bare);
   const std::optional<Entry> entry =
-      bare ? enter_bare(*bare, start, diagnostics) : enter_log(shader, start, chip, diagnostics);
+      bare ? enter_bare(shader, *bare, start, diagnostics) : enter_log(shader, start, chip, diagnostics);
   return diagnostics.error_count() == known_errors ? entry : std::nullopt;
 }
 

@@ -3,6 +3,7 @@
 #include "compiler/codec/elf_reader.h"
 #include "emulator/inputs.h"
 #include "parser/disassembly.h"
+#include "parser/nir/nir_parser.h"
 
 namespace aco {
 namespace {
@@ -13,9 +14,25 @@ std::optional<MachineCode> read_machine_code(const Dump& dump, Diagnostics& diag
   return read_elf_shader(dump.excerpt.text, dump.symbol, emulator::constant_data_address, diagnostics);
 }
 
+/// Mesa's NIR does not show its wave size, but the dumps after it may.
+Header read_input_header(const ShaderText& shader, const Dump& input, Diagnostics& diagnostics) {
+  // As in a log, only the common directives are read. The others are for the input's own parser.
+  Header header = read_header({DumpKind::Nir, input.excerpt, input.preamble}, diagnostics);
+  Diagnostics of_other_dumps;
+  for (const Dump& dump : shader.dumps)
+    if (!header.wave_size && &dump > &input && !dump.is_machine_code())
+      header.wave_size = read_header(dump, of_other_dumps).wave_size;
+  return header;
+}
+
 }  // namespace
 
+bool is_input(const Dump& dump) {
+  return dump.kind == DumpKind::Nir || (dump.kind == DumpKind::Bare && is_nir(dump.excerpt));
+}
+
 Header load_header(const ShaderText& shader, const Dump& dump, const Chip* chip, Diagnostics& diagnostics) {
+  if (is_input(dump)) return read_input_header(shader, dump, diagnostics);
   if (!dump.is_machine_code()) return read_header(dump, diagnostics);
   const Dump* ir = shader.last_ir();
   Header header = read_header(ir ? *ir : Dump{DumpKind::Final, {}, dump.preamble}, diagnostics);
@@ -31,6 +48,7 @@ Header load_header(const ShaderText& shader, const Dump& dump, const Chip* chip,
 
 std::optional<Program> load_program(const ShaderText& shader, const Dump& dump, Target target, Form form,
                                     Diagnostics& diagnostics) {
+  if (form == Form::Input) return parse_nir(shader, target, diagnostics);
   if (!dump.is_machine_code()) return parse_program(shader, dump, target, form, diagnostics);
   const unsigned earlier_errors = diagnostics.error_count();
   std::optional<MachineCode> code = read_machine_code(dump, diagnostics);

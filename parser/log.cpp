@@ -43,6 +43,12 @@ void skip_to_dump(Excerpt& rest) {
   }
 }
 
+bool has_title(Excerpt text) {
+  while (!text.empty())
+    if (title_of(text.take_line())) return true;
+  return false;
+}
+
 /// Whether a dump of this kind, coming now, belongs to the next shader.
 bool starts_next_shader(const ShaderText& shader, DumpKind kind) {
   if (shader.dumps.empty()) return false;
@@ -131,10 +137,10 @@ std::string ShaderText::summary() const {
 LogReader::LogReader(Excerpt input) : rest_(input) {
   constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
   if (rest_.text.starts_with(byte_order_mark)) rest_.text.remove_prefix(byte_order_mark.size());
+  has_titles_ = has_title(rest_);
+  if (!has_titles_) return;
   Excerpt first_dump = rest_;
   skip_to_dump(first_dump);
-  if (first_dump.empty()) return;
-  has_titles_ = true;
   preamble_ = rest_.before(first_dump);
   rest_ = first_dump;
 }
@@ -167,7 +173,8 @@ std::optional<ShaderText> LogReader::next_titled() {
     if (Excerpt second = end; title == DumpKind::Nir && opens_nir(second.take_line())) end = second;
     skip_to_dump(end);
     rest_ = end;
-    if (const Dump dump{kind, body.before(end), preamble_}; !is_stand_in(dump)) shader.dumps.push_back(dump);
+    const Dump dump{.kind = kind, .excerpt = body.before(end), .preamble = preamble_, .lacks_title = !title};
+    if (!is_stand_in(dump)) shader.dumps.push_back(dump);
   }
   if (shader.dumps.empty()) return std::nullopt;
   return shader;

@@ -19,7 +19,7 @@ enum class DumpKind : uint8_t {
   AfterRa,
   Disassembly,
   Final,  ///< "After lowering to hw instructions"
-  Bare,   ///< IR with no title: hand-written, or printed by us.
+  Bare,   ///< IR or NIR in a file with no titles: hand-written, or printed by us.
   RawCode,
   Elf,
 };
@@ -35,6 +35,8 @@ struct Dump {
   Excerpt preamble = {};
   /// A binary's excerpt is its whole file. In an ELF object, this names the kernel or function, if it has any.
   std::string_view symbol = {};
+  /// RADV also prints NIR with no title, before the set-up for selection.
+  bool lacks_title = false;
 
   bool is_machine_code() const { return kind == DumpKind::Disassembly || kind >= DumpKind::RawCode; }
 };

@@ -41,10 +41,10 @@ std::optional<Program> Reader::read(const std::string& text) const {
       shaders.size() == 1 ? find_entry(shaders.front(), std::nullopt, nullptr, diagnostics) : std::nullopt;
   if (!entry || !entry->header.chip) return std::nullopt;
   const Target target(*entry->header.chip, entry->header.wave_size.value_or(64));
-  const Pass& last_pass = entry->point.previous();
-  std::optional<Program> program = load_program(shaders.front(), *entry->dump, target, last_pass.leaves, diagnostics);
+  std::optional<Program> program =
+      load_program(shaders.front(), *entry->dump, target, entry->point.form(), diagnostics);
   if (!program || diagnostics.has_errors()) return std::nullopt;
-  program->last_pass = last_pass.name;
+  program->last_pass = entry->point.last_pass();
 
   const auto is_known = [&](const std::string& fault) { return std::ranges::count(known_faults_, fault) != 0; };
   const std::vector<std::string> faults = find_faults(*program, verify_all);

@@ -38,8 +38,7 @@ std::string compiler_command(const Request& request, const Options& options) {
   if (passes.only.empty() && passes.stop != Point::last()) {
     const auto added = std::find_if(passes.added.rbegin(), passes.added.rend(),
                                     [&](const Pass* pass) { return Point::after(*pass) == passes.stop; });
-    text +=
-        fmt::format(" --stop-after={}", added == passes.added.rend() ? passes.stop.previous().name : (*added)->name);
+    text += fmt::format(" --stop-after={}", added == passes.added.rend() ? passes.stop.last_pass() : (*added)->name);
   }
   if (passes.skips_optional) text += " -O0";
   text += options.verify_each ? " --verify-each" : " --no-verify-each";

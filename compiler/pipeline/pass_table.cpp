@@ -11,6 +11,7 @@
 #include "compiler/hw/merge_waits.h"
 #include "compiler/hw/scalar_moves.h"
 #include "compiler/hw/waitcnt/waitcnt.h"
+#include "compiler/isel/select.h"
 #include "compiler/opt/optimizer.h"
 #include "compiler/opt/postra/postra.h"
 #include "compiler/opt/value_numbering.h"
@@ -31,7 +32,6 @@ namespace {
 using enum Form;
 using enum Feature;
 
-constexpr std::nullopt_t nir = std::nullopt;
 constexpr std::nullopt_t any_chip = std::nullopt;
 constexpr bool required = false;
 constexpr bool optional = true;
@@ -39,7 +39,7 @@ constexpr bool optional = true;
 // clang-format off
 constexpr Pass passes[] = {
 //   name         function           needs      leaves     only with
-    {"isel",      nullptr,           nir,       Selected,  any_chip,    required,
+    {"isel",      select_instructions, Form::Input, Selected,  any_chip,    required,
      {"instruction_selection", "select_program"}, "Select instructions for NIR"},
     {"lower-phis", lower_phis,       Selected,  Selected,  any_chip,    required,
      {"lower_phis"}, "Move phis of lane masks and other SGPRs to the linear CFG"},
@@ -144,20 +144,26 @@ std::string_view describe(Form form) {
 }
 
 std::optional<std::string> why_cannot_run(const Pass& pass, Form form) {
-  if (!pass.run) return fmt::format("this version cannot run '{}'; a run can only start after it", pass.name);
   if (pass.needs == form) return std::nullopt;
+  if (pass.needs == Form::Input) return fmt::format("'{}' needs NIR, but would get {}", pass.name, describe(form));
   const Pass* maker = std::ranges::find_if(passes, [&](const Pass& other) { return other.leaves == pass.needs; });
   return fmt::format("'{}' needs {}, which '{}' makes, but would get {}", pass.name, describe(maker->leaves),
                      maker->name, describe(form));
 }
 
+Point Point::before_isel() { return before(pass_named("isel")); }
 Point Point::after_isel() { return after(pass_named("isel")); }
 Point Point::after_ra() { return after(pass_named("ra")); }
 Point Point::before_emit() { return before(pass_named("emit")); }
 Point Point::after_spill() { return after(pass_named("spill")); }
 
+std::string_view Point::last_pass() const { return next_ == passes ? "" : (next_ - 1)->name; }
+
+Form Point::form() const { return next_ == passes ? next_->needs : (next_ - 1)->leaves; }
+
 std::string Point::describe() const {
-  return *this == first() ? fmt::format("before '{}'", next_->name) : fmt::format("after '{}'", previous().name);
+  if (*this == first() || *this == before_isel()) return fmt::format("before '{}'", next_->name);
+  return fmt::format("after '{}'", last_pass());
 }
 
 }  // namespace aco

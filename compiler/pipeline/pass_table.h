@@ -15,10 +15,8 @@ namespace aco {
 
 struct Pass {
   std::string_view name;
-  /// Null for a pass that only marks a stage: a run can start after it, but cannot include it.
   void (*run)(Program&, PassContext&) = nullptr;
-  /// Nothing for the pass that reads NIR.
-  std::optional<Form> needs;
+  Form needs = Form::Hardware;
   Form leaves = Form::Hardware;
   /// On a chip without this feature the pass does nothing.
   std::optional<Feature> only_with;
@@ -58,15 +56,18 @@ public:
   static Point last() { return after(all_passes().back()); }
   static Point before(const Pass& pass) { return pass.follows ? after(*pass.follows) : Point(&pass); }
   static Point after(const Pass& pass) { return pass.follows ? Point(pass.follows + 1, true) : Point(&pass + 1); }
-  /// Where Mesa prints its dumps of ACO IR.
+  /// Where Mesa prints its dumps.
+  static Point before_isel();
   static Point after_isel();
   static Point after_ra();
   static Point before_emit();
   /// Where the statistics take the register demand.
   static Point after_spill();
 
-  /// The table's pass that ends here, whose form a program at this point has. The first point has none.
-  const Pass& previous() const { return *(next_ - 1); }
+  /// The name of the table's pass that ends here. Empty at the first point.
+  std::string_view last_pass() const;
+  /// What a program is like at this point.
+  Form form() const;
   /// The table's passes from here to a point that is not earlier.
   std::span<const Pass> passes_until(Point stop) const { return {next_, stop.next_}; }
   /// "after 'ra'"

@@ -40,7 +40,7 @@ PassList PassSelection::passes_from(Point from) const {
 }
 
 bool PassSelection::reaches_emit() const {
-  return stop == Point::last() && start != stop && is_enabled(stop.previous());
+  return stop == Point::last() && start != stop && is_enabled(all_passes().back());
 }
 
 std::optional<std::string> PassSelection::contradiction() const {
@@ -48,10 +48,9 @@ std::optional<std::string> PassSelection::contradiction() const {
   if (only.empty() && stop < *start)
     return fmt::format("the run would start {} but stop earlier, {}", start->describe(), stop.describe());
 
-  std::optional<Form> form;
-  if (*start != Point::first()) form = start->previous().leaves;
+  Form form = start->form();
   for (const Pass* pass : passes_from(*start)) {
-    if (form && pass->needs != form) return why_cannot_run(*pass, *form);
+    if (pass->needs != form) return why_cannot_run(*pass, form);
     form = pass->leaves;
   }
   return std::nullopt;
