@@ -20,6 +20,15 @@ bool takes_vgpr(const nir::Instruction& reader, size_t source, const Target& tar
   }
 }
 
+unsigned components_used_by(const nir::Instruction& reader, size_t position) {
+  const nir::Source source = reader.sources[position];
+  if (source->components == 1 || reader.family() != Family::Alu) return low_bits(source->components);
+  unsigned mask = 0;
+  for (unsigned i = reader.components_read(position); i-- > 0;)
+    mask |= 1U << source.swizzle[i];
+  return mask;
+}
+
 }  // namespace
 
 Banks::Banks(const nir::Shader& shader, const nir::Structure& structure, const Target& target, Arena& scratch)
@@ -40,6 +49,7 @@ void Banks::note_readers(const nir::Instruction& reader) {
     const nir::Instruction& value = *reader.sources[i];
     Facts& facts = facts_[value.id];
     facts.is_read_by_alu |= is_alu;
+    facts.used_components |= components_used_by(reader, i);
     if (!is_alu && value.components > 1)
       facts.is_read_whole_elsewhere |= structure_.block_of(reader) != structure_.block_of(value);
     if (!value.is_divergent() && value.family() != Family::Alu && !facts.is_wanted_in_sgprs)

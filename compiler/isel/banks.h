@@ -21,9 +21,12 @@ public:
   bool is_read_by_alu(const nir::Instruction& value) const { return facts_[value.id].is_read_by_alu; }
   /// Whether something outside its block needs it in one piece.
   bool is_read_whole_elsewhere(const nir::Instruction& value) const { return facts_[value.id].is_read_whole_elsewhere; }
+  /// A bit for each component that something reads.
+  unsigned used_components(const nir::Instruction& value) const { return facts_[value.id].used_components; }
 
 private:
   struct Facts {
+    uint16_t used_components = 0;
     Bank bank = Bank::Scalar;
     bool is_read_by_alu : 1 = false;
     bool is_read_whole_elsewhere : 1 = false;

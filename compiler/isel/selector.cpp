@@ -39,6 +39,7 @@ void Selector::start_shader(const nir::Shader& shader) {
   structure_.emplace(shader, scratch());
   banks_.emplace(shader, *structure_, target(), scratch());
   ranges_.reset();
+  quads_ = Quads(scratch());
   values_ = {scratch(), shader.id_count()};
   float_controls_ = static_cast<uint32_t>(shader.number_field("float_controls_execution_mode"));
 }

@@ -18,6 +18,24 @@ struct Output {
   Operand value;
 };
 
+/// What a shader has done to its quads.
+struct Quads {
+  /// Coordinates that are valid in inactive lanes too, up to the last block that samples with them.
+  struct Coordinates {
+    const nir::Instruction* value;
+    Operand linear_vgprs;
+    BlockId last_reader;
+  };
+
+  explicit Quads(Arena& scratch) : coordinates(scratch) {}
+
+  ArenaVector<Coordinates> coordinates;
+  /// For each value, the last block that reads it. Empty until there are coordinates.
+  std::span<BlockId> last_readers;
+  /// Some lanes may have terminated while their neighbours go on.
+  bool have_gaps = false;
+};
+
 /// A value of the scalar bank is never in VGPRs. One of the vector bank may still be an SGPR or a constant.
 class Selector : public Emitter {
 public:
@@ -39,6 +57,8 @@ public:
   // ---- Reading values ----
 
   bool is_scalar(const nir::Instruction& value) const { return banks_->of(value) == Bank::Scalar; }
+  /// A bit for each component that something reads.
+  unsigned used_components(const nir::Instruction& value) const { return banks_->used_components(value); }
   /// The registers for a whole result in its bank. Not for a vector of booleans.
   RegClass class_of(const nir::Instruction& value) const;
 
@@ -73,6 +93,7 @@ public:
   /// If the module lacks the argument, that is an error at `reader`, and the result is undefined.
   Operand argument(nir::Role role, const nir::Instruction& reader);
   ArenaVector<Output>& outputs() { return outputs_; }
+  Quads& quads() { return quads_; }
 
 private:
   struct Value {
@@ -101,6 +122,7 @@ private:
   uint32_t float_controls_ = 0;
   std::span<Operand> arguments_;
   ArenaVector<Output> outputs_;
+  Quads quads_{scratch()};
 };
 
 }  // namespace aco::isel

@@ -28,6 +28,7 @@ enum class Index : uint8_t {
   format,  ///< A row of formats.h.
   image_array,
   image_dim,     ///< SamplerDim
+  implicit_lod,  ///< A gather takes its level from derivatives, where it would else read level 0.
   interp_mode,   ///< Interpolation
   io_semantics,  ///< IoSemantics
   is_shadow,

@@ -45,7 +45,7 @@ struct Slot {
 
 struct OpInfo {
   static constexpr unsigned max_slots = 7;
-  static constexpr unsigned max_indices = 10;
+  static constexpr unsigned max_indices = 11;
 
   std::string_view name;
   Family family = Family::Structure;
