@@ -5,11 +5,13 @@
 #include "compiler/isel/select.h"
 
 #include "compiler/isel/stage/stage.h"
+#include "compiler/nir/setup/prepare.h"
 
 namespace aco {
 
 void select_instructions(Program& program, PassContext& context) {
   if (const nir::Module* module = nir::module_of(program)) {
+    nir::prepare_for_selection(program, context);
     isel::Selector selector(program, *module, context);
     isel::select_stage(selector);
   }

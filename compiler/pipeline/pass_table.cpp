@@ -12,6 +12,12 @@
 #include "compiler/hw/scalar_moves.h"
 #include "compiler/hw/waitcnt/waitcnt.h"
 #include "compiler/isel/select.h"
+#include "compiler/nir/setup/divergence.h"
+#include "compiler/nir/setup/lcssa.h"
+#include "compiler/nir/setup/no_wrap.h"
+#include "compiler/nir/setup/scalar_loads.h"
+#include "compiler/nir/setup/scalar_phis.h"
+#include "compiler/nir/setup/tidy_flow.h"
 #include "compiler/opt/optimizer.h"
 #include "compiler/opt/postra/postra.h"
 #include "compiler/opt/value_numbering.h"
@@ -39,6 +45,18 @@ constexpr bool optional = true;
 // clang-format off
 constexpr Pass passes[] = {
 //   name         function           needs      leaves     only with
+    {"nir-tidy-flow", nir::tidy_flow, Form::Input, Form::Input, any_chip, optional,
+     {}, "Straighten the code around jumps; give every loop an exit"},
+    {"nir-scalar-phis", nir::split_phis, Form::Input, Form::Input, any_chip, optional,
+     {}, "Split vector phis into one for each component"},
+    {"nir-lcssa", nir::close_loops, Form::Input, Form::Input, any_chip, required,
+     {}, "Make values leave loops through phis"},
+    {"nir-divergence", nir::mark_divergence, Form::Input, Form::Input, any_chip, required,
+     {}, "Mark the values, blocks and loops in which lanes may differ"},
+    {"nir-no-wrap", nir::mark_no_wrap, Form::Input, Form::Input, any_chip, optional,
+     {}, "Mark the additions in offsets that cannot wrap"},
+    {"nir-scalar-loads", nir::choose_scalar_loads, Form::Input, Form::Input, any_chip, optional,
+     {}, "Mark the uniform loads that may be scalar"},
     {"isel",      select_instructions, Form::Input, Selected,  any_chip,    required,
      {"instruction_selection", "select_program"}, "Select instructions for NIR"},
     {"lower-phis", lower_phis,       Selected,  Selected,  any_chip,    required,

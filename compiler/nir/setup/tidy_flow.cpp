@@ -1,0 +1,228 @@
+// nir-tidy-flow: straightens the code around jumps, drops what nothing reaches, and gives every loop an exit.
+//
+// - If one arm of an if never reaches its end, the other arm's code moves after the if. The wave then need not switch
+//   to the lanes of that arm and back.
+// - A continue at the end of a loop's body goes.
+// - A loop that nothing leaves starts with `if false { break }`, since the Selected form has no such loops.
+//
+// It copies the reachable blocks in their new order and notes each edge that it copies. Phis then keep the sources of
+// those edges, and get undefined ones for edges that no lane can take.
+#include "compiler/nir/setup/tidy_flow.h"
+
+#include <algorithm>
+
+#include "compiler/nir/builder.h"
+#include "compiler/nir/setup/variance.h"
+
+namespace aco::nir {
+namespace {
+
+class FlowTidying {
+public:
+  FlowTidying(Shader& shader, PassContext& context)
+      : shader_(shader),
+        context_(context),
+        structure_(shader, context.scratch),
+        rewriter_(shader),
+        frames_(context.scratch),
+        edges_(context.scratch) {}
+
+  void run() {
+    for (BlockId block(0); block;)
+      block = copy_block(block);
+    if (!has_changed_) return;
+    std::vector<Instruction*> undefined;
+    rebuild_phis(Builder(shader_, undefined));
+    rewriter_.commit();
+    shader_.body.insert(shader_.body.begin(), undefined.begin(), undefined.end());
+    shader_.has_divergence = false;
+  }
+
+private:
+  /// An arm or a body that is being copied.
+  struct Frame {
+    BlockId first;
+    /// The arm of the same if whose code goes after the if, which may be this one.
+    BlockId moved;
+    /// In the copy, its code stands directly in a loop's body.
+    bool is_in_body = false;
+  };
+  /// How the copy of an arm or a body ends: in a jump, or by going on from a block, or where no lane gets.
+  struct Ending {
+    bool jumps = false;
+    BlockId from;
+  };
+  struct Edge {
+    BlockId to;
+    /// None if no lane takes it.
+    BlockId from;
+  };
+
+  static BlockId after(BlockId block) { return BlockId(block.index() + 1); }
+  static BlockId before(BlockId block) { return BlockId(block.index() - 1); }
+  BlockId last_of(BlockId arm) const {
+    return before(structure_[arm].starts_with(Op::begin_if) ? structure_[arm].partner : structure_[arm].after);
+  }
+  bool reaches_end(BlockId arm) const {
+    return structure_[last_of(arm)].is_reachable && !structure_.jump_of(last_of(arm));
+  }
+  bool ends_with(BlockId arm, Op jump) const {
+    const Instruction* last = structure_.jump_of(last_of(arm));
+    return last && last->is(jump);
+  }
+  bool is_in_body() const { return !frames_.empty() && frames_.back().is_in_body; }
+  void copy_marker(BlockId block) { rewriter_.append(*structure_[block].marker); }
+
+  /// Copies a block's marker and phis.
+  BlockId open(BlockId block) {
+    copy_marker(block);
+    for (Instruction* phi : structure_.phis(block))
+      rewriter_.append(*phi);
+    return block;
+  }
+
+  /// Makes a block go on from `pred` with no marker between them.
+  BlockId attach(BlockId block, BlockId pred) {
+    for (Instruction* phi : structure_.phis(block)) {
+      rewriter_.visit(*phi);
+      rewriter_.replace(*phi, *phi->sources[structure_.position_among_preds(pred)]);
+    }
+    return block;
+  }
+
+  bool is_needless_continue(const Instruction& instruction) {
+    if (!instruction.is(Op::jump_continue) || !is_in_body()) return false;
+    const bool is_allowed = context_.allow_rewrite("trailing-continue", instruction.location());
+    has_changed_ |= is_allowed;
+    return is_allowed;
+  }
+
+  // ---- Each of these returns the block to copy next ----
+
+  BlockId copy_block(BlockId block) {
+    for (Instruction* instruction : structure_.instructions(block).subspan(structure_.phis(block).size()))
+      if (!is_needless_continue(*instruction)) rewriter_.append(*instruction);
+    if (structure_.jump_of(block)) {
+      edges_.push_back({structure_[block].succs[0], block});
+      return end_frames({.jumps = true, .from = block});
+    }
+    const BlockId next = after(block);
+    if (next.index() == structure_.block_count()) return {};
+    if (structure_[next].starts_with(Op::begin_if)) return begin_if(next);
+    if (structure_[next].starts_with(Op::begin_loop)) return begin_loop(next);
+    return end_frames({.from = block});
+  }
+
+  BlockId begin_loop(BlockId header) {
+    edges_.push_back({header, before(header)});
+    frames_.push_back({header, {}, true});
+    open(header);
+    if (structure_[structure_[header].after].is_reachable) return header;
+    rewriter_.set_line(structure_[header].marker->line);
+    rewriter_.emit(Op::begin_if, {rewriter_.constant(0, 1)});
+    for (const Op op : {Op::jump_break, Op::begin_else, Op::end_if})
+      rewriter_.emit(op);
+    has_changed_ = true;
+    return header;
+  }
+
+  BlockId begin_if(BlockId then_arm) {
+    const BlockId moved = arm_to_move(then_arm);
+    const BlockId first = moved == then_arm ? structure_[then_arm].partner : then_arm;
+    if (moved == then_arm) copy_marker(then_arm);
+    frames_.push_back({first, moved});
+    has_changed_ |= static_cast<bool>(moved);
+    return open(first);
+  }
+
+  BlockId end_frames(Ending ending) {
+    while (!frames_.empty()) {
+      const Frame frame = frames_.back();
+      frames_.pop_back();
+      const Structure::Block& first = structure_[frame.first];
+      if (frame.moved == frame.first) {
+        if (!ending.jumps && ending.from) return attach(first.after, ending.from);
+        continue;
+      }
+      if (frame.moved) return begin_moved_arm(frame);
+      if (!ending.jumps) edges_.push_back({first.starts_with(Op::begin_loop) ? frame.first : first.after, ending.from});
+      if (first.starts_with(Op::begin_if)) {
+        frames_.push_back({first.partner, {}});
+        return open(first.partner);
+      }
+      if (structure_[first.after].is_reachable) return open(first.after);
+      copy_marker(first.after);
+      has_changed_ = true;
+      ending = {};
+    }
+    return {};
+  }
+
+  BlockId begin_moved_arm(const Frame& kept) {
+    if (kept.moved > kept.first) copy_marker(kept.moved);
+    copy_marker(structure_[kept.first].after);
+    frames_.push_back({kept.moved, kept.moved, is_in_body()});
+    return attach(kept.moved, structure_[kept.moved].preds[0]);
+  }
+
+  // ---- Decisions ----
+
+  BlockId arm_to_move(BlockId then_arm) const {
+    const BlockId else_arm = structure_[then_arm].partner;
+    if (reaches_end(then_arm) && reaches_end(else_arm)) return {};
+    // Of two jumps, a continue gains more: it may then be the last of its body.
+    const bool moves_then = reaches_end(then_arm) || (ends_with(then_arm, Op::jump_continue) &&
+                                                      ends_with(else_arm, Op::jump_break) && is_bare(else_arm));
+    const BlockId moved = moves_then ? then_arm : else_arm;
+    const BlockId kept = structure_[moved].partner;
+    if (last_of(moved) == moved && structure_.instructions(moved).empty() &&
+        structure_.phis(structure_[moved].after).empty())
+      return {};
+    // The exit of an endless loop in the other arm would keep this arm's values from dominating what follows.
+    if (reaches_end(moved) && !structure_[last_of(kept)].is_reachable) return moved;
+    if (moves_then && !is_bare(else_arm)) return {};
+    return context_.allow_rewrite("move-arm", structure_[then_arm].marker->location()) ? moved : BlockId();
+  }
+
+  /// Whether nothing can tell if the arm runs before or after the other.
+  bool is_bare(BlockId arm) const {
+    return last_of(arm) == arm && std::ranges::none_of(structure_.instructions(arm), [](const Instruction* each) {
+             return !each->is_jump() && (each->has(Property::Acts) || each->has(Property::Reads));
+           });
+  }
+
+  void rebuild_phis(Builder start) {
+    std::ranges::stable_sort(edges_, {}, &Edge::to);
+    for (auto first = edges_.begin(); first != edges_.end();) {
+      const BlockId block = first->to;
+      const std::span<const Edge> edges(first, std::ranges::upper_bound(first, edges_.end(), block, {}, &Edge::to));
+      first += std::ssize(edges);
+      if (!structure_[block].is_reachable) continue;
+      for (Instruction* phi : structure_.phis(block)) {
+        const std::span<Source> sources = shader_.create(Op::phi, edges.size()).sources;
+        start.set_line(phi->line);
+        for (size_t i = 0; i < edges.size(); ++i)
+          sources[i] = edges[i].from ? *phi->sources[structure_.position_among_preds(edges[i].from)]
+                                     : start.undefined(phi->bits, phi->components);
+        phi->sources = sources;
+      }
+    }
+  }
+
+  Shader& shader_;
+  PassContext& context_;
+  Structure structure_;
+  Rewriter rewriter_;
+  ArenaVector<Frame> frames_;
+  ArenaVector<Edge> edges_;
+  bool has_changed_ = false;
+};
+
+}  // namespace
+
+void tidy_flow(Program& program, PassContext& context) {
+  for (Shader& shader : shaders_of(program))
+    if (has_loop(shader)) FlowTidying(shader, context).run();
+}
+
+}  // namespace aco::nir

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "compiler/nir/module.h"
+#include "compiler/support/pass_context.h"
+
+namespace aco::nir {
+
+void tidy_flow(Program& program, PassContext& context);
+
+}  // namespace aco::nir
