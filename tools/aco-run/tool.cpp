@@ -11,7 +11,7 @@ namespace {
 std::string list_passes(const Tool& tool) {
   std::string text;
   for (const Pass& pass : all_passes()) {
-    text += fmt::format("{:<13}{}.", pass.name, pass.summary);
+    text += fmt::format("{:<18}{}.", pass.name, pass.summary);
     if (pass.is_optional) text += " Optional.";
     for (std::string_view alias : pass.aliases)
       if (!alias.empty()) text += fmt::format("{}{}", alias == pass.aliases.front() ? " Also: " : ", ", alias);
