@@ -6,6 +6,7 @@
 #include <deque>
 #include <utility>
 
+#include "emulator/alu/matrix.h"
 #include "emulator/lane_flow.h"
 #include "emulator/parallel_copy.h"
 #include "emulator/shared_vgprs.h"
@@ -58,6 +59,7 @@ bool execute_by_family(Step& step) {
   const Format format = instruction.format();
   if (format == Format::Vinterp || format == Format::Export || instruction.has_attribute())
     return execute_graphics(step);
+  if (instruction.has(Trait::Wmma)) return execute_matrix_product(step);
   if (instruction.is_valu()) return execute_valu(step);
   if (instruction.is_salu()) return execute_salu(step);
   if (instruction.is_memory()) return execute_memory(step);
