@@ -19,5 +19,7 @@ bool select_system(Selector& selector, const nir::Instruction& instruction);
 
 /// Whether the result of an ALU operation belongs in the scalar bank if all its sources are there.
 bool has_scalar_form(const nir::Instruction& instruction, const Target& target);
+/// Whether one instruction computes two components of 16 bits.
+bool has_packed_form(nir::Op op, const Target& target);
 
 }  // namespace aco::isel

@@ -48,6 +48,9 @@ public:
   const nir::Structure& structure() const { return *structure_; }
   /// Takes the line and the float rules of the instruction that is selected next.
   void start_instruction(const nir::Instruction& instruction);
+  /// What the shader's float controls demand for a size. Where they are silent, the float mode is only a choice.
+  bool must_keep_signed_zeros(unsigned bits) const { return float_controls_ & bits / 16; }
+  bool must_flush_denormals(unsigned bits) const { return float_controls_ >> 12 & bits / 16; }
 
   template <typename... Args>
   void error(const nir::Instruction& cause, fmt::format_string<Args...> text, const Args&... args) {

@@ -1,0 +1,122 @@
+// The interpreter of the table of operations.
+#include "compiler/isel/alu/calculator.h"
+
+#include <algorithm>
+
+#include "compiler/isel/alu/recipes.h"
+#include "compiler/isel/alu/table.h"
+
+namespace aco::isel::alu {
+
+using nir::Op;
+
+Operand Calculator::read(nir::Source source, bool is_condition) {
+  if (source->bits == 1) return is_vector_ ? selector_.mask(source) : selector_.bit(source);
+  const Operand operand = selector_.get(source);
+  return is_condition ? (*this)(Op::ine, source->bits, {operand, number(0, source->bits)}) : operand;
+}
+
+Operand Calculator::compute_component(unsigned component) {
+  const nir::OpInfo& info = instruction_.info();
+  std::array<Operand, 3> operands;
+  size_t count = 0;
+  for (size_t i = 0; i < instruction_.sources.size(); ++i) {
+    const nir::Slot slot = info.source(i);
+    for (unsigned part = 0; part < std::max<unsigned>(slot.components, 1); ++part, ++count) {
+      const nir::Source source = instruction_.sources[i].component(component + part);
+      operands[count] = read(source, slot.base == nir::BaseType::Bool);
+      known_[count] = {source, operands[count].temp()};
+    }
+  }
+  return compute({instruction_.op, step_bits(instruction_), operands[0], operands[1], operands[2]});
+}
+
+Operand Calculator::operator()(Op op, unsigned bits, std::initializer_list<Term> sources) {
+  const auto source = [&](size_t i) { return i < sources.size() ? sources.begin()[i].operand : Operand(); };
+  return compute({op, bits, source(0), source(1), source(2)});
+}
+
+Operand Calculator::compute(const Step& step) {
+  if (step.bits == 1) return compute_boolean(*this, step);
+  const Way& way = row_of(step.op).way(is_vector_, step.bits);
+  if (const Opcode opcode = way.opcode_for(selector_.target(), step.bits); opcode != Opcode::none)
+    return emit_way(step, way, opcode);
+  return way.has_recipe_for(selector_.target()) ? way.recipe(*this, step) : compute_widened(step);
+}
+
+Operand Calculator::compute_widened(const Step& step) {
+  const nir::OpInfo& info = nir::info_of(step.op);
+  const Widening widening = row_of(step.op).widening;
+  assert(step.bits < 32 && widening != Widening::Never);
+  Step wide = step;
+  wide.bits = 32;
+  const std::array operands{&wide.a, &wide.b, &wide.c};
+  const size_t count = std::max(info.source_count, info.source(0).components);
+  for (size_t i = 0; i < count && widening != Widening::Garbage; ++i) {
+    if (info.source(i).bits != nir::Slot::shared) continue;
+    *operands[i] = widening == Widening::Float ? (*this)(Op::f2f32, 16, {*operands[i]})
+                                               : extend(*operands[i], step.bits, widening == Widening::Sign);
+  }
+  if (widening == Widening::Float)
+    return info.result.bits == nir::Slot::shared ? (*this)(Op::f2f16, {compute(wide)}) : compute(wide);
+  // One instruction can define a narrow result, which registers can then be found for beside other values.
+  const Way& way = row_of(step.op).way(is_vector_, 32);
+  const Opcode opcode = way.opcode_for(selector_.target(), 32);
+  if (opcode == Opcode::none) return compute(wide);
+  wide.bits = step.bits;
+  return emit_way(wide, way, opcode);
+}
+
+Operand Calculator::emit_way(const Step& step, const Way& way, Opcode opcode) {
+  const OpcodeInfo& info = info_of(opcode);
+  std::array<AluSource, 3> sources{step.a, step.b, step.c};
+  if (way.is_swapped) std::swap(sources[0], sources[1]);
+  for (size_t i = 0; step.bits == 64 && i < info.operand_count; ++i)
+    if (info.operands()[i].type == ValueType::F64) sources[i] = with_sign_changes(sources[i].operand);
+
+  const unsigned bits = step.result_bits();
+  const bool is_narrowed = is_vector_ && (bits == 8 || bits == 16) && info.definitions()[0].type == ValueType::I32;
+  const Emitted emitted = selector_.alu_list(opcode, {sources.data(), info.operand_count},
+                                             is_narrowed ? RegClass::vgpr_bytes(bits / 8) : RegClass());
+  return way.is_clamped ? emitted.clamped() : emitted;
+}
+
+AluSource Calculator::with_sign_changes(Operand operand) {
+  const nir::Source* known = source_in(operand);
+  if (!known || (*known)->bits != 64) return operand;
+  AluSource result = operand;
+  nir::Source source = *known;
+  for (unsigned depth = 0; depth < 2 && (source->is(Op::fneg) || source->is(Op::fabs)); ++depth) {
+    result.neg ^= source->is(Op::fneg) && !result.abs;
+    result.abs |= source->is(Op::fabs);
+    source = source->sources[0].component(source.swizzle[0]);
+    result.operand = selector_.get(source);
+  }
+  return result;
+}
+
+const nir::Source* Calculator::source_in(Operand operand) const {
+  if (!operand.is_temp()) return nullptr;
+  const auto* known = std::ranges::find(known_, operand.temp(), &Known::temp);
+  return known == known_.end() ? nullptr : &known->source;
+}
+
+std::optional<uint64_t> Calculator::constant_of(Operand operand) const {
+  if (!operand.is_value()) return operand.is_constant() ? operand.bits64() : 0;
+  const nir::Source* source = source_in(operand);
+  return source && (*source)->bits != 1 ? nir::constant_of(*source) : std::nullopt;
+}
+
+uint32_t Calculator::upper_bound(Operand operand) const {
+  if (operand.is_constant() && operand.bytes() == 4) return operand.bits();
+  const nir::Source* source = source_in(operand);
+  return source && (*source)->bits == 32 ? selector_.upper_bound(*source) : UINT32_MAX;
+}
+
+Operand Calculator::extend(Operand value, unsigned bits, bool is_signed) {
+  if (bits == 32) return value;
+  if (const std::optional<uint64_t> constant = constant_of(value)) value = Operand::literal(*constant);
+  return selector_.extract(value, 0, bits, is_signed);
+}
+
+}  // namespace aco::isel::alu
