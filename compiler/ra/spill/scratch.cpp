@@ -1,7 +1,7 @@
 #include "compiler/ra/spill/scratch.h"
 
 #include "compiler/analysis/dominators.h"
-#include "compiler/ir/symbols.h"
+#include "compiler/ir/descriptors.h"
 
 namespace aco::spill {
 namespace {
@@ -23,18 +23,6 @@ constexpr Access accesses[] = {
 };
 
 const Access& access_for(unsigned bytes) { return *std::ranges::lower_bound(accesses, bytes, {}, &Access::bytes); }
-
-/// The last dword of a descriptor that gives each of 64 lanes every 64th dword.
-uint32_t descriptor_format(const Target& target) {
-  constexpr uint32_t float_numbers = 7 << 12;
-  constexpr uint32_t dword_data = 4 << 15;
-  constexpr uint32_t dword_elements = 1 << 19;
-  constexpr uint32_t index_stride_64 = 3 << 21;
-  constexpr uint32_t add_lane_index = 1 << 23;
-  // With the lane's index added, gfx8 reads the data format as more bits of the stride.
-  return float_numbers | (target.level() < Level::Gfx8 ? dword_data : 0) | dword_elements | index_stride_64 |
-         add_lane_index;
-}
 
 InstructionList::iterator find_instruction(Block& block, Opcode opcode) {
   return std::ranges::find(block.instructions, opcode, &Instruction::opcode);
@@ -108,7 +96,9 @@ void ScratchStorage::set_up(const Setup& setup) {
   const bool is_initialised = program_.target.has(Feature::PresetFlatScratch) || program_.info.follows_part() ||
                               find_instruction(entry, p_init_scratch) != entry.instructions.end();
   if (uses_buffer_) {
-    build_descriptor(builder, find_arguments(entry), setup.descriptor);
+    // With the wave's offset in the base, that needs no register, and far slots need no addition.
+    const Arguments arguments = find_arguments(entry);
+    build_scratch_descriptor(builder, {setup.descriptor, rc::s4}, arguments.ring, arguments.wave_offset);
   } else if (!is_initialised) {
     Arguments arguments = find_arguments(entry);
     arguments.wave_offset.set(OperandFlag::LateKill);
@@ -154,30 +144,6 @@ ScratchStorage::Arguments ScratchStorage::find_arguments(Block& entry) {
   longer.definitions().back() = make_value(rc::s1, next);
   *start = &longer;
   return {Operand::undefined(rc::s2), read(longer.definitions().back())};
-}
-
-/// The wave's offset is added to the base, so that it needs no register, and far slots need no addition.
-void ScratchStorage::build_descriptor(Builder& builder, Arguments arguments, TempId descriptor) {
-  const Definition halves[] = {make_value(rc::s1), make_value(rc::s1)};
-  if (arguments.ring.is_undefined()) {
-    for (size_t i = 0; i < 2; ++i)
-      builder.emit(p_load_symbol, {halves[i]}, {Operand::constant(scratch_address_symbols[i])});
-  } else {
-    // A graphics stage gets a pointer to the ring's descriptor.
-    if (program_.info.hardware_stage != HardwareStage::Compute)
-      arguments.ring = Operand(
-          builder.emit(s_load_dwordx2, {make_value(rc::s2)}, {arguments.ring, Operand::constant(0)}).definition());
-    builder.emit(p_split_vector, {halves[0], halves[1]}, {arguments.ring});
-  }
-  const Definition low = make_value(rc::s1);
-  const Definition high = make_value(rc::s1);
-  const Definition carry = make_value(rc::s1, reg::scc);
-  builder.emit(s_add_u32, {low, carry}, {Operand(halves[0]), arguments.wave_offset});
-  builder.emit(s_addc_u32, {high, make_value(rc::s1, reg::scc)},
-               {Operand(halves[1]), Operand::constant(0), Operand(carry)});
-  builder.emit(p_create_vector, {Definition(descriptor, rc::s4)},
-               {Operand(low), Operand(high), Operand::constant(UINT32_MAX),
-                Operand::constant(descriptor_format(program_.target))});
 }
 
 }  // namespace aco::spill

@@ -37,7 +37,6 @@ private:
   Instruction& access(Builder& builder, Opcode opcode, uint32_t slot, bool is_store);
   void set_up(const Setup& setup);
   Arguments find_arguments(Block& entry);
-  void build_descriptor(Builder& builder, Arguments arguments, TempId descriptor);
   Definition make_value(RegClass reg_class, PhysReg reg = {}) { return {program_.add_temp(reg_class), reg_class, reg}; }
 
   Program& program_;
