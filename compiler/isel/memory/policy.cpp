@@ -13,8 +13,10 @@ struct StorageOfModes {
 };
 
 constexpr StorageOfModes storages[] = {
-    {{Mode::Ssbo, Mode::Global}, Storage::Buffer}, {Mode::Image, Storage::Image},
-    {Mode::Shared, Storage::Shared},               {Mode::TaskPayload, Storage::TaskPayload},
+    {{Mode::Ssbo, Mode::Global}, Storage::Buffer},
+    {Mode::Image, Storage::Image},
+    {Mode::Shared, Storage::Shared},
+    {Mode::TaskPayload, Storage::TaskPayload},
     {Mode::ShaderOut, Storage::VmemOutput},
 };
 
