@@ -4,6 +4,7 @@
 #include <array>
 
 #include "compiler/isel/families.h"
+#include "compiler/isel/graphics/graphics.h"
 
 namespace aco::isel {
 namespace {
@@ -23,9 +24,11 @@ public:
       const BlockId block(index);
       if (index != 0) select_marker(structure_[block]);
       if (!structure_[block].is_reachable) continue;
+      select_phis(block);
+      if (!structure_[block].arm) end_quad_coordinates(selector_, block);
       for (const nir::Instruction* instruction : structure_.instructions(block)) {
         selector_.start_instruction(*instruction);
-        if (!instruction->is_jump()) select(*instruction, block);
+        if (!instruction->is_jump()) select(*instruction);
       }
       leave(block);
     }
@@ -143,7 +146,7 @@ private:
     if (constant.bits != 1) selector_.define_components(constant, {components.data(), constant.components});
   }
 
-  bool dispatch(const nir::Instruction& instruction, BlockId block) {
+  bool dispatch(const nir::Instruction& instruction) {
     switch (instruction.family()) {
     case Family::Alu: return select_alu(selector_, instruction);
     case Family::Texture: return select_texture(selector_, instruction);
@@ -159,14 +162,12 @@ private:
       select_constant(instruction);
     else if (instruction.is(Op::undefined))
       selector_.define_undefined(instruction);
-    else if (&instruction == structure_.instructions(block).front())
-      select_phis(block);
     return true;
   }
 
-  void select(const nir::Instruction& instruction, BlockId block) {
+  void select(const nir::Instruction& instruction) {
     const unsigned known_errors = selector_.context().diagnostics.error_count();
-    if (dispatch(instruction, block)) return;
+    if (dispatch(instruction)) return;
     if (selector_.context().diagnostics.error_count() == known_errors) report_unsupported(instruction);
     if (instruction.has_result()) selector_.define_undefined(instruction);
   }
