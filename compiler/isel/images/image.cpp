@@ -5,6 +5,8 @@
 #include "compiler/isel/families.h"
 #include "compiler/isel/images/addresses.h"
 #include "compiler/isel/images/texel.h"
+#include "compiler/isel/memory/atomics.h"
+#include "compiler/isel/memory/formatted.h"
 #include "compiler/isel/memory/policy.h"
 
 namespace aco::isel {
@@ -16,36 +18,29 @@ using nir::Index;
 using nir::Op;
 using nir::SamplerDim;
 
-struct AtomicOpcodes {
+struct ImageAtomic {
   AtomicOp op;
-  Opcode image;
-  Opcode buffer32;
-  Opcode buffer64;
+  Opcode opcode;
 };
 
-constexpr AtomicOpcodes atomics[] = {
-    {AtomicOp::IAdd, image_atomic_add, buffer_atomic_add, buffer_atomic_add_x2},
-    {AtomicOp::IMin, image_atomic_smin, buffer_atomic_smin, buffer_atomic_smin_x2},
-    {AtomicOp::UMin, image_atomic_umin, buffer_atomic_umin, buffer_atomic_umin_x2},
-    {AtomicOp::IMax, image_atomic_smax, buffer_atomic_smax, buffer_atomic_smax_x2},
-    {AtomicOp::UMax, image_atomic_umax, buffer_atomic_umax, buffer_atomic_umax_x2},
-    {AtomicOp::IAnd, image_atomic_and, buffer_atomic_and, buffer_atomic_and_x2},
-    {AtomicOp::IOr, image_atomic_or, buffer_atomic_or, buffer_atomic_or_x2},
-    {AtomicOp::IXor, image_atomic_xor, buffer_atomic_xor, buffer_atomic_xor_x2},
-    {AtomicOp::Exchange, image_atomic_swap, buffer_atomic_swap, buffer_atomic_swap_x2},
-    {AtomicOp::CompareExchange, image_atomic_cmpswap, buffer_atomic_cmpswap, buffer_atomic_cmpswap_x2},
-    {AtomicOp::FAdd, image_atomic_add_flt, buffer_atomic_add_f32, none},
-    {AtomicOp::FMin, image_atomic_fmin, buffer_atomic_fmin, buffer_atomic_fmin_x2},
-    {AtomicOp::FMax, image_atomic_fmax, buffer_atomic_fmax, buffer_atomic_fmax_x2},
-    {AtomicOp::FCompareExchange, image_atomic_fcmpswap, buffer_atomic_fcmpswap, buffer_atomic_fcmpswap_x2},
-    {AtomicOp::IncrementWrap, image_atomic_inc, buffer_atomic_inc, buffer_atomic_inc_x2},
-    {AtomicOp::DecrementWrap, image_atomic_dec, buffer_atomic_dec, buffer_atomic_dec_x2},
-};
-
-/// By whether the channels have 16 bits, and by their number.
-constexpr Opcode buffer_stores[2][4] = {
-    {buffer_store_format_x, buffer_store_format_xy, buffer_store_format_xyz, buffer_store_format_xyzw},
-    {buffer_store_format_d16_x, buffer_store_format_d16_xy, buffer_store_format_d16_xyz, buffer_store_format_d16_xyzw},
+/// dmask gives their size.
+constexpr ImageAtomic atomics[] = {
+    {AtomicOp::IAdd, image_atomic_add},
+    {AtomicOp::IMin, image_atomic_smin},
+    {AtomicOp::UMin, image_atomic_umin},
+    {AtomicOp::IMax, image_atomic_smax},
+    {AtomicOp::UMax, image_atomic_umax},
+    {AtomicOp::IAnd, image_atomic_and},
+    {AtomicOp::IOr, image_atomic_or},
+    {AtomicOp::IXor, image_atomic_xor},
+    {AtomicOp::Exchange, image_atomic_swap},
+    {AtomicOp::CompareExchange, image_atomic_cmpswap},
+    {AtomicOp::FAdd, image_atomic_add_flt},
+    {AtomicOp::FMin, image_atomic_fmin},
+    {AtomicOp::FMax, image_atomic_fmax},
+    {AtomicOp::FCompareExchange, image_atomic_fcmpswap},
+    {AtomicOp::IncrementWrap, image_atomic_inc},
+    {AtomicOp::DecrementWrap, image_atomic_dec},
 };
 
 class ImageSelection {
@@ -184,7 +179,8 @@ private:
     const unsigned channels = data->bits == 64 ? 0b11 : channels_to_store(data);
     const Operand value = data_to_store(data, channels);
     if (is_buffer())
-      emit_on_buffer(buffer_stores[data->bits == 16][std::popcount(channels) - 1], {}, value);
+      emit_on_buffer(converting_store_opcode(selector_, std::min<unsigned>(data->bits, 32), std::popcount(channels)),
+                     {}, value);
     else
       emit_on_image(has_level_ ? image_store_mip : image_store, {}, value, channels)
           ->memory()
@@ -194,11 +190,11 @@ private:
 
   bool update() {
     const auto op = access_.get<AtomicOp>(Index::atomic_op);
-    const auto* row = std::ranges::find(atomics, op, &AtomicOpcodes::op);
+    const auto* row = std::ranges::find(atomics, op, &ImageAtomic::op);
     const bool compares = op == AtomicOp::CompareExchange || op == AtomicOp::FCompareExchange;
     if (row == std::end(atomics) || access_.bits < 32 || compares != access_.is(Op::bindless_image_atomic_swap))
       return false;
-    const Opcode opcode = !is_buffer() ? row->image : access_.bits == 32 ? row->buffer32 : row->buffer64;
+    const Opcode opcode = is_buffer() ? buffer_atomic_opcode(op, access_.bits) : row->opcode;
     if (!selector_.has(opcode) || (op == AtomicOp::FAdd && access_.bits == 64)) return false;
 
     // The new value goes first, and the old one comes back in its place.

@@ -4,16 +4,12 @@
 #include <array>
 #include <bit>
 
+#include "compiler/isel/memory/formatted.h"
+
 namespace aco::isel {
 namespace {
 
 using enum Opcode;
-
-/// By whether the channels have 16 bits, and by their number.
-constexpr Opcode buffer_loads[2][4] = {
-    {buffer_load_format_x, buffer_load_format_xy, buffer_load_format_xyz, buffer_load_format_xyzw},
-    {buffer_load_format_d16_x, buffer_load_format_d16_xy, buffer_load_format_d16_xyz, buffer_load_format_d16_xyzw},
-};
 
 /// A 64-bit format has only red and alpha, which take two channels each.
 constexpr unsigned wide_red = 0b0011;
@@ -87,8 +83,8 @@ Emitted Texel::load_from_buffer(Operand descriptor, Operand index) {
   channels_ = low_bits(count);
   const Operand operands[] = {descriptor, index, Operand::constant(0), initial_value()};
   const Definition result = selector_.temp(reg_class());
-  const Emitted load =
-      selector_.emit_list(buffer_loads[load_.bits == 16][count - 1], {&result, 1}, {operands, is_sparse_ ? 4U : 3U});
+  const Opcode opcode = converting_load_opcode(selector_, std::min<unsigned>(load_.bits, 32), count);
+  const Emitted load = selector_.emit_list(opcode, {&result, 1}, {operands, is_sparse_ ? 4U : 3U});
   load->memory().flags.set(MemoryFlag::Idxen);
   load->memory().flags.set(MemoryFlag::Tfe, is_sparse_);
   define(load);

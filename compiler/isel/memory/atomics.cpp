@@ -45,6 +45,12 @@ constexpr AtomicRow atomic_rows[] = {
 };
 // clang-format on
 
+const AtomicRow* find_row(AtomicOp op, unsigned bits) {
+  const AtomicRow* row =
+      std::ranges::find_if(atomic_rows, [&](const AtomicRow& each) { return each.op == op && each.bits == bits; });
+  return row == std::end(atomic_rows) ? nullptr : row;
+}
+
 Opcode opcode_for(const AtomicRow& row, Path path, bool returns) {
   switch (path) {
   case Path::Lds: return returns ? row.lds_returning : row.lds;
@@ -56,13 +62,17 @@ Opcode opcode_for(const AtomicRow& row, Path path, bool returns) {
 
 }  // namespace
 
+Opcode buffer_atomic_opcode(AtomicOp op, unsigned bits) {
+  const AtomicRow* row = find_row(op, bits);
+  return row ? row->buffer : none;
+}
+
 bool select_atomic(Selector& selector, const MemoryAccess& access, const nir::Instruction& atomic,
                    std::span<const nir::Source> sources) {
   const auto op = atomic.get<AtomicOp>(nir::Index::atomic_op);
-  const AtomicRow* row = std::ranges::find_if(
-      atomic_rows, [&](const AtomicRow& each) { return each.op == op && each.bits == atomic.bits; });
+  const AtomicRow* row = find_row(op, atomic.bits);
   const bool compares = op == AtomicOp::CompareExchange || op == AtomicOp::FCompareExchange;
-  if (row == std::end(atomic_rows) || sources.size() != (compares ? 2 : 1)) return false;
+  if (!row || sources.size() != (compares ? 2 : 1)) return false;
   const bool returns = selector.used_components(atomic) != 0 || opcode_for(*row, access.path, false) == none;
   const Opcode opcode = opcode_for(*row, access.path, returns);
   if (!selector.has(opcode)) return false;

@@ -5,6 +5,9 @@
 
 namespace aco::isel {
 
+/// `none` if no generation has one.
+Opcode buffer_atomic_opcode(nir::AtomicOp op, unsigned bits);
+
 /// `data` starts with the atomic's operand, or for a swap with the value to compare and then the one to store.
 /// Returns false if the target has no such atomic on the access's path.
 bool select_atomic(Selector& selector, const MemoryAccess& access, const nir::Instruction& atomic,

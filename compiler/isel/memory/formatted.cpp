@@ -94,6 +94,14 @@ private:
 
 }  // namespace
 
+Opcode converting_load_opcode(const Emitter& emitter, unsigned bits, unsigned channels) {
+  return converting_loads.find(emitter, bits, channels);
+}
+
+Opcode converting_store_opcode(const Emitter& emitter, unsigned bits, unsigned channels) {
+  return converting_stores.find(emitter, bits, channels);
+}
+
 bool load_converted(Selector& selector, const MemoryAccess& access, const nir::Instruction& load) {
   const Opcode opcode = converting_loads.find(selector, load.bits, load.components);
   if (opcode == none) return false;

@@ -7,6 +7,10 @@
 
 namespace aco::isel {
 
+/// For 1 to 4 channels of 16 or 32 bits in the descriptor's format. `none` if the target lacks it.
+Opcode converting_load_opcode(const Emitter& emitter, unsigned bits, unsigned channels);
+Opcode converting_store_opcode(const Emitter& emitter, unsigned bits, unsigned channels);
+
 // Each returns false if the target cannot convert to or from that many components of that size.
 
 bool load_converted(Selector& selector, const MemoryAccess& access, const nir::Instruction& load);
