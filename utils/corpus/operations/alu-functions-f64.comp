@@ -1,0 +1,19 @@
+#version 460
+// Reciprocals, roots and other functions of float64_t.
+#extension GL_EXT_shader_explicit_arithmetic_types : require
+layout(local_size_x = 64) in;
+layout(binding = 0) readonly restrict buffer Sources { float64_t sources[]; };
+layout(binding = 1) writeonly restrict buffer Results { float64_t results[]; };
+
+void compute(uint at, float64_t a, float64_t b, float64_t c) {
+  results[at++] = float64_t(float64_t(1) / a);
+  results[at++] = float64_t(b / c);
+  results[at++] = float64_t(sqrt(abs(a)));
+  results[at++] = float64_t(inversesqrt(abs(b)));
+}
+
+void main() {
+  uint i = gl_LocalInvocationIndex;
+  compute(64 * i, sources[i], sources[i + 64], sources[i + 128]);
+  compute(64 * i + 32, sources[0], sources[4], sources[8]);
+}
