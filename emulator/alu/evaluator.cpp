@@ -173,6 +173,7 @@ uint64_t Evaluator::undefined_result_bits(const std::array<Qword, 3>& sources, u
   const uint64_t any = undefined[0] | undefined[1] | undefined[2];
   const Spread spread = operation_ && !clamp_ ? operation_->spread : Spread::Everywhere;
   if (!any || spread == Spread::Everywhere) return any ? low_bits(arguments_.bits) : 0;
+  if (spread == Spread::Inserting && (undefined[0] | undefined[1])) return low_bits(arguments_.bits);
   if (spread == Spread::Upward) return (any | -any) & low_bits(arguments_.bits);
 
   // Each result bit depends on at most one bit of each source, so flipping them in every combination finds all.

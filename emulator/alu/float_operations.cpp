@@ -284,7 +284,7 @@ constexpr Operation operations[] = {
   {{v_cvt_pknorm_i16_f16, v_cvt_pknorm_u16_f16, v_cvt_pknorm_i16_f32, v_cvt_pknorm_u16_f32},
    [](A a) { return pack(a, [&](double x) { return normalised(x, a.is_signed); }); }},
   {{v_cvt_pk_i16_f32, v_cvt_pk_u16_f32}, [](A a) { return pack(a, [&](double x) { return saturated(x, 16, a.is_signed); }); }},
-  {{v_cvt_pk_u8_f32, p_v_cvt_pk_u8_f32, v_cvt_pkaccum_u8_f32}, insert_byte},
+  {{v_cvt_pk_u8_f32, p_v_cvt_pk_u8_f32, v_cvt_pkaccum_u8_f32}, insert_byte, Spread::Inserting},
   // It flushes denormals as the mode says, but passes any other bits.
   {{v_pack_b32_f16}, [](A a) { return static_cast<Int>((a.f[0] == 0 ? a.u[0] & 0x8000 : a.u[0]) | (a.f[1] == 0 ? a.u[1] & 0x8000 : a.u[1]) << 16); }, Spread::Bitwise},
 };

@@ -40,8 +40,9 @@ struct Arguments {
 /// Where the undefined bits of the sources go.
 enum class Spread : uint8_t {
   Everywhere,
-  Upward,   ///< To their own place and above, as carries do.
-  Bitwise,  ///< To just the bits that they can change.
+  Upward,     ///< To their own place and above, as carries do.
+  Bitwise,    ///< To just the bits that they can change.
+  Inserting,  ///< Likewise from the third source, into which a field is put; everywhere from the others.
 };
 
 struct Operation {
