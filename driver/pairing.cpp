@@ -4,7 +4,7 @@
 #include <string>
 #include <unordered_map>
 
-#include "parser/nir_header.h"
+#include "parser/nir/header.h"
 
 namespace aco {
 namespace {

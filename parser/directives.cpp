@@ -1,5 +1,7 @@
 #include "parser/directives.h"
 
+#include <charconv>
+
 #include "compiler/syntax/keywords.h"
 
 namespace aco {
@@ -80,20 +82,12 @@ void read_hardware_stage(Cursor& cursor, ShaderInfo& info) {
   info.hardware_stage = static_cast<HardwareStage>(cursor.one_of(keywords::hardware_stages, "hardware stage"));
 }
 
-HardwareStage usual_hardware_stage(Flags<SoftwareStage, uint16_t> stages) {
-  using enum SoftwareStage;
-  if (stages.has(Fragment)) return HardwareStage::Pixel;
-  if (stages.has(Geometry)) return HardwareStage::LegacyGeometry;
-  if (stages.has(Mesh)) return HardwareStage::NextGenGeometry;
-  if (stages.has(TessControl)) return HardwareStage::Hull;
-  return stages.has_any({Vertex, TessEval}) ? HardwareStage::Vertex : HardwareStage::Compute;
-}
-
-void read_stage(Cursor& cursor, ShaderInfo& info) {
+void read_stage(Cursor& cursor, Header& header, ShaderInfo& info) {
   read_software_stages(cursor, info);
   cursor.accept_comma();
   info.hardware_stage = usual_hardware_stage(info.software_stages);
-  if (!cursor.at_end()) read_hardware_stage(cursor, info);
+  header.has_hardware_stage = !cursor.at_end();
+  if (header.has_hardware_stage) read_hardware_stage(cursor, info);
 }
 
 void read_stage_line(Cursor& cursor, ShaderInfo& info) {
@@ -136,7 +130,7 @@ bool at_known_directive(Cursor cursor) {
 
 void read_directive(Cursor& cursor, Header& header, ShaderInfo& info) {
   if (cursor.accept(keywords::stage_line)) {
-    header.has_stage = true;
+    header.has_stage = header.has_hardware_stage = true;
     read_stage_line(cursor, info);
     return cursor.expect_end();
   }
@@ -154,7 +148,7 @@ void read_directive(Cursor& cursor, Header& header, ShaderInfo& info) {
     header.last_pass_location = cursor.location();
     header.last_pass = read_name(cursor, "a pass");
     break;
-  case Directive::Stage: read_stage(cursor, info); break;
+  case Directive::Stage: read_stage(cursor, header, info); break;
   case Directive::Workgroup: read_workgroup(cursor, info); break;
   case Directive::Lds: info.lds_bytes = read_size(cursor, "the LDS size"); break;
   case Directive::Scratch: info.scratch_bytes = read_size(cursor, "the scratch size"); break;
@@ -180,6 +174,39 @@ void read_directive(Cursor& cursor, Header& header, ShaderInfo& info) {
   case Directive::FloatMode: read_float_mode(cursor, info.float_mode); break;
   }
   cursor.expect_end();
+}
+
+HardwareStage usual_hardware_stage(Flags<SoftwareStage, uint16_t> stages) {
+  using enum SoftwareStage;
+  if (stages.has(Fragment)) return HardwareStage::Pixel;
+  if (stages.has(Geometry)) return HardwareStage::LegacyGeometry;
+  if (stages.has(Mesh)) return HardwareStage::NextGenGeometry;
+  if (stages.has(TessControl)) return HardwareStage::Hull;
+  return stages.has_any({Vertex, TessEval}) ? HardwareStage::Vertex : HardwareStage::Compute;
+}
+
+bool radv_uses_wgp_mode(const ShaderInfo& info, Level level) {
+  if (info.hardware_stage == HardwareStage::Compute || info.hardware_stage == HardwareStage::Hull) return true;
+  if (level == Level::Gfx10) return info.hardware_stage == HardwareStage::NextGenGeometry;
+  return info.software_stages.has(SoftwareStage::Geometry);
+}
+
+void read_constant_row(Cursor& cursor, std::vector<uint8_t>& data) {
+  cursor.expect("[");
+  const Location place = cursor.location();
+  const int64_t offset = cursor.number(0, INT32_MAX, "the offset");
+  if (offset != std::ssize(data))
+    cursor.fail_at(place, "this row is at offset {}, but {} bytes came before it", offset, data.size());
+  cursor.expect("]");
+  while (!cursor.at_end()) {
+    const std::string_view digits = cursor.peek_word();
+    uint32_t word = 0;
+    if (digits.size() != 8 || std::from_chars(digits.begin(), digits.end(), word, 16).ptr != digits.end())
+      return cursor.fail_expecting("a word of eight hexadecimal digits");
+    cursor.advance(digits.size());
+    for (unsigned byte = 0; byte < 4; ++byte)
+      data.push_back(static_cast<uint8_t>(word >> 8 * byte));
+  }
 }
 
 void read_workgroup(Cursor& cursor, ShaderInfo& info) {

@@ -1,4 +1,4 @@
-// The lines that begin with `.`, and Mesa's stage line.
+// What the text of every form has: the lines that begin with `.`, Mesa's stage line, and constant data.
 #pragma once
 
 #include "compiler/ir/shader_info.h"
@@ -18,6 +18,14 @@ bool at_known_directive(Cursor cursor);
 
 /// Reads a directive or a stage line into whichever of the two it concerns.
 void read_directive(Cursor& cursor, Header& header, ShaderInfo& info);
+
+HardwareStage usual_hardware_stage(Flags<SoftwareStage, uint16_t> stages);
+/// Whether RADV gives the workgroups of this stage a whole WGP, which its logs do not say.
+bool radv_uses_wgp_mode(const ShaderInfo& info, Level level);
+
+inline bool at_constant_row(const Cursor& cursor) { return cursor.peek() == '[' && is_digit(cursor.peek(1)); }
+/// "[000032]  3f800000 00000000"
+void read_constant_row(Cursor& cursor, std::vector<uint8_t>& data);
 
 /// "8, 8, 1"
 void read_workgroup(Cursor& cursor, ShaderInfo& info);

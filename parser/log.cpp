@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "compiler/syntax/keywords.h"
-#include "parser/nir_header.h"
+#include "parser/nir/header.h"
 
 namespace aco {
 namespace {

@@ -2,7 +2,6 @@
 #include "parser/parser.h"
 
 #include <algorithm>
-#include <charconv>
 #include <utility>
 
 #include "compiler/support/spelling.h"
@@ -10,7 +9,7 @@
 #include "parser/completion.h"
 #include "parser/directives.h"
 #include "parser/instruction_parser.h"
-#include "parser/nir_header.h"
+#include "parser/nir/header.h"
 #include "parser/structure.h"
 
 namespace aco {
@@ -35,13 +34,6 @@ bool looks_like_ir(const Cursor& cursor) {
          rest.starts_with("/* logical") || rest.starts_with(keywords::constant_data_title) ||
          rest.find(" = p_") != std::string_view::npos || rest.find(" = s_") != std::string_view::npos ||
          rest.find(" = v_") != std::string_view::npos || at_known_directive(cursor);
-}
-
-/// RADV gives workgroups of these stages a whole WGP.
-bool radv_uses_wgp_mode(const ShaderInfo& info, Level level) {
-  if (info.hardware_stage == HardwareStage::Compute || info.hardware_stage == HardwareStage::Hull) return true;
-  if (level == Level::Gfx10) return info.hardware_stage == HardwareStage::NextGenGeometry;
-  return info.software_stages.has(SoftwareStage::Geometry);
 }
 
 class DumpParser {
@@ -92,7 +84,7 @@ private:
       in_code_ &= !cursor.rest().empty();
       return;
     }
-    if (in_data_ && cursor.peek() == '[' && is_digit(cursor.peek(1))) return read_constant_data(cursor);
+    if (in_data_ && at_constant_row(cursor)) return read_constant_row(cursor, program_.constant_data);
     // Other programs write to the same log. Mesa indents instructions, and ends a dump with an empty line.
     if (!is_bare() && !(in_code_ && is_indented) && !looks_like_ir(cursor)) return;
     in_code_ = true;
@@ -187,26 +179,6 @@ private:
       nearest.consider(kind);
     cursor.fail("unknown block kind '{}'{}", name, nearest.suggestion());
     return BlockKind::Uniform;
-  }
-
-  /// "[000032]  3f800000 00000000"
-  void read_constant_data(Cursor& cursor) {
-    std::vector<uint8_t>& data = program_.constant_data;
-    cursor.expect("[");
-    const Location place = cursor.location();
-    const int64_t offset = cursor.number(0, INT32_MAX, "the offset");
-    if (offset != std::ssize(data))
-      cursor.fail_at(place, "this row is at offset {}, but {} bytes came before it", offset, data.size());
-    cursor.expect("]");
-    while (!cursor.at_end()) {
-      const std::string_view digits = cursor.peek_word();
-      uint32_t word = 0;
-      if (digits.size() != 8 || std::from_chars(digits.begin(), digits.end(), word, 16).ptr != digits.end())
-        return cursor.fail_expecting("a word of eight hexadecimal digits");
-      cursor.advance(digits.size());
-      for (unsigned byte = 0; byte < 4; ++byte)
-        data.push_back(static_cast<uint8_t>(word >> 8 * byte));
-    }
   }
 
   /// The last block of a whole dump ends the program, leaves it, or closes a loop.

@@ -21,6 +21,7 @@ struct Header {
   Location last_pass_location;
   /// Whether the dump names these itself.
   bool has_stage = false;
+  bool has_hardware_stage = false;
   bool has_float_mode = false;
   /// Whether every temporary has a register.
   bool has_registers = false;

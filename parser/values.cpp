@@ -47,19 +47,6 @@ RegRange read_bit_range(Cursor& cursor, RegRange whole) {
   return part;
 }
 
-/// Rounds to nearest even. Nothing if the value is too large.
-std::optional<uint32_t> to_half(double value) {
-  constexpr int least_exponent = -14;
-  constexpr int fraction_bits = 10;
-  constexpr uint32_t infinity = 0x7c00;
-  const int exponent = value == 0 ? least_exponent : std::max(std::ilogb(value), least_exponent);
-  const auto significand =
-      static_cast<uint32_t>(std::nearbyint(std::ldexp(std::fabs(value), fraction_bits - exponent)));
-  const uint32_t magnitude = ((exponent - least_exponent) << fraction_bits) + significand;
-  if (magnitude >= infinity) return std::nullopt;
-  return (std::signbit(value) ? 0x8000 : 0) | magnitude;
-}
-
 std::optional<uint64_t> float_bits(double value, unsigned bytes, ValueType type) {
   if (bytes == 8) return std::bit_cast<uint64_t>(value);
   if (bytes == 2 || type == ValueType::F16x2) return to_half(value);
@@ -78,6 +65,18 @@ Operand make_wide_constant(Cursor& cursor, Location place, uint64_t bits, ValueT
 }
 
 }  // namespace
+
+std::optional<uint32_t> to_half(double value) {
+  constexpr int least_exponent = -14;
+  constexpr int fraction_bits = 10;
+  constexpr uint32_t infinity = 0x7c00;
+  const int exponent = value == 0 ? least_exponent : std::max(std::ilogb(value), least_exponent);
+  const auto significand =
+      static_cast<uint32_t>(std::nearbyint(std::ldexp(std::fabs(value), fraction_bits - exponent)));
+  const uint32_t magnitude = ((exponent - least_exponent) << fraction_bits) + significand;
+  if (magnitude >= infinity) return std::nullopt;
+  return (std::signbit(value) ? 0x8000 : 0) | magnitude;
+}
 
 bool is_class_name(std::string_view word) {
   if (word.starts_with("lv")) return is_number(word.substr(2));

@@ -37,6 +37,9 @@ struct WrittenConstant {
   unsigned spelt_bytes() const { return hex_digits == 2 || hex_digits == 4 ? hex_digits / 2 : 4; }
 };
 
+/// Rounds a finite value to nearest even. Nothing if it is too large.
+std::optional<uint32_t> to_half(double value);
+
 bool at_constant(const Cursor& cursor);
 WrittenConstant read_constant(Cursor& cursor);
 

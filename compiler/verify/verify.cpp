@@ -4,6 +4,7 @@
 #include "compiler/verify/verify.h"
 
 #include "compiler/verify/layers.h"
+#include "compiler/verify/nir.h"
 
 namespace aco {
 namespace {
@@ -28,6 +29,7 @@ void check_instructions(Reporter& reporter) {
 }  // namespace
 
 void verify_program(Program& program, PassContext& context, Author author) {
+  if (program.form == Form::Input) return verify_nir(program, context);
   Reporter reporter(program, author, context.diagnostics);
   const bool is_ssa = program.form <= Form::Allocated;
 
@@ -44,6 +46,7 @@ void verify_program(Program& program, PassContext& context, Author author) {
 }
 
 void verify_structure(Program& program, PassContext& context) {
+  if (program.form == Form::Input) return verify_nir(program, context);
   Reporter reporter(program, Author::Other, context.diagnostics);
   if (!program.has_registers()) check_definitions(reporter, context.scratch);
   if (reporter.has_failed()) return;

@@ -1,4 +1,4 @@
-#include "parser/nir_header.h"
+#include "parser/nir/header.h"
 
 #include <algorithm>
 #include <bit>
@@ -51,6 +51,22 @@ std::string_view nir_header_field(Excerpt nir, std::string_view key) {
   return "";
 }
 
+void read_nir_field(std::string_view key, Cursor& value, bool is_fragment, ShaderInfo& info) {
+  if (key == "workgroup_size") {
+    read_workgroup(value, info);
+  } else if (key == "shared_size") {
+    info.lds_bytes = std::max(info.lds_bytes, read_size(value, key));
+  } else if (key == "scratch") {
+    info.scratch_bytes = std::max(info.scratch_bytes, read_size(value, key));
+  } else if (key == "float_controls_execution_mode") {
+    info.float_mode = float_mode_of(value.number(0, UINT32_MAX, key));
+  } else if (key == "needs_quad_helper_invocations" || key == "require_full_quads") {
+    info.needs_wqm |= is_fragment && value.accept_word("true");
+  } else if (key == "inputs_read" && is_fragment) {
+    info.pixel_inputs = count_varyings(value);
+  }
+}
+
 void read_nir_header(Excerpt nir, ShaderInfo& info, uint32_t& constant_bytes, Diagnostics& diagnostics) {
   bool is_fragment = false;
   while (!nir.empty()) {
@@ -60,23 +76,12 @@ void read_nir_header(Excerpt nir, ShaderInfo& info, uint32_t& constant_bytes, Di
     const std::string_view key = cursor.word();
     if (!cursor.accept(':')) continue;
     cursor.skip_spaces();
-    if (key == "shader") {
+    if (key == "shader")
       is_fragment = cursor.accept_word("MESA_SHADER_FRAGMENT");
-    } else if (key == "workgroup_size") {
-      read_workgroup(cursor, info);
-    } else if (key == "shared_size") {
-      info.lds_bytes = std::max(info.lds_bytes, read_size(cursor, key));
-    } else if (key == "constants") {
+    else if (key == "constants")
       constant_bytes += read_size(cursor, key);
-    } else if (key == "scratch") {
-      info.scratch_bytes = std::max(info.scratch_bytes, read_size(cursor, key));
-    } else if (key == "float_controls_execution_mode") {
-      info.float_mode = float_mode_of(cursor.number(0, UINT32_MAX, key));
-    } else if (key == "needs_quad_helper_invocations" || key == "require_full_quads") {
-      info.needs_wqm |= is_fragment && cursor.accept_word("true");
-    } else if (key == "inputs_read" && is_fragment) {
-      info.pixel_inputs = count_varyings(cursor);
-    }
+    else
+      read_nir_field(key, cursor, is_fragment, info);
   }
 }
 

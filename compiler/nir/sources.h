@@ -1,0 +1,39 @@
+// What the sources of intrinsics and texture operations hold.
+#pragma once
+
+#include "compiler/nir/instruction.h"
+
+namespace aco::nir {
+
+/// What is loaded or stored.
+inline const Instruction& data_of(const Instruction& instruction) {
+  if (instruction.has_result() || instruction.sources.empty()) return instruction;
+  return *instruction.sources[instruction.is(Op::bindless_image_store) ? 3 : 0];
+}
+
+/// The source of whose components `wrmask` selects some.
+inline const Instruction& masked_source(const Instruction& instruction) {
+  return *instruction.sources[instruction.has_result() ? instruction.sources.size() - 1 : 0];
+}
+
+/// Whether a texture operation filters, and so takes a sampler and float coordinates. The others address texels.
+constexpr bool takes_sampler(Op op) {
+  return op == Op::tex || op == Op::txb || op == Op::txl || op == Op::txd || op == Op::tg4 || op == Op::lod;
+}
+
+constexpr BaseType type_of_source(Op op, TextureRole role) {
+  using enum TextureRole;
+  switch (role) {
+  case Coord:
+  case Lod: return takes_sampler(op) ? BaseType::Float : BaseType::Int;
+  case Offset:
+  case MsIndex: return BaseType::Int;
+  case TextureHandle:
+  case SamplerHandle:
+  case Backend1:
+  case Backend2: return BaseType::Uint;
+  default: return BaseType::Float;
+  }
+}
+
+}  // namespace aco::nir
