@@ -103,10 +103,13 @@ private:
   void select(Operand m0, unsigned attribute, unsigned channel) {
     const Dword primitive = step_.wave.read(m0, 0);
     key_ = mix(primitive.bits, attribute, channel);
+    attribute_ = attribute;
+    channel_ = channel;
     is_key_undefined_ = primitive.undefined != 0;
   }
 
   Dword raw_parameter(Parameter which) {
+    if (const std::optional<Dword> stated = step_.inputs().parameter(attribute_, channel_, which)) return *stated;
     Dword value = step_.sample(mix(key_, which), 0);
     if (is_key_undefined_) value.undefined = ~0U;
     return value;
@@ -152,6 +155,8 @@ private:
 
   Step& step_;
   const Instruction& instruction_;
+  unsigned attribute_ = 0;
+  unsigned channel_ = 0;
   uint64_t key_ = 0;
   bool is_key_undefined_ = false;
   /// All lanes have the same.

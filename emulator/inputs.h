@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "emulator/wave.h"
 
@@ -58,6 +59,12 @@ public:
   virtual uint32_t value_at(Space space, uint64_t key, Origin origin) = 0;
   /// The bits of that value that are undefined.
   virtual uint32_t undefined_at(Space /*space*/, uint64_t /*key*/) const { return 0; }
+
+  /// These two are given only where a test states them, and are otherwise sampled. `which` counts P0, P10 and P20.
+  virtual std::optional<Dword> parameter(unsigned /*attribute*/, unsigned /*channel*/, unsigned /*which*/) const {
+    return std::nullopt;
+  }
+  virtual std::optional<uint64_t> trap_memory_address() const { return std::nullopt; }
 
   /// Tells how a value from `origin` is used.
   virtual void notice_use(Origin origin, Shape shape) = 0;

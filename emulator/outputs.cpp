@@ -39,6 +39,7 @@ void Outputs::record(const OutputKey& key, Dword value, uint32_t mask, uint32_t 
   output.value = output.value.merged(value, mask);
   output.written |= mask;
   output.line = line;
+  if (key.kind == OutputKind::Export) export_targets |= uint64_t{1} << key.place / 4 % 64;
 }
 
 }  // namespace aco::emulator

@@ -88,6 +88,8 @@ public:
 
   /// Machine code does not say which registers the next part reads, so all were recorded.
   bool hands_over_all_registers = false;
+  /// A bit for each target that something was exported to.
+  uint64_t export_targets = 0;
 
 private:
   Map outputs_;

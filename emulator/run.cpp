@@ -166,6 +166,7 @@ private:
     case Opcode::p_exit_early_if_not:
       if (!test(step, instruction.operand(0))) state_ = State::Ended;
       break;
+    case Opcode::s_rfe_b64:
     case Opcode::s_setpc_b64: jump_to_next_part(step); break;
     case Opcode::p_jump_to_epilog:
     case Opcode::p_end_with_regs: state_ = State::Ended; return false;

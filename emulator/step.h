@@ -57,6 +57,8 @@ public:
   /// for the way in which the program uses that dword.
   Dword sample(uint64_t key, unsigned dword);
 
+  const Inputs& inputs() const { return inputs_; }
+
   /// A register of s_getreg_b32 that the emulator does not model. It never changes, so clocks stand still.
   Dword sample_hardware_register(unsigned id, unsigned dword) { return sample(mix(id, 0), dword); }
 

@@ -31,7 +31,7 @@ constexpr std::string_view directive_names[] = {
     "scratch", "spilled_sgprs", "max_sgprs", "max_vgprs", "pixel_inputs", "shared_vgprs_from", "wgp",
     "wqm",     "later_part",    "float_mode"};
 
-constexpr std::string_view scenario_names[] = {"arg", "buffer", "dispatch", "print", "steps"};
+constexpr std::string_view scenario_names[] = {"arg", "buffer", "dispatch", "print", "steps", "attribute", "tma"};
 
 bool at_scenario_directive(Cursor cursor) { return cursor.accept('.') && cursor.accept_one_of(scenario_names); }
 

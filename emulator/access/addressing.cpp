@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "compiler/codec/memory_operands.h"
-#include "emulator/access/transfer.h"
+#include "emulator/access/formats.h"
 
 namespace aco::emulator {
 namespace {
@@ -61,7 +61,7 @@ Address buffer_address(const Step& step, const BufferDescriptor& buffer, unsigne
           fields.has(MemoryFlag::Addr64) ? UINT64_MAX : buffer.room(step, in_buffer)};
 }
 
-/// Formats are not converted. In a comparison each sees memory of its own, so that a wrong one shows.
+/// A comparison converts no formats. Each sees memory of its own, so that a wrong one shows.
 uint64_t distance_of_format(const Step& step) {
   const MemoryFields& fields = step.instruction.memory();
   return step.is_exact ? 0 : (uint64_t{1} + fields.data_format + 16 * uint64_t{fields.number_format}) << 36;
@@ -120,13 +120,15 @@ bool access_buffer(Step& step) {
   const Operand data = instruction.operands().size() > 3 ? step.operand(3) : Operand();
   const bool is_formatted = has_word(instruction.name(), "format");
   const unsigned channels = is_formatted ? channel_count(instruction.name()) : 0;
+  const bool converts = step.is_exact && instruction.format() == Format::Mtbuf && instruction.has(Trait::Load);
   Transfer transfer(step);
   for (const unsigned lane : LanesIn(transfer.lanes_for(buffer.is_per_lane ? Space::Scratch : Space::Global))) {
     const Address address = buffer_address(step, buffer, lane).plus(is_formatted ? distance_of_format(step) : 0);
     if (instruction.memory().has(MemoryFlag::Tfe) && !instruction.definitions().empty())
       transfer.set(lane, step.result().dwords() - 1, {});
     if (!is_formatted && !transfer.access(lane, address, data)) return false;
-    for (unsigned channel = 0; channel < channels; ++channel) {
+    if (converts) load_typed(step, transfer, lane, address, channels);
+    for (unsigned channel = 0; channel < channels && !converts; ++channel) {
       if (instruction.has(Trait::Load))
         transfer.load_channel(lane, address.plus(4 * uint64_t{channel}), channel);
       else

@@ -30,6 +30,8 @@ public:
   /// Does what the opcode says with the whole of its data. False if the emulator lacks the operation.
   bool access(unsigned lane, Address address, Operand data, Operand second_data = {});
 
+  /// 1 to 4 bytes, zero-extended, on their way to dword `dword` of the result.
+  Dword fetch(unsigned lane, Address address, unsigned bytes, unsigned dword);
   /// `bytes` of memory go to the result from its dword `first_dword` on.
   void load(unsigned lane, Address address, unsigned bytes, unsigned first_dword = 0);
   void store(unsigned lane, Address address, unsigned bytes, Operand data);
@@ -57,7 +59,6 @@ private:
     uint32_t mask;
   };
 
-  Dword fetch(unsigned lane, Address address, unsigned bytes, unsigned dword);
   void put(unsigned lane, Address address, unsigned bytes, Dword value);
   void set_half(unsigned lane, unsigned dword, bool high, Dword value);
 

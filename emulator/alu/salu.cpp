@@ -105,10 +105,32 @@ void set_mode_bits(Wave& wave, unsigned first, unsigned count, Dword value) {
                      static_cast<Denormals>(bits >> 4 & 3), static_cast<Denormals>(bits >> 6 & 3)};
 }
 
+/// From gfx9 on, the hardware holds the address of the trap handler's memory without its low byte.
+std::optional<Qword> stated_trap_memory(const Step& step) {
+  const std::optional<uint64_t> address = step.inputs().trap_memory_address();
+  return address ? std::optional(Qword{(*address & low_bits(48)) >> 8}) : std::nullopt;
+}
+
+/// The value of a symbol, or the answer to a message.
+void ask_outside(Step& step) {
+  constexpr uint32_t get_trap_memory = 0x82;
+  const bool is_symbol = step.instruction.is(Opcode::p_load_symbol);
+  const uint32_t question = step.operand(0).bits();
+  const std::optional<Qword> stated =
+      !is_symbol && question == get_trap_memory ? stated_trap_memory(step) : std::nullopt;
+  for (unsigned dword = 0; dword < step.result().dwords(); ++dword)
+    step.wave.write_scalar(step.result(),
+                           stated ? stated->dword(dword) : step.sample(mix(is_symbol, question, dword), dword), dword);
+}
+
 void get_register(Step& step) {
+  constexpr unsigned trap_memory_low = 18;
   const RegisterField field(step.instruction.salu().immediate);
-  const Dword whole =
+  Dword whole =
       field.id == mode_register ? mode_bits(step.wave.float_mode) : step.sample_hardware_register(field.id, 0);
+  if (const std::optional<Qword> address = stated_trap_memory(step);
+      address && field.id / 2 == trap_memory_low / 2 && !is_available(Opcode::s_sendmsg_rtn_b64, step.target.chip()))
+    whole = address->dword(field.id - trap_memory_low);
   step.wave.write_scalar(step.result(), whole.field(field.first, field.count));
 }
 
@@ -176,12 +198,7 @@ bool execute_salu(Step& step) {
   case Opcode::p_resumeaddr_addlo: return add_resume_offset(step);
   case Opcode::p_load_symbol:
   case Opcode::s_sendmsg_rtn_b32:
-  case Opcode::s_sendmsg_rtn_b64:
-    for (unsigned dword = 0; dword < step.result().dwords(); ++dword)
-      step.wave.write_scalar(
-          step.result(), step.sample(mix(instruction.is(Opcode::p_load_symbol), step.operand(0).bits(), dword), dword),
-          dword);
-    break;
+  case Opcode::s_sendmsg_rtn_b64: ask_outside(step); break;
   case Opcode::s_set_gpr_idx_on:
     set_vgpr_index(step, step.wave.read(step.operand(0), 0), step.wave.read(step.operand(1), 0));
     step.wave.indexes_vgprs = true;

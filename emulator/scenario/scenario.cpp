@@ -6,6 +6,7 @@
 #include "compiler/ir/names.h"
 #include "compiler/support/arithmetic.h"
 #include "compiler/support/spelling.h"
+#include "compiler/syntax/export_targets.h"
 #include "parser/directives.h"
 #include "parser/values.h"
 
@@ -45,11 +46,19 @@ std::vector<Expression> flattened(std::span<const Item> items) {
   return parts;
 }
 
+bool is_export_target(std::string_view word) {
+  constexpr unsigned target_count = 64;
+  for (unsigned target = 0; target < target_count && !word.empty(); ++target)
+    if (target != export_target::null && export_target_name(target) == word) return true;
+  return false;
+}
+
 class ScenarioReader {
 public:
   void read(Cursor cursor) {
-    enum class Directive : uint8_t { Argument, Buffer, Dispatch, Print, Steps, Workgroup, FloatMode };
-    constexpr std::string_view names[] = {"arg", "buffer", "dispatch", "print", "steps", "workgroup", "float_mode"};
+    enum class Directive : uint8_t { Argument, Buffer, Dispatch, Print, Steps, Workgroup, FloatMode, Attribute, Tma };
+    constexpr std::string_view names[] = {"arg",       "buffer",     "dispatch",  "print", "steps",
+                                          "workgroup", "float_mode", "attribute", "tma"};
     Cursor whole_line = cursor;
     cursor.expect(".");
     const auto directive = static_cast<Directive>(cursor.one_of(names, "directive for an execution"));
@@ -61,6 +70,8 @@ public:
     case Directive::Dispatch: read_dispatch(cursor); break;
     case Directive::Print: read_format(cursor); break;
     case Directive::Steps: scenario_.step_budget = cursor.number(1, UINT32_MAX, "the number of steps"); break;
+    case Directive::Attribute: read_attribute(cursor); break;
+    case Directive::Tma: read_trap_memory(cursor); break;
     case Directive::Workgroup: scenario_.workgroup = std::to_array(read_info(whole_line).workgroup); return;
     case Directive::FloatMode: scenario_.float_mode = read_info(whole_line).float_mode; return;
     }
@@ -106,6 +117,44 @@ private:
       check_fits(cursor, item, bytes);
     }
     if (!cursor.failed()) scenario_.arguments.push_back({range, std::move(items)});
+  }
+
+  /// A value that is the same for all lanes.
+  static Qword evaluate(Cursor& cursor, const Item& item, unsigned bytes) {
+    const unsigned each = bytes / item.parts.size();
+    if (each < 2 || bytes % item.parts.size()) cursor.fail_at(item.location, "these values do not fit {} bytes", bytes);
+    Qword whole;
+    for (unsigned index = 0; index < item.parts.size() && !cursor.failed(); ++index) {
+      const std::optional<Number> number = item.parts[index].evaluate({});
+      if (!number) cursor.fail_at(item.parts[index].location(), "this formula divides by zero");
+      const Qword part = number.value_or(Number()).in_bytes(each);
+      whole.bits |= (part.bits & low_bits(8 * each)) << 8 * each * index;
+      whole.undefined |= (part.undefined & low_bits(8 * each)) << 8 * each * index;
+    }
+    return whole;
+  }
+
+  /// ".attribute 2.y = 1.0, 0.5, -0.5"
+  void read_attribute(Cursor& cursor) {
+    constexpr std::string_view channels[] = {"x", "y", "z", "w"};
+    Scenario::Attribute attribute{.number = static_cast<unsigned>(cursor.number(0, 63, "the attribute's number"))};
+    cursor.expect(".");
+    attribute.channel = cursor.one_of(channels, "channel");
+    cursor.skip_spaces();
+    cursor.expect("=");
+    const std::vector<Item> items = read_items(cursor, scenario_.places);
+    if (items.size() > attribute.parameters.size()) cursor.fail_at(items[3].location, "a channel has three parameters");
+    for (size_t index = 0; index < items.size() && !cursor.failed(); ++index)
+      attribute.parameters[index] = evaluate(cursor, items[index], 4).dword(0);
+    scenario_.attributes.push_back(attribute);
+  }
+
+  /// ".tma = address(memory)"
+  void read_trap_memory(Cursor& cursor) {
+    cursor.expect("=");
+    const std::vector<Item> items = read_items(cursor, scenario_.places);
+    if (items.size() > 1) cursor.fail_at(items[1].location, "there is only one address");
+    if (!cursor.failed()) scenario_.trap_memory_address = evaluate(cursor, items.front(), 8).bits;
   }
 
   /// ".buffer const weights f32[8] = index * 0.5"
@@ -173,6 +222,8 @@ private:
       Scenario::Format format{.type = type, .location = cursor.location()};
       if (cursor.accept('%')) {
         format.subject = "%" + std::string(cursor.word());
+      } else if (is_export_target(cursor.peek_word())) {
+        format.subject = cursor.word();
       } else {
         format.range = read_register(cursor);
         format.subject = spell(format.range);
@@ -203,7 +254,7 @@ public:
   /// Passes may split a tuple, so a register need only be touched. Before `ra`, any may yet be.
   bool has_subject_of(const Scenario::Format& format) const {
     if (format.subject.starts_with('%')) return std::ranges::binary_search(temporaries_, format.subject);
-    return format.subject.empty() || !program_.has_registers() || registers_.intersects(format.range);
+    return !format.range.bytes || !program_.has_registers() || registers_.intersects(format.range);
   }
 
   std::string suggestion_for(std::string_view subject) const {

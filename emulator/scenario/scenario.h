@@ -28,8 +28,15 @@ struct Scenario {
     std::vector<Dword> contents;
   };
 
+  struct Attribute {
+    unsigned number;
+    unsigned channel;
+    /// P0, P10 and P20.
+    std::array<Dword, 3> parameters;
+  };
+
   struct Format {
-    /// The spelling of a temporary or a register; empty for all values.
+    /// The spelling of a temporary, a register or an export's target; empty for all values.
     std::string subject;
     ElementType type;
     /// Empty unless the subject is a register.
@@ -44,6 +51,8 @@ struct Scenario {
   std::vector<BufferPlace> places;
   std::vector<Buffer> buffers;
   std::vector<Format> formats;
+  std::vector<Attribute> attributes;
+  std::optional<uint64_t> trap_memory_address;
 
   /// A binary lacks these, so a file of its own may give them.
   std::optional<std::array<uint16_t, 3>> workgroup;

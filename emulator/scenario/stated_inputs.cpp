@@ -5,7 +5,10 @@
 namespace aco::emulator {
 
 StatedInputs::StatedInputs(const Program& program, const Scenario& scenario)
-    : scenario_(scenario), wave_size_(program.target.wave_size()), workgroup_{wave_size_, 1, 1} {
+    : scenario_(scenario),
+      wave_size_(program.target.wave_size()),
+      has_trap_memory_register_(program.target.level() < Level::Gfx9),
+      workgroup_{wave_size_, 1, 1} {
   if (program.info.workgroup_size()) std::ranges::copy(program.info.workgroup, workgroup_.begin());
 }
 
@@ -14,8 +17,8 @@ LaunchSize StatedInputs::launch_size() const {
   return {x * y * z, divide_rounding_up(invocation_count(), wave_size_)};
 }
 
-unsigned StatedInputs::lane_count(const Wave& wave) const {
-  return std::min(invocation_count() - wave.index_in_group * wave_size_, wave_size_);
+unsigned StatedInputs::lane_count(unsigned index_in_group) const {
+  return std::min(invocation_count() - index_in_group * wave_size_, wave_size_);
 }
 
 Variables StatedInputs::variables_of(const Wave& wave, unsigned lane) const {
@@ -54,10 +57,20 @@ void StatedInputs::set(Wave& wave, const Scenario::Argument& argument, unsigned 
 void StatedInputs::launch(Wave& wave) {
   const LaneMask lanes = low_bits(lane_count(wave));
   wave.set_exec(lanes);
+  if (constexpr PhysReg tma(110); scenario_.trap_memory_address && has_trap_memory_register_)
+    wave.write_mask({tma, rc::s2}, {*scenario_.trap_memory_address});
   for (const Scenario::Argument& argument : scenario_.arguments)
     for (const unsigned lane : LanesIn(argument.range.first.is_vgpr() ? wave.all_lanes() : 1))
       set(wave, argument, lane);
   wave.invocations = wave.exec() & lanes;
+}
+
+std::optional<Dword> StatedInputs::parameter(unsigned attribute, unsigned channel, unsigned which) const {
+  std::optional<Dword> last;
+  for (const Scenario::Attribute& stated : scenario_.attributes)
+    if (stated.number == attribute && stated.channel == channel && which < stated.parameters.size())
+      last = stated.parameters[which];
+  return last;
 }
 
 Dword StatedInputs::dword_at(Space space, uint64_t address) const {

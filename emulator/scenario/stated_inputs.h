@@ -14,11 +14,14 @@ public:
   void launch(Wave& wave) override;
   uint32_t value_at(Space space, uint64_t key, Origin /*origin*/) override { return dword_at(space, key).bits; }
   uint32_t undefined_at(Space space, uint64_t key) const override { return dword_at(space, key).undefined; }
+  std::optional<Dword> parameter(unsigned attribute, unsigned channel, unsigned which) const override;
+  std::optional<uint64_t> trap_memory_address() const override { return scenario_.trap_memory_address; }
   void notice_use(Origin /*origin*/, Shape /*shape*/) override {}
   bool is_learning() const override { return false; }
 
   /// How many of the wave's lanes belong to its workgroup.
-  unsigned lane_count(const Wave& wave) const;
+  unsigned lane_count(const Wave& wave) const { return lane_count(wave.index_in_group); }
+  unsigned lane_count(unsigned index_in_group) const;
 
   struct Fault {
     Location formula;
@@ -36,6 +39,7 @@ private:
 
   const Scenario& scenario_;
   unsigned wave_size_;
+  bool has_trap_memory_register_;
   std::array<unsigned, 3> workgroup_;
   std::optional<Fault> division_by_zero_;
 };

@@ -5,6 +5,7 @@
 
 #include "compiler/ir/names.h"
 #include "emulator/run.h"
+#include "emulator/scenario/departures.h"
 #include "emulator/scenario/stated_inputs.h"
 #include "printer/ir_printer.h"
 
@@ -31,15 +32,25 @@ public:
       show_value(Operand(result), wave, ignores_exec ? wave.all_lanes() : exec);
   }
 
-private:
-  void name_wave(const Wave& wave) {
+  void show_departures(const Outputs& outputs) {
     const LaunchSize size = inputs_.launch_size();
-    if (size.groups * size.waves_per_group > 1 && last_wave_ != wave.id) text_ += fmt::format("wave {}:\n", wave.id);
-    last_wave_ = wave.id;
+    for (unsigned wave = 0; wave < size.groups * size.waves_per_group; ++wave) {
+      const std::string lines =
+          spell_departures(outputs, scenario_, wave, inputs_.lane_count(wave % size.waves_per_group));
+      if (!lines.empty()) name_wave(wave);
+      text_ += lines;
+    }
+  }
+
+private:
+  void name_wave(unsigned id) {
+    const LaunchSize size = inputs_.launch_size();
+    if (size.groups * size.waves_per_group > 1 && last_wave_ != id) text_ += fmt::format("wave {}:\n", id);
+    last_wave_ = id;
   }
 
   void show_instruction(const Instruction& instruction, const Wave& wave) {
-    name_wave(wave);
+    name_wave(wave.id);
     std::string printed;
     print_instruction(printed, program_, instruction);
     text_ += fmt::format("{}: {}\n", instruction.line(), trim(printed));
@@ -84,7 +95,7 @@ private:
     for (unsigned lane = 0; lane < count; ++lane)
       texts.push_back(!value.is_vgpr() || (lanes >> lane & 1) ? spell_lane(value, wave, lane, type) : "-");
     const bool is_uniform = std::ranges::count(texts, texts.front()) == count;
-    name_wave(wave);
+    name_wave(wave.id);
     text_ += fmt::format("{}{} = {}\n", traces_ ? "    " : "", label_of(value),
                          is_uniform ? texts.front() : spell_list(texts));
   }
@@ -155,6 +166,7 @@ Transcript run_scenario(const Program& program, const Scenario& scenario, bool t
                         scenario.step_budget);
   transcript.is_complete = run.ending == Ending::Finished;
 
+  if (transcript.is_complete) scribe.show_departures(run.outputs);
   for (size_t index = 0; index < scenario.buffers.size() && transcript.is_complete; ++index)
     if (!scenario.buffers[index].is_constant)
       transcript.text += spell_buffer(run.memory, scenario.places[index], scenario.buffers[index].type);

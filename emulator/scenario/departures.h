@@ -1,0 +1,13 @@
+// What leaves a wave by other ways than memory: its exports, and what it hands to the next part.
+#pragma once
+
+#include "emulator/outputs.h"
+#include "emulator/scenario/scenario.h"
+
+namespace aco::emulator {
+
+/// A line for each channel of an export, for the address of a jump, and for each register that is handed over and that
+/// a `.print` names. Lists are at least `lanes` long.
+std::string spell_departures(const Outputs& outputs, const Scenario& scenario, unsigned wave, unsigned lanes);
+
+}  // namespace aco::emulator
