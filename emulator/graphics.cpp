@@ -67,12 +67,14 @@ public:
     };
     const bool is_first_step = instruction_.name().starts_with("v_interp_p10");
     const unsigned bits = instruction_.info().definitions()[0].type == ValueType::F16 ? 16 : 32;
+    const bool is_high =
+        (valu.opsel & ValuFields::opsel_destination) != 0 || step_.wave.layout().byte_of(step_.result()) != 0;
     for (const unsigned lane : LanesIn(step_.exec)) {
       const unsigned quad = lane & ~3U;
       Real result = multiply_add(source(0, quad + (is_first_step ? P10 : P20)), source(1, lane),
                                  source(2, is_first_step ? quad + P0 : lane));
       if (valu.clamp) result.value = min_number(max_number(result.value, 0), 1);
-      write_real(lane, result, bits, valu.opsel & ValuFields::opsel_destination);
+      write_real(lane, result, bits, is_high);
     }
     commit();
   }

@@ -102,7 +102,7 @@ constexpr RoleRule role_rules[] = {
     {"texture_handle", 0b10001000, false},
     {"sampler_handle", 0b1000, false},
     {"backend1", 0b11111, false},
-    {"backend2", 0b1, false},
+    {"backend2", 0b111},
 };
 
 Roles required_roles(Op op) {

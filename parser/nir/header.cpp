@@ -83,6 +83,9 @@ void read_nir_header(Excerpt nir, ShaderInfo& info, uint32_t& constant_bytes, Di
     else
       read_nir_field(key, cursor, is_fragment, info);
   }
+  // The header is older than the derivatives with which Mesa interpolates at an offset.
+  while (is_fragment && !info.needs_wqm && !nir.empty())
+    info.needs_wqm = nir.take_line().find("= @dd") != std::string_view::npos;
 }
 
 }  // namespace aco
