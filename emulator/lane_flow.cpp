@@ -116,9 +116,16 @@ BlockId LaneFlow::leave(const Block& block, Step& step) {
   return value.bits ? linear.if_set : linear.if_clear;
 }
 
-LaneMask LaneFlow::waiting_in_loop_after(const Block& block) const {
-  const BlockId last = std::ranges::max(program_.blocks[loops_.back()].linear_preds);
-  LaneMask lanes = 0;
+LaneMask LaneFlow::waiting_in_loop(const Block& block) const {
+  const BlockId header = loops_.empty() ? BlockId() : loops_.back();
+  BlockId last = header ? std::ranges::max(program_.blocks[header].linear_preds) : block.id;
+  LaneMask lanes = header && !block.is(BlockKind::Continue) ? waiting_[header] : 0;
+  // A body that ends in a break goes on after its last way back, if it has one at all.
+  if (block.is(BlockKind::Break) && block.logical_succs.size() == 1) {
+    const BlockId exit = block.logical_succs.front();
+    if (last >= exit) lanes = 0;  // That was a loop further out.
+    last = BlockId(exit.index() - 1);
+  }
   for (size_t index = block.id.index() + 1; index <= last.index(); ++index)
     lanes |= waiting_[BlockId(index)];
   return lanes;
@@ -131,10 +138,8 @@ BlockId LaneFlow::choose_successor(const Block& block) const {
   const BlockId second = block.linear_succs.back();
   if (first == second) return first;
   const bool leaves_body = block.kind.has_any({BlockKind::Break, BlockKind::Continue, BlockKind::ContinueOrBreak});
-  if (!leaves_body || loops_.empty() || !program_.blocks[first].logical_preds.empty())
-    return waiting_[first] & alive_ ? first : second;
-  const LaneMask at_header = block.is(BlockKind::Continue) ? 0 : waiting_[loops_.back()];
-  return (waiting_in_loop_after(block) | at_header) & alive_ ? second : first;
+  if (!leaves_body || !program_.blocks[first].logical_preds.empty()) return waiting_[first] & alive_ ? first : second;
+  return waiting_in_loop(block) & alive_ ? second : first;
 }
 
 bool LaneFlow::discard(Step& step) {

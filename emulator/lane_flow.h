@@ -23,7 +23,7 @@ private:
   void send(const Block& from, BlockId to, LaneMask lanes);
   BlockId choose_successor(const Block& block) const;
   /// The lanes that wait in the rest of the innermost loop around `block`.
-  LaneMask waiting_in_loop_after(const Block& block) const;
+  LaneMask waiting_in_loop(const Block& block) const;
 
   const Program& program_;
   Wave& wave_;
