@@ -17,7 +17,7 @@ std::string list_passes(const Tool& tool) {
       if (!alias.empty()) text += fmt::format("{}{}", alias == pass.aliases.front() ? " Also: " : ", ", alias);
     text += '\n';
     for (const Pass& own : tool.passes)
-      if (own.follows == &pass) text += fmt::format("{:<12} {}. Only with {}.\n", own.name, own.summary, tool.flag);
+      if (own.follows == &pass) text += fmt::format("{:<17} {}. Only with {}.\n", own.name, own.summary, tool.flag);
   }
   return text;
 }

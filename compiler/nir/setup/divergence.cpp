@@ -63,11 +63,10 @@ public:
   }
 
 private:
-  /// Why some of the lanes that began this iteration of the innermost loop, or the shader, may be elsewhere.
+  /// Why some of the lanes that began this iteration of the innermost loop, or the shader, may be elsewhere for now.
   struct Absence {
     Fact in_other_arm = never;
     Fact continued = never;
-    Fact broke = never;
   };
   struct Construct {
     Absence before;
@@ -164,6 +163,8 @@ private:
 
   // ---- Control flow ----
 
+  Fact absent() { return facts_.either(absence_.in_other_arm, absence_.continued); }
+
   void leave_block() {
     const auto& [first, second] = structure_[block_].succs;
     if (first) feed_phis(first, structure_.position_among_preds(block_));
@@ -176,8 +177,7 @@ private:
       absence_.continued = facts_.either(absence_.continued, absence_.in_other_arm);
     } else {
       // Lanes that have continued are still in the loop, so even a uniform condition does not speak for them.
-      facts_.imply(facts_.either(absence_.in_other_arm, absence_.continued), loop.breaks_apart);
-      absence_.broke = facts_.either(absence_.broke, absence_.in_other_arm);
+      facts_.imply(absent(), loop.breaks_apart);
     }
   }
 
@@ -196,7 +196,8 @@ private:
     case Op::begin_loop: begin_loop(); break;
     default: end_loop();
     }
-    diverges_[marker.id] = facts_.either(absence_.in_other_arm, facts_.either(absence_.continued, absence_.broke));
+    const BlockId loop = structure_[block_].loop;
+    diverges_[marker.id] = facts_.either(absent(), loop ? loops_[loop].breaks_apart : never);
   }
 
   void begin_arm() {
@@ -206,8 +207,7 @@ private:
 
   void end_if() {
     const Construct& ended = enclosing_.back();
-    absence_ = {ended.before.in_other_arm, facts_.either(absence_.continued, ended.after_then.continued),
-                facts_.either(absence_.broke, ended.after_then.broke)};
+    absence_ = {ended.before.in_other_arm, facts_.either(absence_.continued, ended.after_then.continued)};
     for (const Instruction* phi : structure_.phis(block_))
       if (has_choice(*phi, 0)) diverges_[phi->id] = facts_.either(diverges_[phi->id], ended.condition);
     enclosing_.pop_back();

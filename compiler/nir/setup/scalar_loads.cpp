@@ -9,6 +9,14 @@ namespace {
 
 bool reads_constants(const Instruction& load) { return load.is(Op::load_ubo) || load.is(Op::load_constant); }
 
+/// Whether its place in a dword is known, so that whole dwords can be loaded, or the chip has a load of just its size.
+bool is_placed_well(const Instruction& load, const Target& target) {
+  const uint32_t multiple = load.get(Index::align_mul) != 0 ? load.get(Index::align_mul) : load.bits / 8U;
+  if (multiple >= 4) return true;
+  return load.bytes() <= multiple && load.get(Index::align_offset) % load.bytes() == 0 &&
+         is_available(Opcode::s_load_ubyte, target.chip());
+}
+
 /// Empty if nothing keeps the load from being scalar.
 std::string_view obstacle_for(const Instruction& load, AccessFlags access, const Target& target) {
   if (access.has(Access::Volatile)) return "it is volatile";
@@ -16,9 +24,7 @@ std::string_view obstacle_for(const Instruction& load, AccessFlags access, const
     return "the shader may write its memory";
   if (access.has(Access::Coherent) && !target.has(Feature::CoherentSmem))
     return "it is coherent, and this chip's scalar loads cannot bypass their cache";
-  if (load.bits < 32) return "its components are smaller than a dword";
-  // With no alignment given, a load has that of its components.
-  if ((load.get(Index::align_mul) | load.get(Index::align_offset)) % 4 != 0) return "it is not aligned to a dword";
+  if (!is_placed_well(load, target)) return "it is not aligned well enough";
   return {};
 }
 

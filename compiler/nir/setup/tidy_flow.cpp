@@ -2,7 +2,7 @@
 //
 // - If one arm of an if never reaches its end, the other arm's code moves after the if. The wave then need not switch
 //   to the lanes of that arm and back.
-// - A continue at the end of a loop's body goes.
+// - A continue goes if nothing follows it in its loop but the end of its if.
 // - A loop that nothing leaves starts with `if false { break }`, since the Selected form has no such loops.
 //
 // It copies the reachable blocks in their new order and notes each edge that it copies. Phis then keep the sources of
@@ -16,6 +16,77 @@
 
 namespace aco::nir {
 namespace {
+
+BlockId after(BlockId block) { return BlockId(block.index() + 1); }
+BlockId before(BlockId block) { return BlockId(block.index() - 1); }
+
+/// Lets the arms of an if that ends a loop's body meet before they go round again, so that no lane continues apart.
+class TailMerging {
+public:
+  TailMerging(Shader& shader, PassContext& context)
+      : shader_(shader), context_(context), structure_(shader, context.scratch) {}
+
+  void run() {
+    for (size_t index = 1; index + 1 < structure_.block_count(); ++index)
+      if (is_tail(BlockId(index))) merge(BlockId(index));
+    if (changes_.size() == 0) return;
+    std::vector<Instruction*> body;
+    for (Instruction* instruction : shader_.body) {
+      const Change& change = changes_[structure_.block_of(*instruction)];
+      if (!instruction->is_jump() || !change.drops_continue) body.push_back(instruction);
+      if (instruction->is_marker()) body.insert(body.end(), change.phis.begin(), change.phis.end());
+    }
+    shader_.body.swap(body);
+    shader_.has_divergence = false;
+  }
+
+private:
+  struct Change {
+    bool drops_continue = false;
+    std::span<Instruction*> phis;
+  };
+
+  bool is_tail(BlockId block) const {
+    return structure_[block].starts_with(Op::end_if) && structure_.instructions(block).empty() &&
+           structure_[after(block)].starts_with(Op::end_loop);
+  }
+
+  void merge(BlockId tail) {
+    const BlockId header = structure_[tail].loop;
+    const BlockId ends[] = {before(structure_[structure_[tail].partner].partner), before(tail)};
+    const auto goes_round = [&](BlockId end) {
+      return structure_[end].is_reachable && (structure_[end].succs[0] == header || structure_[end].succs[0] == tail);
+    };
+    if (!std::ranges::all_of(ends, goes_round) || structure_[tail].preds.size() == 2) return;
+    if (!context_.allow_rewrite("trailing-continue", structure_[tail].marker->location())) return;
+    if (changes_.size() == 0) changes_ = {context_.scratch, structure_.block_count()};
+    for (const BlockId end : ends)
+      changes_[end].drops_continue = true;
+
+    const std::span<Instruction* const> phis = structure_.phis(header);
+    changes_[tail].phis = context_.scratch.make_array<Instruction*>(phis.size());
+    for (size_t i = 0; i < phis.size(); ++i) {
+      Instruction& phi = *phis[i];
+      Instruction& joined = shader_.create(Op::phi, 2, phi.bits, phi.components);
+      joined.line = phi.line;
+      for (size_t arm = 0; arm < 2; ++arm)
+        joined.sources[arm] =
+            phi.sources[structure_.position_among_preds(structure_.jump_of(ends[arm]) ? ends[arm] : tail)];
+      size_t kept = 0;
+      for (size_t way = 0; way < phi.sources.size(); ++way)
+        if (!changes_[structure_[header].preds[way]].drops_continue) phi.sources[kept++] = phi.sources[way];
+      phi.sources = phi.sources.first(kept);
+      phi.sources.back() = joined;
+      changes_[tail].phis[i] = &joined;
+    }
+  }
+
+  Shader& shader_;
+  PassContext& context_;
+  Structure structure_;
+  /// Empty until there is one.
+  IdTable<BlockId, Change> changes_;
+};
 
 class FlowTidying {
 public:
@@ -58,8 +129,6 @@ private:
     BlockId from;
   };
 
-  static BlockId after(BlockId block) { return BlockId(block.index() + 1); }
-  static BlockId before(BlockId block) { return BlockId(block.index() - 1); }
   BlockId last_of(BlockId arm) const {
     return before(structure_[arm].starts_with(Op::begin_if) ? structure_[arm].partner : structure_[arm].after);
   }
@@ -221,8 +290,11 @@ private:
 }  // namespace
 
 void tidy_flow(Program& program, PassContext& context) {
-  for (Shader& shader : shaders_of(program))
-    if (has_loop(shader)) FlowTidying(shader, context).run();
+  for (Shader& shader : shaders_of(program)) {
+    if (!has_loop(shader)) continue;
+    TailMerging(shader, context).run();
+    FlowTidying(shader, context).run();
+  }
 }
 
 }  // namespace aco::nir
