@@ -21,10 +21,11 @@ std::span<const Source> copied_sources(const Instruction& instruction) {
 
 bool takes_any_type(const Instruction& value) { return value.is(Op::load_const) || value.is(Op::undefined); }
 
-/// The source that counts bytes or slots in the operations that every driver has.
+/// The source that counts bytes or slots, where Mesa's text shows it as an integer.
 std::optional<size_t> offset_source(const Instruction& intrinsic) {
   switch (intrinsic.op) {
   case Op::load_ubo:
+  case Op::load_smem_amd:
   case Op::load_ssbo:
   case Op::ssbo_atomic:
   case Op::ssbo_atomic_swap:
