@@ -53,7 +53,9 @@ private:
       const std::string_view name = shader_.name_of(*value);
       if (!name.empty() && taken.insert(name).second) names_[value->id] = name;
       constexpr size_t widest_aligned = 24;
-      label_width_ = std::max(label_width_, std::min(label_length(*value), widest_aligned));
+      // Mesa leaves room for the next number.
+      const size_t width = names_[value->id].empty() ? count_digits(value->number + 1) : name.size();
+      label_width_ = std::max(label_width_, std::min(width, widest_aligned));
     }
   }
 
@@ -221,7 +223,7 @@ private:
     append_index_value(text_ += '(', texture, Index::dest_type, shader_.stage);
     text_.append(")").append(texture.name()).append(" ");
     for (size_t position = 0; position < texture.sources.size(); ++position) {
-      print_source(*texture.sources[position]);
+      print_source(*texture.sources[position], type_of_source(texture.op, texture.role_of(position)));
       text_.append(" (").append(keywords::texture_roles[static_cast<unsigned>(texture.role_of(position))]) += "), ";
     }
     if (texture.get(Index::implicit_lod)) text_ += "implicit lod, ";

@@ -4,6 +4,7 @@
 #include "compiler/verify/nir.h"
 
 #include "compiler/ir/names.h"
+#include "compiler/nir/abi/argument_order.h"
 #include "compiler/verify/nir_layers.h"
 
 namespace aco::nir {
@@ -28,15 +29,25 @@ void check_stages(const Program& program, const Module& module, Diagnostics& dia
     diagnostics.error(place, "the program's stages are not those of its shaders");
 }
 
+/// From gfx12 on, the workgroup's ids arrive in trap registers.
+bool can_hold_argument(RegRange range, const Target& target) {
+  constexpr RegRange trap_registers{PhysReg::sgpr(108), 4 * 16};
+  if (range.first.is_vgpr()) return range.end_address() <= 4 * PhysReg::count;
+  return range.end_address() <= 4U * target.chip().addressable_sgprs ||
+         (target.has(Feature::WorkgroupIdsInTtmp) && trap_registers.contains(range));
+}
+
 void check_arguments(const Program& program, const Module& module, Diagnostics& diagnostics) {
   const Location place = {module.shaders.empty() ? 0 : module.shaders.front().line};
   RegSet taken;
   for (size_t position = 0; position < module.arguments.size(); ++position) {
     const Argument& argument = module.arguments[position];
+    if (argument.role != Role::none && argument.reg_class != class_of(argument.role))
+      diagnostics.error(place, "argument {} is {}, so it has the class {}, not {}", position, name_of(argument.role),
+                        spell(class_of(argument.role)), spell(argument.reg_class));
     if (!argument.reg) continue;
     const RegRange range{argument.reg, argument.reg_class.bytes()};
-    const unsigned end = argument.reg.is_vgpr() ? PhysReg::count : program.target.chip().addressable_sgprs;
-    if (range.end_address() > 4 * end || argument.reg.is_vgpr() != argument.reg_class.is_vgpr())
+    if (!can_hold_argument(range, program.target) || argument.reg.is_vgpr() != argument.reg_class.is_vgpr())
       diagnostics.error(place, "argument {} cannot be in {}", position, spell(range));
     else if (taken.intersects(range))
       diagnostics.error(place, "argument {} is in {}, and so is an earlier one", position, spell(range));

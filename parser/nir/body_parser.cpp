@@ -61,17 +61,22 @@ void BodyParser::parse_statement(Cursor& cursor) {
     if (cursor.accept_word("block")) return parse_block_header(cursor, mark);
     if (cursor.accept_word("loop")) return parse_loop(cursor, place, mark);
     if (cursor.accept_word("if")) return parse_if(cursor, place);
+    if (cursor.accept_word("else")) return parse_stray_else(cursor, place);
     if (const bool is_break = cursor.accept_word("break"); is_break || cursor.accept_word("continue")) {
-      if (!loop_depth_) return cursor.fail_at(place, "'{}' is not inside a loop", is_break ? "break" : "continue");
-      builder_.emit(is_break ? Op::jump_break : Op::jump_continue);
+      if (loop_depth_)
+        builder_.emit(is_break ? Op::jump_break : Op::jump_continue);
+      else
+        diagnostics_.error(place, "'{}' is not inside a loop", is_break ? "break" : "continue");
       return;
     }
   }
+  const Cursor start = cursor;
   Instruction* instruction = operations_.parse(cursor);
   if (!instruction) {
-    // The braces on the rest of the line still count.
-    cursor.advance(std::min(cursor.rest().find_first_of("};/"), cursor.rest().size()));
-    return;
+    // Go on at a closing brace, so that one fault gives one message.
+    cursor = start;
+    const std::string_view rest = cursor.rest();
+    return cursor.advance(std::min({rest.find_first_of("};"), rest.find("//"), rest.size()}));
   }
   if (!instruction->has_result()) return;
   instruction->marks.set(Mark::Divergent, mark.value_or(false));
@@ -115,11 +120,20 @@ void BodyParser::close(Cursor& cursor, Location place) {
   const bool has_else = cursor.accept_word("else");
   const Op marker = std::exchange(scopes_.back().marker, Op::begin_else);
   if (marker == Op::begin_if) add_marker(Op::begin_else);
-  if (has_else && marker != Op::begin_if) cursor.fail_at(else_place, "this 'else' belongs to no 'if'");
-  if (has_else && marker != Op::begin_loop) return expect_brace(cursor);
+  if (has_else && marker == Op::begin_if) return expect_brace(cursor);
   scopes_.pop_back();
   loop_depth_ -= marker == Op::begin_loop;
   add_marker(marker == Op::begin_loop ? Op::end_loop : Op::end_if);
+  if (has_else) parse_stray_else(cursor, else_place);
+}
+
+/// It opens an arm all the same, so that its closing brace has something to close.
+void BodyParser::parse_stray_else(Cursor& cursor, Location place) {
+  diagnostics_.error(place, "'else' must follow the '}}' of an if's first arm, on the same line");
+  const Source condition = builder_.undefined(1);
+  scopes_.push_back({Op::begin_if, place, false});
+  add_marker(Op::begin_if, {&condition, 1});
+  expect_brace(cursor);
 }
 
 /// "block b7:". Blocks follow from the braces, so this only gives one a label for phis, and its mark.

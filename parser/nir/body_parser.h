@@ -37,6 +37,7 @@ private:
   void parse_statement(Cursor& cursor);
   std::optional<bool> accept_mark(Cursor& cursor);
   void parse_if(Cursor& cursor, Location place);
+  void parse_stray_else(Cursor& cursor, Location place);
   void parse_loop(Cursor& cursor, Location place, std::optional<bool> mark);
   void parse_block_header(Cursor& cursor, std::optional<bool> mark);
   void close(Cursor& cursor, Location place);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/ir/names.h"
+#include "compiler/nir/abi/argument_order.h"
 #include "compiler/syntax/nir_keywords.h"
 #include "parser/values.h"
 
@@ -11,13 +12,6 @@ namespace {
 
 /// There are not even as many registers.
 constexpr size_t max_arguments = PhysReg::count;
-
-constexpr std::string_view usual_classes[] = {
-    "",
-#define ROLE(name, reg_class, ...) reg_class,
-#include "compiler/nir/roles.def"
-#undef ROLE
-};
 
 RegClass class_for(char bank, unsigned dwords) { return bank == 'v' ? RegClass::vgpr(dwords) : RegClass::sgpr(dwords); }
 
@@ -75,15 +69,20 @@ void Declarations::read_argument(Cursor& cursor) {
   }
   cursor.skip_spaces();
   if (is_letter(cursor.peek())) argument.role = static_cast<Role>(cursor.one_of(keywords::roles, "role"));
-  if (const std::string_view usual = usual_classes[static_cast<unsigned>(argument.role)];
-      !argument.reg_class.bytes() && !usual.empty())
-    argument.reg_class = class_for(usual[0], usual[1] - '0');
+  if (!argument.reg_class.bytes() && argument.role != Role::none) argument.reg_class = class_of(argument.role);
   if (!argument.reg_class.bytes()) return cursor.fail_at(place, "an argument needs a class, registers or a role");
+  if (argument.role != Role::none && argument.reg_class != class_of(argument.role))
+    return cursor.fail_at(place, "{} has the class {}", name_of(argument.role), spell(class_of(argument.role)));
   if (argument.reg_class.dwords() > max_components)
     return cursor.fail_at(place, "an argument has at most {} registers", max_components);
 
   if (!argument.reg && !is_off) argument.reg = next_free(argument.reg_class);
   if (!argument.reg && !is_off) return cursor.fail_at(place, "no registers are left for this argument");
+  if (argument.reg) {
+    const RegRange range{argument.reg, argument.reg_class.bytes()};
+    if (taken_.intersects(range)) cursor.fail_at(place, "{} holds an earlier argument", spell(range));
+    taken_.add(range);
+  }
   if (!cursor.at_end()) read_name(cursor, argument.reg_class);
   cursor.expect_end();
   module_.arguments.push_back(argument);
@@ -93,7 +92,7 @@ void Declarations::read_argument(Cursor& cursor) {
 PhysReg Declarations::next_free(RegClass reg_class) const {
   unsigned number = 0;
   for (const Argument& earlier : module_.arguments)
-    if (earlier.reg && earlier.reg.is_vgpr() == reg_class.is_vgpr())
+    if (earlier.reg && (reg_class.is_vgpr() ? earlier.reg.is_vgpr() : earlier.reg < reg::vcc))
       number = std::max(number, earlier.reg.number() + earlier.reg_class.dwords());
   const unsigned dwords = reg_class.dwords();
   if (reg_class.is_vgpr())

@@ -49,6 +49,7 @@ private:
   Module& module_;
   const Target& target_;
   std::vector<NamedArgument> named_;
+  RegSet taken_;
 };
 
 }  // namespace aco::nir

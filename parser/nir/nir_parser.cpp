@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "compiler/nir/abi/interface.h"
+#include "compiler/support/spelling.h"
 #include "compiler/syntax/keywords.h"
 #include "compiler/syntax/nir_keywords.h"
 #include "parser/directives.h"
@@ -36,6 +37,18 @@ bool at_filler(Cursor cursor) {
 
 std::string_view without_comment(std::string_view text) {
   return trim(text.substr(0, std::min(text.find(';'), text.find("//"))));
+}
+
+/// A header may have any fields, so a slip in one that counts would go unnoticed.
+void warn_if_misspelt(std::string_view key, Location place, Diagnostics& diagnostics) {
+  constexpr std::string_view keys[] = {"shader",  "next_stage", "workgroup_size",   "shared_size",
+                                       "scratch", "constants",  "tcs_vertices_out", "float_controls_execution_mode"};
+  if (std::ranges::find(keys, key) != std::end(keys) || key.ends_with("vertices_out") || key == "subgroup_size") return;
+  NearestName nearest(key);
+  for (const std::string_view known : keys)
+    nearest.consider(known);
+  if (const std::string suggestion = nearest.suggestion(); !suggestion.empty())
+    diagnostics.warning(place, "the field '{}' has no meaning{}", key, suggestion);
 }
 
 class ModuleParser {
@@ -107,10 +120,11 @@ private:
   /// False if it gave up.
   bool read_dump(const Dump& dump) {
     text_size_ = dump.excerpt.text.size();
+    is_bare_ = dump.kind == DumpKind::Bare;
     for (Excerpt rest = dump.excerpt; !rest.empty();) {
       Cursor cursor = rest.take_line(diagnostics_);
       if (cursor.at_end()) continue;
-      if (dump.kind == DumpKind::Bare)
+      if (is_bare_)
         read_line(cursor);
       else
         read_logged_line(cursor);
@@ -118,7 +132,7 @@ private:
       diagnostics_.note({rest.first_line - 1, 1}, "too many errors; the rest of this program was not read");
       return false;
     }
-    if (dump.kind != DumpKind::Bare && !(body_ && body_->has_ended())) {
+    if (!is_bare_ && !(body_ && body_->has_ended())) {
       diagnostics_.error({dump.excerpt.first_line - !dump.lacks_title, 1},
                          "this dump is cut off before the end of its function");
       return false;
@@ -195,10 +209,12 @@ private:
   }
 
   void read_field(Cursor& cursor, Shader& shader) {
+    const Location place = cursor.location();
     const std::string_view key = cursor.word();
     cursor.advance();
     cursor.skip_spaces();
     shader.header.push_back({shader.intern(key), shader.intern(without_comment(cursor.rest()))});
+    if (is_bare_ && !is_complete_) warn_if_misspelt(key, place, diagnostics_);
     fields_.push_back({key, cursor, module_.shaders.size() - 1});
   }
 
@@ -250,6 +266,7 @@ private:
   std::vector<Field> fields_;
   std::optional<BodyParser> body_;
   size_t text_size_ = 0;
+  bool is_bare_ = false;
   /// The text has the stage line, as what we print does, and so nothing is left to choose.
   bool is_complete_ = false;
 };
