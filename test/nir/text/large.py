@@ -10,8 +10,9 @@
 # RUN: echo '%%999999998 = fneg 1' | aco-run --gfx=gfx10.3 --stop-before=nir-tidy-flow - | FileCheck %s --check-prefix=HIGH
 # HIGH: %999999998 = fneg %999999999
 
+# Reading stops after 100 errors, of which 50 are shown.
 # RUN: %python %s faults | %exits 1 aco-run --gfx=gfx10.3 - | FileCheck %s --check-prefix=FAULTS
-# FAULTS: :101:1: note: too many errors
+# FAULTS: note: 51 more messages are not shown
 
 import sys
 
