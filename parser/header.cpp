@@ -85,10 +85,11 @@ Header read_header(const Dump& dump, Diagnostics& diagnostics) {
   for (Excerpt rest = dump.excerpt; !rest.empty();) {
     Cursor cursor = rest.take_line(diagnostics);
     if (cursor.at_end()) continue;
-    if (!at_directive(cursor))
+    if (at_directive(cursor)) {
+      if (dump.kind == DumpKind::Bare || at_known_directive(cursor)) read_directive(cursor, header, unused);
+    } else if (dump.kind != DumpKind::Nir) {
       skimmer.skim(cursor.rest());
-    else if (dump.kind == DumpKind::Bare || at_known_directive(cursor))
-      read_directive(cursor, header, unused);
+    }
   }
   header.has_registers = skimmer.has_registers() || dump.kind == DumpKind::AfterRa || dump.kind == DumpKind::Final;
   if (!header.wave_size) header.wave_size = skimmer.wave_size();
