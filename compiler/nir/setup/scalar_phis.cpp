@@ -1,7 +1,7 @@
 // nir-scalar-phis: gives each component of a vector phi a phi of its own, where that is better.
 //
 // Each component can then be uniform, unused or in any register. A phi stays whole if all its sources are made whole,
-// as by loads, or if its components share one register. One of booleans never does.
+// as by loads, if it is only read whole, or if its components share one register. One of booleans never does.
 #include "compiler/nir/setup/scalar_phis.h"
 
 #include <algorithm>
@@ -21,9 +21,11 @@ public:
         context_(context),
         structure_(shader, context.scratch),
         pieces_(context.scratch, shader.id_count()),
+        is_read_in_pieces_(context.scratch, shader.id_count()),
         rewriter_(shader) {}
 
   void run() {
+    find_readers();
     bool splits_any = false;
     for (const Instruction* phi : shader_.body) {
       if (!is_vector_phi(phi) || !should_split(*phi)) continue;
@@ -40,12 +42,22 @@ public:
 private:
   bool is_split(const Instruction& value) const { return !pieces_[value.id].empty(); }
 
+  /// From the end, so that a phi passes on what its own readers want.
+  void find_readers() {
+    for (size_t position = shader_.body.size(); position-- > 0;) {
+      const Instruction& reader = *shader_.body[position];
+      if (reader.family() != Family::Alu && !(reader.is(Op::phi) && is_read_in_pieces_[reader.id])) continue;
+      for (const Source source : reader.sources)
+        is_read_in_pieces_[source->id] = true;
+    }
+  }
+
   bool should_split(const Instruction& phi) const {
     if (phi.bits == 1) return true;
     const auto is_made_in_pieces = [&](Source source) {
       return source->family() == Family::Alu || source->is(Op::load_const) || is_split(*source);
     };
-    return phi.bytes() > 4 && std::ranges::any_of(phi.sources, is_made_in_pieces) &&
+    return phi.bytes() > 4 && is_read_in_pieces_[phi.id] && std::ranges::any_of(phi.sources, is_made_in_pieces) &&
            context_.allow_rewrite("split-phi", phi.location());
   }
 
@@ -100,6 +112,7 @@ private:
   Structure structure_;
   /// Empty for all but the phis that are split.
   IdTable<ValueId, std::span<Source>> pieces_;
+  IdTable<ValueId, bool> is_read_in_pieces_;
   Rewriter rewriter_;
 };
 

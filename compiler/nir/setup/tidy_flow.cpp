@@ -64,21 +64,30 @@ private:
       changes_[end].drops_continue = true;
 
     const std::span<Instruction* const> phis = structure_.phis(header);
-    changes_[tail].phis = context_.scratch.make_array<Instruction*>(phis.size());
-    for (size_t i = 0; i < phis.size(); ++i) {
-      Instruction& phi = *phis[i];
-      Instruction& joined = shader_.create(Op::phi, 2, phi.bits, phi.components);
-      joined.line = phi.line;
-      for (size_t arm = 0; arm < 2; ++arm)
-        joined.sources[arm] =
-            phi.sources[structure_.position_among_preds(structure_.jump_of(ends[arm]) ? ends[arm] : tail)];
-      size_t kept = 0;
-      for (size_t way = 0; way < phi.sources.size(); ++way)
-        if (!changes_[structure_[header].preds[way]].drops_continue) phi.sources[kept++] = phi.sources[way];
-      phi.sources = phi.sources.first(kept);
-      phi.sources.back() = joined;
-      changes_[tail].phis[i] = &joined;
+    const std::span<Instruction*> room = context_.scratch.make_array<Instruction*>(phis.size());
+    size_t count = 0;
+    for (Instruction* phi : phis) {
+      const auto source_from = [&](BlockId end) {
+        return phi->sources[structure_.position_among_preds(structure_.jump_of(end) ? end : tail)];
+      };
+      const Source sources[] = {source_from(ends[0]), source_from(ends[1])};
+      drop_continues(*phi, header);
+      phi->sources.back() = sources[0];
+      if (sources[0].value == sources[1].value) continue;
+      Instruction& joined = shader_.create(Op::phi, 2, phi->bits, phi->components);
+      joined.line = phi->line;
+      std::ranges::copy(sources, joined.sources.begin());
+      phi->sources.back() = joined;
+      room[count++] = &joined;
     }
+    changes_[tail].phis = room.first(count);
+  }
+
+  void drop_continues(Instruction& phi, BlockId header) const {
+    size_t kept = 0;
+    for (size_t way = 0; way < phi.sources.size(); ++way)
+      if (!changes_[structure_[header].preds[way]].drops_continue) phi.sources[kept++] = phi.sources[way];
+    phi.sources = phi.sources.first(kept);
   }
 
   Shader& shader_;
