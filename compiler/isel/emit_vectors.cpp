@@ -83,6 +83,8 @@ Operand Emitter::pack_scalars(std::span<const Operand> pieces, unsigned piece_by
   if (std::ranges::none_of(pieces, &Operand::is_value)) return packed;
   if (std::ranges::all_of(pieces.subspan(1), &Operand::is_undefined)) return scalar(pieces[0]);
   if (bits == 16 && has(s_pack_ll_b32_b16)) return alu(s_pack_ll_b32_b16, {pieces[0], pieces[1]});
+  if (pieces.size() > 2 && has(s_pack_ll_b32_b16))
+    return alu(s_pack_ll_b32_b16, {pack_scalars(pieces.first(2), 1), pack_scalars(pieces.subspan(2), 1)});
 
   for (size_t i = 0; i < pieces.size(); ++i) {
     if (!pieces[i].is_value()) continue;

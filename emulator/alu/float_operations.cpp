@@ -76,7 +76,9 @@ Int normalised(double value, bool is_signed) {
 
 Int insert_byte(A a) {
   const unsigned first = a.u[1] % 4 * 8;
-  return (a.n[2] & ~(Int{0xff} << first)) | saturated(std::nearbyint(a.f[0]), 8, false) << first;
+  const Rounding rounding = a.mode.round32;
+  const double whole = rounding == Rounding::NearestEven ? std::nearbyint(a.f[0]) : rounding == Rounding::Up ? std::ceil(a.f[0]) : std::floor(a.f[0]);
+  return (a.n[2] & ~(Int{0xff} << first)) | saturated(whole, 8, false) << first;
 }
 
 /// The bit for the value's class in the mask: NaNs, then from negative infinity up.
@@ -284,7 +286,8 @@ constexpr Operation operations[] = {
   {{v_cvt_pknorm_i16_f16, v_cvt_pknorm_u16_f16, v_cvt_pknorm_i16_f32, v_cvt_pknorm_u16_f32},
    [](A a) { return pack(a, [&](double x) { return normalised(x, a.is_signed); }); }},
   {{v_cvt_pk_i16_f32, v_cvt_pk_u16_f32}, [](A a) { return pack(a, [&](double x) { return saturated(x, 16, a.is_signed); }); }},
-  {{v_cvt_pk_u8_f32, p_v_cvt_pk_u8_f32, v_cvt_pkaccum_u8_f32}, insert_byte, Spread::Inserting},
+  {{p_v_cvt_pk_u8_f32}, [](A a) { return saturated(a.f[0], 8, false); }},
+  {{v_cvt_pk_u8_f32, v_cvt_pkaccum_u8_f32}, insert_byte, Spread::Inserting},
   // It flushes denormals as the mode says, but passes any other bits.
   {{v_pack_b32_f16}, [](A a) { return static_cast<Int>((a.f[0] == 0 ? a.u[0] & 0x8000 : a.u[0]) | (a.f[1] == 0 ? a.u[1] & 0x8000 : a.u[1]) << 16); }, Spread::Bitwise},
 };

@@ -38,6 +38,25 @@ Operand resized(Calculator& calculate, Operand dword, unsigned bits, bool is_sig
   return bits == 64 ? calculate(is_signed ? i2i64 : u2u64, {dword}) : dword;
 }
 
+/// v_cmp_class tests the bit of its second source that stands for the class of its first. Here is a float of each
+/// class: NaNs, then from negative infinity up.
+constexpr uint32_t class_members[] = {0x7f800001, UINT32_MAX, 0xff800000, 0xbf800000, 0x80000001,
+                                      0x80000000, 0,          1,          0x3f800000, 0x7f800000};
+
+Operand test_known_bit(Calculator& calculate, const Step& step, unsigned number) {
+  const Operand dword = step.bits == 64 ? calculate.selector().split(step.a, 4)[number / 32] : step.a;
+  number %= 32;
+  const nir::Op sign_test = step.is(bitz) ? ige : ilt;
+  if (number == 31) return calculate(sign_test, {dword, 0});
+  // SDWA lets a comparison read the sign of any byte.
+  if (number % 8 == 7 && calculate.has(Feature::SdwaScalarSources))
+    return calculate(sign_test, {calculate.selector().extract(dword, number / 8, 8, true), 0});
+  if (number >= std::size(class_members) || step.bits < 32)
+    return calculate(step.is(bitz) ? ieq : ine, {calculate(ubfe, {dword, number, 1}), 0});
+  const Operand is_set = calculate.emit(v_cmp_class_f32, {class_members[number], dword});
+  return step.is(bitz) ? calculate(inot, 1, {is_set}) : is_set;
+}
+
 }  // namespace
 
 Operand apply_to_halves(Calculator& calculate, const Step& step) {
@@ -96,13 +115,13 @@ Operand extract_bits(Calculator& calculate, const Step& step) {
   const std::optional<uint64_t> offset = calculate.constant_of(step.b);
   const std::optional<uint64_t> width = calculate.constant_of(step.c);
   if (offset && width) return calculate.emit(opcode, {step.a, static_cast<uint32_t>(*width % 32 << 16 | *offset % 32)});
-  if (!step.is_signed()) {
+  const bool can_pack = calculate.has(s_pack_ll_b32_b16);
+  if (!step.is_signed() && (offset == 0 || !can_pack)) {
     const Term mask = width ? Term((1U << *width % 32) - 1) : calculate(bfm, {step.c, 0});
     return calculate(iand, {offset == 0 ? step.a : calculate(ushr, {step.a, step.b}), mask});
   }
   const Operand size = wrapped(calculate, step.c, 32);
-  if (calculate.has(s_pack_ll_b32_b16))
-    return calculate.emit(opcode, {step.a, calculate.emit(s_pack_ll_b32_b16, {step.b, size})});
+  if (can_pack) return calculate.emit(opcode, {step.a, calculate.emit(s_pack_ll_b32_b16, {step.b, size})});
   const Term upper = width ? Term(size.bits() << 16) : calculate(ishl, {size, 16});
   return calculate.emit(opcode, {step.a, calculate(ior, {upper, wrapped(calculate, step.b, 32)})});
 }
@@ -144,23 +163,14 @@ Operand insert_field(Calculator& calculate, const Step& step) {
 }
 
 Operand test_bit(Calculator& calculate, const Step& step) {
-  const nir::Op comparison = step.is(bitz) ? ieq : ine;
-  const std::optional<uint64_t> constant = calculate.constant_of(step.b);
   if (!calculate.is_vector()) return calculate(step.op, {step.a, wrapped(calculate, step.b, step.bits)});
-  if (constant) {
-    const auto number = static_cast<unsigned>(*constant % step.bits);
-    const Operand dword = step.bits == 64 ? calculate.selector().split(step.a, 4)[number / 32] : step.a;
-    const nir::Op sign_test = step.is(bitz) ? ige : ilt;
-    if (number % 32 == 31) return calculate(sign_test, {dword, 0});
-    // SDWA lets a comparison read the sign of any byte.
-    if (number % 8 == 7 && calculate.has(Feature::SdwaScalarSources))
-      return calculate(sign_test, {calculate.selector().extract(dword, number % 32 / 8, 8, true), 0});
-    return calculate(comparison, {calculate(ubfe, {dword, number % 32, 1}), 0});
-  }
-  if (step.bits == 64)
-    return calculate(comparison, {calculate(iand, {calculate.low(calculate(ushr, 64, {step.a, step.b})), 1}), 0});
-  const Operand number = step.bits == 32 ? step.b : wrapped(calculate, step.b, step.bits);
-  return calculate(comparison, {calculate(ubfe, {calculate.extend(step.a, step.bits, false), number, 1}), 0});
+  if (const std::optional<uint64_t> number = calculate.constant_of(step.b))
+    return test_known_bit(calculate, step, *number % step.bits);
+  const auto lowest_dword = [&](Operand value) { return step.bits == 64 ? calculate.low(value) : value; };
+  const Operand bit = step.bits == 32
+                          ? calculate(ubfe, {step.a, step.b, 1})
+                          : calculate(iand, {lowest_dword(calculate(ushr, step.bits, {step.a, step.b})), 1});
+  return calculate(step.is(bitz) ? ieq : ine, {bit, 0});
 }
 
 // ---- Counts. A search that finds nothing gives -1. ----

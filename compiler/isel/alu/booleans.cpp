@@ -68,8 +68,7 @@ Operand choose(Calculator& calculate, const Step& step) {
   if (step.b.is_constant() && step.c.is_constant() && step.b.bits64() == step.c.bits64()) return step.b;
   if (!calculate.is_vector())
     return calculate.emit(step.bits == 64 ? s_cselect_b64 : s_cselect_b32, {step.b, step.c, step.a});
-  if (step.bits <= 32)
-    return calculate.selector().alu(RegClass::vgpr_bytes(step.bits / 8), v_cndmask_b32, {step.c, step.b, step.a});
+  if (step.bits <= 32) return calculate.emit(v_cndmask_b32, {step.c, step.b, step.a});
   return calculate.pair({calculate(bcsel, {step.a, calculate.low(step.b), calculate.low(step.c)}),
                          calculate(bcsel, {step.a, calculate.high(step.b), calculate.high(step.c)})});
 }
@@ -77,8 +76,7 @@ Operand choose(Calculator& calculate, const Step& step) {
 Operand convert_boolean(Calculator& calculate, const Step& step) {
   // A product needs no scc. `opt` makes it a select where the condition is there anyway.
   const auto times = [&](uint32_t value) -> Operand {
-    if (calculate.is_vector() || step.a.is_constant())
-      return calculate(bcsel, std::min(step.bits, 32U), {step.a, value, 0});
+    if (calculate.is_vector() || step.a.is_constant()) return calculate(bcsel, {step.a, value, 0});
     return value == 1 ? step.a : calculate.emit(s_mul_i32, {value, step.a});
   };
   switch (step.op) {

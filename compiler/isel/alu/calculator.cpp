@@ -28,7 +28,19 @@ Operand Calculator::compute_component(unsigned component) {
       known_[count] = {source, operands[count].temp()};
     }
   }
-  return compute({instruction_.op, step_bits(instruction_), operands[0], operands[1], operands[2]});
+  const Operand result = compute({instruction_.op, step_bits(instruction_), operands[0], operands[1], operands[2]});
+  return instruction_.bits == 8 || instruction_.bits == 16 ? narrowed(result) : result;
+}
+
+/// A result that takes only the bytes that it needs can be put straight into its place in a vector.
+Operand Calculator::narrowed(Operand result) {
+  if (!last_ || result.reg_class() != rc::v1 || last_->definition().temp() != result.temp() ||
+      last_->info().definitions()[0].type != ValueType::I32)
+    return result;
+  const RegClass part = RegClass::vgpr_bytes(instruction_.bits / 8);
+  last_->definition().set_reg_class(part);
+  selector_.program().set_class(result.temp(), part);
+  return {result.temp(), part};
 }
 
 Operand Calculator::operator()(Op op, unsigned bits, std::initializer_list<Term> sources) {
@@ -57,27 +69,21 @@ Operand Calculator::compute_widened(const Step& step) {
     *operands[i] = widening == Widening::Float ? (*this)(Op::f2f32, 16, {*operands[i]})
                                                : extend(*operands[i], step.bits, widening == Widening::Sign);
   }
-  if (widening == Widening::Float)
-    return info.result.bits == nir::Slot::shared ? (*this)(Op::f2f16, {compute(wide)}) : compute(wide);
-  // One instruction can define a narrow result, which registers can then be found for beside other values.
-  const Way& way = row_of(step.op).way(is_vector_, 32);
-  const Opcode opcode = way.opcode_for(selector_.target(), 32);
-  if (opcode == Opcode::none) return compute(wide);
-  wide.bits = step.bits;
-  return emit_way(wide, way, opcode);
+  const Operand result = compute(wide);
+  return widening == Widening::Float && info.result.bits == nir::Slot::shared ? (*this)(Op::f2f16, {result}) : result;
 }
 
 Operand Calculator::emit_way(const Step& step, const Way& way, Opcode opcode) {
   const OpcodeInfo& info = info_of(opcode);
   std::array<AluSource, 3> sources{step.a, step.b, step.c};
   if (way.is_swapped) std::swap(sources[0], sources[1]);
+  // With a third SGPR, a product of two could not join a sum. `opt` drops the copy if the product stays alone.
+  if (is_vector_ && step.is(Op::fmul) && step.a.is_sgpr() && step.b.is_sgpr() && step.bits < 64)
+    sources[1] = selector_.in_vgprs(step.b);
   for (size_t i = 0; step.bits == 64 && i < info.operand_count; ++i)
     if (info.operands()[i].type == ValueType::F64) sources[i] = with_sign_changes(sources[i].operand);
 
-  const unsigned bits = step.result_bits();
-  const bool is_narrowed = is_vector_ && (bits == 8 || bits == 16) && info.definitions()[0].type == ValueType::I32;
-  const Emitted emitted = selector_.alu_list(opcode, {sources.data(), info.operand_count},
-                                             is_narrowed ? RegClass::vgpr_bytes(bits / 8) : RegClass());
+  const Emitted emitted = note(selector_.alu_list(opcode, {sources.data(), info.operand_count}));
   return way.is_clamped ? emitted.clamped() : emitted;
 }
 

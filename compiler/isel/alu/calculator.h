@@ -59,7 +59,7 @@ public:
   Operand compute_component(unsigned component);
   Operand operator()(nir::Op op, unsigned bits, std::initializer_list<Term> sources);
   Operand operator()(nir::Op op, std::initializer_list<Term> sources) { return (*this)(op, 32, sources); }
-  Emitted emit(Opcode opcode, std::initializer_list<AluSource> sources) { return selector_.alu(opcode, sources); }
+  Emitted emit(Opcode opcode, std::initializer_list<AluSource> sources) { return note(selector_.alu(opcode, sources)); }
 
   // ---- What is known of an operand: only constants and the instruction's own sources tell anything ----
 
@@ -92,6 +92,11 @@ private:
   Operand compute(const Step& step);
   Operand compute_widened(const Step& step);
   Operand emit_way(const Step& step, const Way& way, Opcode opcode);
+  Emitted note(Emitted emitted) {
+    last_ = &*emitted;
+    return emitted;
+  }
+  Operand narrowed(Operand result);
   Operand read(nir::Source source, bool is_condition);
   const nir::Source* source_in(Operand operand) const;
 
@@ -99,6 +104,7 @@ private:
   const nir::Instruction& instruction_;
   bool is_vector_;
   std::array<Known, 3> known_;
+  Instruction* last_ = nullptr;
 };
 
 /// What `Step::bits` is for an instruction.

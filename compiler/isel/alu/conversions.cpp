@@ -46,6 +46,10 @@ Operand pick_half(Calculator& calculate, const Step& step) {
 
 // ---- Integers and floats ----
 
+Operand byte_to_half(Calculator& calculate, const Step& step) {
+  return calculate(step.op, 16, {calculate.extend(step.a, 8, step.is_signed())});
+}
+
 /// What an f32 cannot hold exactly is beyond the range of an f16, so nothing is rounded twice.
 Operand integer_to_half(Calculator& calculate, const Step& step) {
   return calculate(f2f16, {calculate(step.is_signed() ? i2f32 : u2f32, step.bits, {step.a})});

@@ -35,8 +35,8 @@ Operand power_of_two(Calculator& calculate, int exponent, unsigned bits, bool is
 RecipeFunction subtract_doubles, truncate_double, round_double_one_way, round_double_to_even;
 
 // conversions.cpp
-RecipeFunction keep, resize, join_halves, pick_half, integer_to_half, wide_to_single, wide_to_double, float_to_wide,
-    round_to_half, pack_halves, unpack_half;
+RecipeFunction keep, resize, join_halves, pick_half, byte_to_half, integer_to_half, wide_to_single, wide_to_double,
+    float_to_wide, round_to_half, pack_halves, unpack_half;
 
 inline constexpr uint32_t sign_bit = 0x80000000;
 

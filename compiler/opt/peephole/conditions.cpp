@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/ir/opcode_set.h"
 #include "compiler/opt/peephole/canonical.h"
 #include "compiler/opt/peephole/masks.h"
 #include "compiler/opt/peephole/topics.h"
@@ -17,12 +18,15 @@ struct Condition {
   bool is_inverted = false;
 };
 
-/// Any SGPR can be read as scc, but only one that is 0 or 1 can stand for the value that scc then has.
-bool is_boolean(const Facts& facts, TempId flag) {
+bool is_defined_in_scc(const Facts& facts, TempId flag) {
   const Instruction* definer = facts[flag].definer;
   const auto is_in_scc = [&](Definition result) { return result.temp() == flag && result.reg() == reg::scc; };
-  return (definer && std::ranges::any_of(definer->definitions(), is_in_scc)) ||
-         leading_zeros(facts, {flag, rc::s1}) >= 31;
+  return definer && std::ranges::any_of(definer->definitions(), is_in_scc);
+}
+
+/// Any SGPR can be read as scc, but only one that is 0 or 1 can stand for the value that scc then has.
+bool is_boolean(const Facts& facts, TempId flag) {
+  return is_defined_in_scc(facts, flag) || leading_zeros(facts, {flag, rc::s1}) >= 31;
 }
 
 /// For a value that a select makes 0 on one side, and not 0 on the other.
@@ -51,7 +55,12 @@ std::optional<Condition> condition_of(const Facts& facts, Operand mask) {
 /// An earlier condition that a value of scc only repeats.
 std::optional<Condition> origin_of(const Facts& facts, Operand flag) {
   const Instruction* definer = facts.look_through(flag);
-  if (!definer || definer->definitions().back().temp() != flag.temp()) return std::nullopt;
+  if (!definer) return std::nullopt;
+  if (const TempId last = definer->definitions().back().temp(); last != flag.temp()) {
+    // Logic sets scc if its result is not zero.
+    static constexpr OpcodeSet logic{s_and_b32, s_or_b32, s_xor_b32, s_andn2_b32};
+    return last && logic.contains(definer->opcode()) ? std::optional(Condition{last}) : std::nullopt;
+  }
   // With no lane active the two differ, but then no lane sees which way the wave goes.
   if (const Operand* mask = anded_with_exec(*definer, facts.target())) return condition_of(facts, *mask);
   const Opcode opcode = canonical_opcode(definer->opcode());
@@ -62,7 +71,10 @@ std::optional<Condition> origin_of(const Facts& facts, Operand flag) {
   if (opcode != s_cmp_lg_u32 && opcode != s_cmp_eq_u32) return std::nullopt;
   for (size_t i = 0; i < 2; ++i) {
     const Instruction* select = facts.look_through(definer->operand(i));
-    if (!select || !select->is(s_cselect_b32) || facts.constant_of(definer->operand(1 - i)) != 0) continue;
+    if (facts.constant_of(definer->operand(1 - i)) != 0) continue;
+    if (const TempId tested = definer->operand(i).temp(); tested && is_boolean(facts, tested))
+      return Condition{tested, opcode == s_cmp_eq_u32};
+    if (!select || !select->is(s_cselect_b32)) continue;
     if (const std::optional<Condition> selector = selector_of(facts, *select))
       return Condition{selector->flag, selector->is_inverted != (opcode == s_cmp_eq_u32)};
   }

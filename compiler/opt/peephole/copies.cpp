@@ -118,7 +118,18 @@ void forward_split(Editor& editor) {
   }
 }
 
+/// An instruction that picks from the low bytes of a VGPR can read the VGPR.
+void skip_narrowing(Editor& editor) {
+  const Operand part = editor.current().operand(0);
+  const Instruction* narrowing = part.reg_class().is_subdword() ? editor.facts().look_through(part) : nullptr;
+  if (!narrowing || !narrowing->is(p_extract_vector) || !narrowing->operand(1).is_constant(0)) return;
+  const Operand whole = narrowing->operand(0);
+  if (whole.is_temp() && whole.dwords() == 1 && !whole.reg_class().is_linear_vgpr() && !part.has_reg())
+    editor.replace_operand("low-part", 0, unpinned(whole));
+}
+
 void forward_element(Editor& editor) {
+  skip_narrowing(editor);
   const Instruction& extraction = editor.current();
   const Definition result = extraction.definition();
   const Operand whole = extraction.operand(0);
@@ -209,6 +220,7 @@ void forward_uniform(Editor& editor) {
 }
 
 void forward_field(Editor& editor) {
+  skip_narrowing(editor);
   const Instruction& field = editor.current();
   const std::optional<uint64_t> source = editor.facts().constant_of(field.operand(0));
   // Only readers of scc, which these merely clobber, could mind.

@@ -71,6 +71,7 @@ std::optional<Expression> reading_part(const Facts& facts, Expression expression
   const Selection selection = part.selection;
   const bool is_half = selection.bytes == 2;
   const bool is_extended = expression[index].operand.bytes() == 4;
+  const bool is_plain_narrowing = selection.offset == 0 && selection.bytes == expression[index].operand.bytes();
   Source& source = expression[index];
   const bool reads_low_half = !source.opsel && (expression.info().format != Format::Vop3p ||
                                                 source.opsel_hi == expression.info().has(Trait::Mix));
@@ -86,7 +87,8 @@ std::optional<Expression> reading_part(const Facts& facts, Expression expression
     return expression;
   }
   if (type == ValueType::F16 || type == ValueType::I16) return is_half ? std::optional(expression) : std::nullopt;
-  if (!is_extended) return std::nullopt;
+  // What lies above a narrow operand does not matter.
+  if (!is_extended) return is_plain_narrowing ? std::optional(expression) : std::nullopt;
   switch (expression.opcode) {
   case v_cvt_f32_u32:
   case v_cvt_f32_i32:

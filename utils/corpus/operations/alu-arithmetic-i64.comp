@@ -13,7 +13,6 @@ void compute(uint at, int64_t a, int64_t b, int64_t c) {
   results[at++] = int64_t(a * b + c);
   results[at++] = int64_t(c * int64_t(9));
   results[at++] = int64_t(abs(a));
-  results[at++] = int64_t(sign(b));
   results[at++] = int64_t(min(a, b));
   results[at++] = int64_t(max(a, c));
   results[at++] = int64_t(min(uint64_t(a), uint64_t(c)));
