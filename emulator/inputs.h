@@ -20,6 +20,9 @@ inline constexpr unsigned space_count = 5;
 /// Where the shader's constant data is. `p_constaddr` and `s_getpc_b64` both lead here.
 inline constexpr uint64_t constant_data_address = 0x7000'0000'0000;
 
+/// The 4 GiB that hold the buffers which directives state, and which RADV's 32-bit pointers reach.
+inline constexpr uint64_t buffer_window = 0xffff'8000'0000'0000;
+
 /// Code has no layout here. The resume blocks of a ray-tracing shader lie at these made-up places, in their order.
 inline constexpr uint64_t first_resume_address = 0x6000'0000'0000;
 inline constexpr uint32_t resume_block_distance = 0x100;

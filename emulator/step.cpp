@@ -20,7 +20,10 @@ uint64_t Step::locate(Space space, uint64_t address, unsigned lane) const {
   constexpr unsigned address_bits = 48;
   const auto offset = static_cast<uint32_t>(address);
   switch (space) {
-  case Space::Global: return address & low_bits(address_bits);
+  case Space::Global:
+    // Before gfx9, a 32-bit pointer has an upper half of 0. Stated buffers are in both windows.
+    if (is_exact && target.level() < Level::Gfx9 && address == offset) address |= buffer_window;
+    return address & low_bits(address_bits);
   case Space::Lds: return uint64_t{wave.group} << 32 | offset;
   case Space::Scratch: return (uint64_t{wave.id} << 8 | lane) << 32 | offset;
   case Space::Gds: return offset;

@@ -215,6 +215,7 @@ private:
     case ushr: return a >> count;
     case ishr: return s(0) >> count;
     case shfr: return (a << 32 | u(1)) >> u(2) % 32;
+    case alignbyte_amd: return (a << 32 | u(1)) >> u(2) % 4 * 8;
     case bitz: return ~a >> count;
     case bitnz: return a >> count;
     case bit_count: return std::popcount(a);

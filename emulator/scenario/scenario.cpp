@@ -13,8 +13,7 @@
 namespace aco::emulator {
 namespace {
 
-/// Buffers lie far apart, and where RADV's 32-bit pointers reach them.
-constexpr uint64_t address_window = 0xffff'8000'0000'0000;
+/// Buffers lie far apart.
 constexpr uint64_t buffer_spacing = 1 << 24;
 constexpr int64_t max_buffer_bytes = 1 << 20;
 constexpr size_t max_buffers = 255;
@@ -182,7 +181,7 @@ private:
 
     // A faulty buffer is declared all the same, so that its uses cause no further errors.
     if (!cursor.failed()) fill(cursor, buffer, count, values);
-    scenario_.places.push_back({name, address_window + buffer_spacing * (scenario_.places.size() + 1),
+    scenario_.places.push_back({name, buffer_window + buffer_spacing * (scenario_.places.size() + 1),
                                 cursor.failed() ? 0 : static_cast<uint32_t>(count * bytes)});
     scenario_.buffers.push_back(std::move(buffer));
   }
@@ -310,7 +309,7 @@ void Scenario::report(Location location, std::string_view fault, Diagnostics& di
 
 std::optional<size_t> Scenario::buffer_at(uint64_t address) const {
   constexpr unsigned address_bits = 48;
-  const uint64_t offset = (address - address_window) & low_bits(address_bits);
+  const uint64_t offset = (address - buffer_window) & low_bits(address_bits);
   const size_t index = offset / buffer_spacing - 1;
   return index < places.size() && offset % buffer_spacing < places[index].bytes ? std::optional(index) : std::nullopt;
 }

@@ -113,6 +113,7 @@ constexpr Row rows[] = {
    {swapped({v_ashrrev_i16, v_ashrrev_i16_e64, shift_narrow}), swapped(v_ashrrev_i32), swapped({v_ashrrev_i64, shift_wide})},
    swapped(v_pk_ashrrev_i16)},
   {shfr, Never, all(shift_pair), all(v_alignbit_b32)},
+  {alignbyte_amd, Never, {}, all(v_alignbyte_b32)},
   {bfm, Never, all(s_bfm_b32), all(v_bfm_b32)},
   {ubfe, Never, all(extract_bits), all(v_bfe_u32)},
   {ibfe, Never, all(extract_bits), all(v_bfe_i32)},

@@ -14,8 +14,6 @@ namespace {
 
 using enum Opcode;
 
-constexpr uint32_t pointer_window = 0xffff8000;
-
 /// An instruction's operands before its data, and the fields that belong to them.
 struct AddressForm {
   std::array<Operand, 3> operands;
@@ -220,15 +218,22 @@ Path pointer_path(const Emitter& emitter) {
 
 Operand widen_pointer(Emitter& emitter, Operand pointer) {
   if (pointer.bytes() == 8) return pointer;
-  return emitter.concatenate({emitter.scalar(pointer), Operand::constant(pointer_window)});
+  // It is in the upper half of the address space, which the GPUs before gfx9 do not have.
+  const uint32_t window = emitter.target().level() < Level::Gfx9 ? 0 : 0xffff8000;
+  return emitter.concatenate({emitter.scalar(pointer), Operand::constant(window)});
 }
 
 unsigned swizzle_element_bytes(const Emitter& emitter) { return emitter.target().level() < Level::Gfx9 ? 4 : 16; }
 
+Operand define_m0(Emitter& emitter, Operand value) {
+  if (!value.is_constant()) return emitter.fixed(value, reg::m0);
+  return Operand(emitter.emit(p_parallelcopy, {emitter.temp(rc::s1, reg::m0)}, {value})->definition());
+}
+
 Emitted emit_lds(Emitter& emitter, Opcode opcode, RegClass result, std::span<const Operand> given) {
   std::array<Operand, 4> operands;
   auto end = std::ranges::copy(given, operands.begin()).out;
-  if (emitter.has(Feature::LdsBoundedByM0)) *end++ = emitter.fixed(Operand::constant(UINT32_MAX), reg::m0);
+  if (emitter.has(Feature::LdsBoundedByM0)) *end++ = define_m0(emitter, Operand::constant(UINT32_MAX));
   return emit_with_result(emitter, opcode, result, {operands.begin(), end});
 }
 

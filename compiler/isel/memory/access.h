@@ -66,6 +66,9 @@ unsigned swizzle_element_bytes(const Emitter& emitter);
 Emitted emit_access(Emitter& emitter, const MemoryAccess& access, unsigned position, Opcode opcode, RegClass result,
                     std::span<const Operand> data = {});
 
+/// The value as an operand in m0. A constant is loaded straight into it.
+Operand define_m0(Emitter& emitter, Operand value);
+
 /// Appends what bounds an LDS address, on the targets that have that, and emits the DS instruction.
 Emitted emit_lds(Emitter& emitter, Opcode opcode, RegClass result, std::span<const Operand> operands);
 

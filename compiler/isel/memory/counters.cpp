@@ -55,9 +55,11 @@ bool add_in_gds(Selector& selector, const nir::Instruction& add) {
   if (!selector.has(Feature::Gds)) return false;
   const auto base = add.get<int32_t>(Index::base);
   const int32_t field = offset_range(Format::Ds, selector.target()).contains(base) ? base : 0;
+  const std::optional<uint64_t> bounds = nir::constant_of(add.sources[2]);
   const Operand operands[] = {
       selector.in_vgprs(selector.add(selector.get(add.sources[1]), Operand::constant(base - field))),
-      selector.vgprs(add.sources[0]), selector.fixed(selector.get(add.sources[2]), reg::m0)};
+      selector.vgprs(add.sources[0]),
+      define_m0(selector, bounds ? Operand::constant(*bounds) : selector.get(add.sources[2]))};
   if (selector.used_components(add) == 0) {
     on_gds(selector, selector.emit_list(ds_add_u32, {}, operands), field);
     selector.define_undefined(add);
