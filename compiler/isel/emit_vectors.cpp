@@ -38,6 +38,9 @@ Operand Emitter::in_sgprs(Operand value) {
 }
 
 Operand Emitter::fixed(Operand value, PhysReg reg) {
+  // The allocator would load the constant elsewhere first.
+  if (value.is_constant() && value.bytes() == 4 && reg == reg::m0)
+    value = emit(p_parallelcopy, {temp(rc::s1, reg)}, {value});
   value = reg.is_vgpr() ? in_vgprs(value) : in_sgprs(value);
   value.set_reg(reg);
   return value;

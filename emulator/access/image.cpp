@@ -79,7 +79,8 @@ private:
     if (!instruction_.memory().has(MemoryFlag::A16)) return;
     if (has("b")) halve(has("o"));
     const unsigned count = has("resinfo") ? 1 : coordinates[dim] + (has("l") || has("cl") || has("mip"));
-    if (count % 2) halve(dwords_.size() - 1);
+    // For gfx9, Mesa calls a 2D image 3D and gives it no third coordinate.
+    if (count % 2 && dwords_.size() > count / 2) halve(dwords_.size() - 1);
   }
 
   const Instruction& instruction_;

@@ -64,6 +64,8 @@ void emit_dual_source_export(Emitter& emitter, unsigned enabled, const ExportCha
     operands[i] = exported(emitter, first[i], enabled >> i & 1);
     operands[first.size() + i] = exported(emitter, second[i], enabled >> i & 1);
   }
+  for (Operand& operand : operands)
+    if (operand.bytes() == 2) operand = emitter.concatenate({operand, Operand::undefined(rc::v2b)});
   // The lowering gathers each export's channels in these results, and needs three masks to do it.
   const RegClass gathered = RegClass::vgpr(std::max(std::popcount(enabled & 0xf), 1));
   const RegClass mask = emitter.lane_mask();

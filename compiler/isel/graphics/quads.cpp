@@ -55,6 +55,13 @@ Operand differentiate_pair(Emitter& emitter, Operand pair, Difference lanes) {
   return difference;
 }
 
+/// It is zero unless the value is infinite or no number.
+Operand differentiate_uniform(Emitter& emitter, Operand value, bool is_half) {
+  const bool is_scalar = !value.is_vgpr() && emitter.has(Feature::SaluFloat);
+  return emitter.alu(is_half ? (is_scalar ? s_sub_f16 : v_sub_f16) : (is_scalar ? s_sub_f32 : v_sub_f32),
+                     {value, value});
+}
+
 BlockId last_reader_of(Selector& selector, const nir::Instruction& value) {
   std::span<BlockId>& last_readers = selector.quads().last_readers;
   if (last_readers.empty()) {
@@ -83,10 +90,9 @@ bool select_derivative(Selector& selector, const nir::Instruction& derivative) {
 
   std::array<Operand, nir::max_components> components;
   for (unsigned i = 0; i < derivative.components; ++i) {
-    const Operand value = selector.vgprs(source.component(i));
-    // A uniform infinity has no zero derivative.
-    components[i] = source->is_divergent() ? differentiate(selector, value, lanes)
-                                           : selector.alu(is_half ? v_sub_f16 : v_sub_f32, {value, value});
+    components[i] = source->is_divergent()
+                        ? differentiate(selector, selector.vgprs(source.component(i)), lanes)
+                        : differentiate_uniform(selector, selector.get(source.component(i)), is_half);
   }
   selector.define_components(derivative, {components.data(), derivative.components});
   return true;

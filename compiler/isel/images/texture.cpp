@@ -37,7 +37,8 @@ public:
   bool select() {
     if (shape_.is(SamplerDim::Unknown))
       return fail(
-          "the text does not tell what kind of texture '{}' reads: state it as in (image_dim=2D, image_array=true)");
+          "the text does not tell what kind of texture '{}' reads: end the line with its shape, such as 3D or 2D "
+          "array");
     const bool is_buffer = shape_.is(SamplerDim::Buffer);
     const std::optional<Operand> descriptor =
         descriptor_of(selector_, instruction_, source(Role::TextureHandle), is_buffer ? 4 : 8, "a texture");
