@@ -83,11 +83,21 @@ private:
 
   Operand combine_lanes(Operand value) {
     // Taking a lane's own share out again is cheaper than shifting the wave.
-    if (is_exclusive() && fields_.bits <= 32 && fields_.op == ReduceOp::IAdd)
-      return selector_.subtract(emit(p_inclusive_scan, value), value);
-    if (is_exclusive() && fields_.bits <= 32 && fields_.op == ReduceOp::IXor)
-      return selector_.alu(v_xor_b32, {emit(p_inclusive_scan, value), value});
+    if (is_exclusive() && fields_.op == ReduceOp::IAdd) return subtract(emit(p_inclusive_scan, value), value);
+    if (is_exclusive() && fields_.op == ReduceOp::IXor) {
+      return map_dwords(selector_, emit(p_inclusive_scan, value), [&](Operand dword, unsigned half) -> Operand {
+        return selector_.alu(v_xor_b32, {dword, value.bytes() == 8 ? selector_.split(value, 4)[half] : value});
+      });
+    }
     return emit(is_exclusive() ? p_exclusive_scan : is_scan() ? p_inclusive_scan : p_reduce, value);
+  }
+
+  Operand subtract(Operand a, Operand b) {
+    if (a.bytes() < 8) return selector_.subtract(a, b);
+    const Emitted low = selector_.alu(selector_.has(v_sub_co_u32) ? v_sub_co_u32 : v_sub_co_u32_e64,
+                                      {selector_.low(a), selector_.low(b)});
+    return selector_.concatenate(
+        {low, selector_.alu(v_subb_co_u32, {selector_.high(a), selector_.high(b), low.flag()})});
   }
 
   Operand emit(Opcode opcode, Operand value) {
