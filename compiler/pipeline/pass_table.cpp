@@ -12,6 +12,7 @@
 #include "compiler/hw/scalar_moves.h"
 #include "compiler/hw/waitcnt/waitcnt.h"
 #include "compiler/isel/select.h"
+#include "compiler/nir/abi/lower_io.h"
 #include "compiler/nir/setup/divergence.h"
 #include "compiler/nir/setup/lcssa.h"
 #include "compiler/nir/setup/no_wrap.h"
@@ -45,6 +46,8 @@ constexpr bool optional = true;
 // clang-format off
 constexpr Pass passes[] = {
 //   name         function           needs      leaves     only with
+    {"nir-lower-io", nir::lower_io, Form::Input, Form::Input, any_chip, required,
+     {}, "Turn inputs, outputs and system values into what the hardware's stage has"},
     {"nir-tidy-flow", nir::tidy_flow, Form::Input, Form::Input, any_chip, optional,
      {}, "Straighten the code around jumps; give every loop an exit"},
     {"nir-scalar-phis", nir::split_phis, Form::Input, Form::Input, any_chip, optional,

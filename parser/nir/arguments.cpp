@@ -149,7 +149,7 @@ private:
     if (is_task || system_values_.has_any(
                        {SystemValue::SubgroupCount, SystemValue::SubgroupId, SystemValue::LocalInvocationIndex}))
       take_last(Role::tg_size);
-    const unsigned ids = is_task ? 0b111 : nir::workgroup_ids_read(module_);
+    const unsigned ids = is_task ? 0b111 : nir::components_read(module_, {Op::load_workgroup_id}) & 0b111;
     const bool is_certain = program_.target.has(Feature::WorkgroupIdsInTtmp) ? find_trap_ids(ids) : find_ids(ids);
     if (first_user_register_) place_grid_size(is_certain);
   }

@@ -154,21 +154,4 @@ unsigned legal_pixel_inputs(unsigned wanted) {
   return wanted & required ? wanted : wanted | pixel_input_mask(persp_center);
 }
 
-unsigned workgroup_ids_read(const Module& module) {
-  constexpr unsigned all = 0b111;
-  unsigned read = 0;
-  for (const Shader& shader : module.shaders) {
-    for (const Instruction* reader : shader.body) {
-      for (size_t i = 0; i < reader->sources.size(); ++i) {
-        const Source source = reader->sources[i];
-        if (!source->is(Op::load_workgroup_id) && !source->is(Op::load_global_invocation_id)) continue;
-        if (reader->family() != Family::Alu) return all;
-        for (unsigned position = 0; position < reader->components_read(i); ++position)
-          read |= 1U << source.swizzle[position];
-      }
-    }
-  }
-  return read & all;
-}
-
 }  // namespace aco::nir

@@ -59,7 +59,4 @@ constexpr unsigned pixel_input_mask(Role role) {
 /// The hardware hangs unless some barycentrics are enabled, and it needs perspective ones to compute `frag_w`.
 unsigned legal_pixel_inputs(unsigned wanted);
 
-/// The components of `load_workgroup_id` that the module reads, as a mask.
-unsigned workgroup_ids_read(const Module& module);
-
 }  // namespace aco::nir

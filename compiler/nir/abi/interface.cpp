@@ -7,6 +7,7 @@
 
 #include "compiler/nir/abi/argument_order.h"
 #include "compiler/nir/abi/io_state.h"
+#include "compiler/nir/abi/op_set.h"
 #include "compiler/nir/abi/stages.h"
 
 namespace aco::nir {
@@ -55,7 +56,6 @@ constexpr Need needs_of_operations[] = {
     {Op::load_primitive_id, {vs_prim_id, tcs_patch_id, tes_patch_id, gs_prim_id, prim_mask}},
     {Op::load_invocation_id, {tcs_rel_ids, gs_invocation_id, gs_vertex_offset0}},
     {Op::load_tess_coord, {tes_u, tes_v}},
-    {Op::load_frag_coord, {frag_x, frag_y, frag_z, frag_w}},
     {Op::load_front_face, {front_face}},
     {Op::load_sample_id, {ancillary}},
     {Op::load_layer_id, {ancillary}},
@@ -128,14 +128,13 @@ private:
       needs_.add({ring_offsets, scratch_offset});
     if (shader.stage == SoftwareStage::Vertex && ops.has(Op::load_input))
       needs_.add({vertex_buffers, base_vertex, vertex_id});
-    if (shader.stage == SoftwareStage::Fragment)
-      find_barycentrics(shader);
-    else if (stage_ != HardwareStage::Compute && needs_io_lowering(shader, ops))
-      need_whole_stage();
+    if (!shader.field("instance_rate_inputs").empty() && ops.has(Op::load_input))
+      needs_.add({instance_id, start_instance});
+    if (shader.stage == SoftwareStage::Fragment) find_pixel_inputs(shader, ops);
   }
 
   void find_workgroup_ids() {
-    const unsigned ids = workgroup_ids_read(module_);
+    const unsigned ids = components_read(module_, {Op::load_workgroup_id, Op::load_global_invocation_id});
     const bool shares_register = target_.has(Feature::WorkgroupIdsInTtmp) && ids & 0b100;
     if (stage_ != HardwareStage::Compute) return needs_.add({tess_offchip_offset, gs_attr_offset});
     if (ids & 0b001) needs_.add(workgroup_id_x);
@@ -156,7 +155,12 @@ private:
     if (ops.has(Op::load_num_subgroups) && info.workgroup_size() == 0) needs_.add(tg_size);
   }
 
-  void find_barycentrics(const Shader& shader) {
+  void find_pixel_inputs(const Shader& shader, const OpSet& ops) {
+    constexpr Role coordinates[] = {frag_x, frag_y, frag_z, frag_w};
+    const unsigned read = ops.has(Op::load_frag_coord) ? components_read(module_, {Op::load_frag_coord}) : 0;
+    for (unsigned i = 0; i < std::size(coordinates); ++i)
+      if (read >> i & 1) needs_.add(coordinates[i]);
+    if (ops.has(Op::load_sample_mask_in) && shader.number_field("uses_sample_shading")) needs_.add(ancillary);
     for (const Instruction* instruction : shader.body)
       if (const Role role = barycentrics_of(*instruction); role != none) needs_.add(role);
   }
@@ -175,6 +179,8 @@ private:
       needs_.add(next_stage_pc);
       need_whole_stage();
     }
+    if (stage_ != HardwareStage::Compute && stage_ != HardwareStage::Pixel && needs_io_lowering(module_))
+      need_whole_stage();
     if (is_blank_ && (stage_ != HardwareStage::Compute || !needs_.empty())) need_whole_stage();
   }
 

@@ -38,4 +38,7 @@ private:
   bool has_unlowered_ = false;
 };
 
+/// The components of these operations' results that the module reads, as a mask.
+unsigned components_read(const Module& module, std::initializer_list<Op> ops);
+
 }  // namespace aco::nir

@@ -13,8 +13,6 @@ constexpr std::string_view software_names[] = {
     "mesh",   "ray-tracing"};
 constexpr std::string_view hardware_names[] = {"LS", "HS", "ES", "legacy GS", "VS", "NGG", "PS", "CS"};
 
-std::string_view name_of(SoftwareStage stage) { return software_names[static_cast<unsigned>(stage)]; }
-
 struct Placement {
   SoftwareStage software;
   HardwareStage hardware;
@@ -72,6 +70,8 @@ bool check_sequence(const Module& module, const Target& target, Diagnostics& dia
 }
 
 }  // namespace
+
+std::string_view name_of(SoftwareStage stage) { return software_names[static_cast<unsigned>(stage)]; }
 
 bool is_merged(HardwareStage stage, const Target& target) {
   return stage == Hardware::NextGenGeometry ||

@@ -7,6 +7,9 @@
 
 namespace aco::nir {
 
+/// "tessellation control", for a message.
+std::string_view name_of(SoftwareStage stage);
+
 /// From gfx9 on, one wave runs the stage before tessellation control or geometry too. The hardware starts it with all
 /// lanes, and `merged_wave_info` says how many belong to each half.
 bool is_merged(HardwareStage stage, const Target& target);
