@@ -12,6 +12,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Opcodes.cmake)
 include(cmake/Rules.cmake)
 include(cmake/Page.cmake)
+include(cmake/Fingerprint.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS compiler/*.cpp parser/*.cpp printer/*.cpp emulator/*.cpp driver/*.cpp
   bench/*.cpp)
@@ -40,7 +41,7 @@ foreach(tool IN LISTS ACO_TOOLS)
 endforeach()
 # The reducer reads aco-run's flags.
 target_link_libraries(aco-reduce PRIVATE aco-run-objects)
-install(TARGETS ${ACO_TOOLS})
+include(cmake/Install.cmake)
 
 enable_testing()
 add_subdirectory(test)

@@ -87,8 +87,11 @@ private:
     const std::string subject = jobs_.size() > 1 ? label_of(*job.shader) : "";
     PrintingObserver printer(batch_.printing, subject, outcome.printouts);
     ExecutingObserver executor(batch_.executes_each_pass);
+    executor.compare_with_log(job.shader->text);
     PageObserver page(batch_.page_passes);
+    DebugObserver debugger(batch_.debug, outcome.printouts);
     std::vector<PassObserver*> observers;
+    if (!batch_.debug.empty()) observers.push_back(&debugger);
     if (format_.kind == OutputKind::Page) observers.push_back(&page);
     if (batch_.checks_execution) observers.push_back(&executor);
     if (!batch_.printing.is_empty()) observers.push_back(&printer);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "driver/console.h"
+#include "driver/debug.h"
 #include "driver/execution.h"
 #include "driver/jobs.h"
 #include "driver/observers.h"
@@ -29,6 +30,8 @@ struct Batch {
   /// The columns that an HTML page opens with.
   PassList page_passes;
   PrintRequest printing;
+  /// `options` must have had them applied.
+  DebugOptions debug;
   bool times_passes = false;
   /// Executes the program before and after the passes, and if asked between any two.
   bool checks_execution = false;

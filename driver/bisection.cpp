@@ -128,6 +128,7 @@ private:
     options_.gate = &recorder;
     options_.watcher = &tracker;
     ExecutingObserver executor(batch_.executes_each_pass);
+    executor.compare_with_log(shader_);
     std::vector<PassObserver*> observers;
     if (batch_.checks_execution) observers.push_back(&executor);
 

@@ -5,10 +5,10 @@
 #include <utility>
 #include <vector>
 
-#include "compiler/nir/module.h"
 #include "compiler/pipeline/statistics.h"
 #include "compiler/verify/verify.h"
 #include "driver/entry.h"
+#include "driver/executable.h"
 #include "driver/load.h"
 
 namespace aco {
@@ -18,11 +18,6 @@ constexpr unsigned default_wave_size = 64;
 
 unsigned choose_wave_size(const Header& header, const Options& options) {
   return options.wave_size.value_or(header.wave_size.value_or(default_wave_size));
-}
-
-/// Selection reads the marks of divergence, so NIR without them is set up first, wherever it claims to stand.
-bool lacks_set_up(Program& program, Point start) {
-  return start >= Point::before_isel() && !std::ranges::all_of(nir::shaders_of(program), &nir::Shader::has_divergence);
 }
 
 /// The steps of compiling one shader. Each reports its own errors.
@@ -49,7 +44,8 @@ public:
     result_.scenario = emulator::read_scenario(entry->header.scenario);
     if (!program || diagnostics().has_errors() || !result_.scenario.check_formats(*program, diagnostics()))
       return std::nullopt;
-    const Point origin = lacks_set_up(*program, start) ? Point::first() : entry->point;
+    // NIR without marks is set up before selection, wherever it claims to stand.
+    const Point origin = start >= Point::before_isel() && lacks_set_up(*program) ? Point::first() : entry->point;
     plan(origin, start);
     program->last_pass = origin.last_pass();
     program->info.max_sgprs = options_.max_sgprs.value_or(program->info.max_sgprs);

@@ -92,7 +92,7 @@ private:
       const size_t in_first = std::ranges::count_if(shaders, [&](const Shader& one) { return file_of(one) == 0; });
       plan_two_files(shaders.first(in_first), shaders.subspan(in_first));
     } else {
-      pairings_ = request_.splits_file ? pair_neighbours(shaders) : pair_dumps(shaders);
+      pairings_ = request_.splits_file ? pair_neighbours(shaders) : pair_dumps(shaders, request_.includes_nir);
       apply_filter(0);
     }
     if (pairings_.empty())

@@ -15,6 +15,8 @@ struct DiffRequest {
   /// One or two. "-" is standard input.
   std::vector<std::string> files;
   bool splits_file = false;
+  /// In one log, the NIR is the first of the dumps that are compared.
+  bool includes_nir = false;
   ShaderFilter filter;
   /// Both override what the inputs say.
   const Chip* chip = nullptr;

@@ -37,7 +37,7 @@ bool shows_arguments(const ShaderText& shader) {
 
 /// The latest dump of NIR or IR that is not past the start, or else the earliest.
 const Dump* nearest_ir(const ShaderText& shader, std::optional<Point> start) {
-  const bool takes_nir = start && (start <= Point::before_isel() || shows_arguments(shader));
+  const bool takes_nir = (start && start <= Point::before_isel()) || shows_arguments(shader);
   const Dump* best = nullptr;
   for (const Dump& dump : shader.dumps) {
     const std::optional<Point> point = point_of(dump);

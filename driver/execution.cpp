@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "driver/diagnostic_printer.h"
+#include "driver/executable.h"
 #include "driver/files.h"
 #include "emulator/scenario/transcript.h"
 
@@ -11,6 +12,7 @@ namespace aco {
 bool Execution::run(Result& result, std::string& output) const {
   const emulator::Scenario& chosen = scenario ? *scenario : result.scenario;
   if (scenario && !scenario->check_formats(*result.program, result.diagnostics)) return true;
+  if (!make_executable(*result.program, result.diagnostics)) return true;
   ShaderInfo& info = result.program->info;
   if (chosen.workgroup) std::ranges::copy(*chosen.workgroup, info.workgroup);
   if (chosen.float_mode) info.float_mode = *chosen.float_mode;

@@ -49,7 +49,7 @@ Inventory::Inventory(std::span<const Source> sources, bool split) {
         shaders.push_back({parts.size(), count++, std::move(shader)});
       parts.push_back({&source, part});
     }
-    if (count == 0) parts.back().diagnostics.error({}, "the input holds no shader; expected ACO IR or a RADV log");
+    if (count == 0) parts.back().diagnostics.error({}, "the input holds no shader; expected NIR, ACO IR or a RADV log");
   }
 }
 

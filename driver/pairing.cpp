@@ -49,10 +49,12 @@ Side last_dump_of(const Shader& shader) {
   return sides.empty() ? Side{&shader} : sides.back();
 }
 
-std::vector<Pairing> pair_dumps(std::span<const Shader> shaders) {
+std::vector<Pairing> pair_dumps(std::span<const Shader> shaders, bool includes_nir) {
   std::vector<Pairing> pairings;
   for (const Shader& shader : shaders) {
-    const std::vector<Side> sides = executable_dumps(shader);
+    std::vector<Side> sides = executable_dumps(shader);
+    if (const Dump* nir = shader.text.find(DumpKind::Nir); nir && includes_nir)
+      sides.insert(sides.begin(), {&shader, nir});
     if (sides.size() < 2) pairings.push_back({last_dump_of(shader)});
     for (size_t i = 1; i < sides.size(); ++i)
       pairings.push_back({sides[i - 1], sides[i]});

@@ -23,8 +23,9 @@ struct Pairing {
   const Shader& shader() const { return *sides[sides[0].shader ? 0 : 1].shader; }
 };
 
-/// Each dump with the next, in the order of compilation.
-std::vector<Pairing> pair_dumps(std::span<const Shader> shaders);
+/// Each dump with the next, in the order of compilation. Executing NIR takes our own selection, so it must be asked
+/// for.
+std::vector<Pairing> pair_dumps(std::span<const Shader> shaders, bool includes_nir);
 
 /// The first shader with the second, the third with the fourth, and so on.
 std::vector<Pairing> pair_neighbours(std::span<const Shader> shaders);

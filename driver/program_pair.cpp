@@ -2,6 +2,7 @@
 
 #include "compiler/verify/verify.h"
 #include "driver/entry.h"
+#include "driver/executable.h"
 
 namespace aco {
 namespace {
@@ -9,12 +10,14 @@ namespace {
 /// One dump, and how to read it.
 struct Reading {
   Reading(Side side, const Chip* chip) {
-    // A disassembly takes its stage and wave size from the dumps before it.
+    // A disassembly takes its stage and wave size from the dumps before it, and NIR its arguments from those after it.
+    const bool is_nir = side.dump->kind == DumpKind::Nir;
     const bool needs_earlier = side.dump->kind == DumpKind::Disassembly;
     for (const Dump& dump : side.shader->text.dumps)
-      if (dump.kind == DumpKind::Nir || &dump == side.dump || (needs_earlier && &dump < side.dump))
+      if (is_nir || dump.kind == DumpKind::Nir || &dump == side.dump || (needs_earlier && &dump < side.dump))
         text.dumps.push_back(dump);
-    const std::optional<Point> start = text.find(DumpKind::Bare) ? std::nullopt : std::optional(Point::before_emit());
+    std::optional<Point> start;
+    if (side.dump->kind != DumpKind::Bare) start = is_nir ? Point::before_isel() : Point::before_emit();
     Diagnostics left_to_compile;
     const std::optional<Entry> entry = find_entry(text, start, chip, left_to_compile);
     if (entry) header = entry->header;
@@ -30,8 +33,10 @@ Result load(Compiler& compiler, const Reading& reading, const Options& target) {
   Options options = target;
   options.passes.start = reading.point;
   options.passes.stop = reading.point.value_or(Point::last());
-  options.tolerates_invalid_input = true;
+  const bool needs_selection = options.passes.stop.form() == Form::Input;
+  options.tolerates_invalid_input = !needs_selection;
   Result result = compiler.compile(reading.text, options);
+  if (result.program && !make_executable(*result.program, result.diagnostics)) result.program.reset();
   if (!result.program || result.diagnostics.messages().empty()) return result;
 
   Diagnostics faults;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/codec/machine_code.h"
+#include "compiler/nir/module.h"
 #include "driver/diagnostic_printer.h"
 
 namespace aco {
@@ -12,6 +13,9 @@ size_t size_of(const Program& program) {
   size_t size = 0;
   for (const Block& block : program.blocks)
     size += block.instructions.size();
+  if (const nir::Module* module = nir::module_of(program))
+    for (const nir::Shader& shader : module->shaders)
+      size += shader.body.size() - std::ranges::count_if(shader.body, &nir::Instruction::is_marker);
   return size;
 }
 

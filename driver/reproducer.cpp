@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "compiler/nir/module.h"
 #include "driver/diagnostic_printer.h"
 #include "driver/files.h"
 #include "driver/rewrite_counter.h"
@@ -14,7 +15,7 @@ Diagnostic Reproducer::save(const ReproducerRequest& request) const {
   std::string path;
   std::error_code error;
   if (!request.folder.empty()) std::filesystem::create_directories(request.folder, error);
-  if (!error) error = create_unique_file(request.folder, pass, ".aco", text, path);
+  if (!error) error = create_unique_file(request.folder, pass, extension, text, path);
   if (error) return {Severity::Warning, {}, fmt::format("cannot write a test for '{}': {}", pass, error.message())};
   return {Severity::Note, {}, fmt::format("a test with the program from before '{}' is in {}", pass, path)};
 }
@@ -73,7 +74,7 @@ std::optional<Reproducer> FailureWatch::make(size_t position, std::string_view f
   // lit reads no further than "END.", so nothing in the program can become a command.
   std::string text = fmt::format("; '{}' must not {}.\n; RUN: {} %s\n; END.\n\n", pass, failure, command);
   print_program(text, *result.program);
-  return Reproducer{pass, std::move(text)};
+  return Reproducer{pass, std::move(text), nir::module_of(*result.program) ? ".nir" : ".aco"};
 }
 
 Result compile_partly(const ShaderText& shader, Options options, size_t passes, RewriteGate& gate) {

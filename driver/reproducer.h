@@ -40,6 +40,7 @@ struct ReproducerRequest {
 struct Reproducer {
   std::string_view pass;
   std::string text;
+  std::string_view extension;
 
   /// Writes it under a new name, and returns a note with the path, or a warning.
   Diagnostic save(const ReproducerRequest& request) const;

@@ -79,7 +79,8 @@ bool is_binary(const Source& source) { return is_elf(source.text) || source.name
 bool check_is_readable(const Source& source, Diagnostics& diagnostics) {
   const std::optional<std::string_view> kind = foreign_kind(source);
   if (kind)
-    diagnostics.error({}, "this is {}; this version reads ACO IR, RADV logs, ELF, and raw code in a .bin file", *kind);
+    diagnostics.error({}, "this is {}; this version reads NIR, ACO IR, RADV logs, ELF, and raw code in a .bin file",
+                      *kind);
   return !kind;
 }
 

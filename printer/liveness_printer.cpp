@@ -73,7 +73,7 @@ private:
 }  // namespace
 
 void print_with_liveness(std::string& text, const Program& program) {
-  if (program.form > Form::Allocated) return print_program(text, program);
+  if (program.form == Form::Input || program.form > Form::Allocated) return print_program(text, program);
   Program copy = program.clone();
   Arena arena;
   Diagnostics faults;

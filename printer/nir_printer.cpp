@@ -41,6 +41,12 @@ public:
     text_ += ":\n";
   }
 
+  void print_alone(const Instruction& instruction) {
+    if (instruction.is_marker()) return print_marker(instruction);
+    if (instruction.has_result()) print_result(instruction);
+    print_operation(instruction, structure_.block_of(instruction));
+  }
+
 private:
   static constexpr size_t mark_width = 4;
   static constexpr size_t size_width = 6;
@@ -292,6 +298,20 @@ void print_shader(std::string& text, const Shader& shader, Arena& scratch) {
 }  // namespace aco::nir
 
 namespace aco {
+
+std::vector<std::string> spell_body(const nir::Shader& shader) {
+  std::string text;
+  Arena scratch;
+  nir::BodyPrinter printer(text, shader, scratch);
+  std::vector<std::string> lines;
+  for (const nir::Instruction* instruction : shader.body) {
+    text.clear();
+    printer.print_alone(*instruction);
+    lines.emplace_back(text, text.find_first_not_of(' '));
+    if (text.ends_with('\n')) lines.back().pop_back();
+  }
+  return lines;
+}
 
 void print_nir(std::string& text, const Program& program) {
   const nir::Module& module = *nir::module_of(program);

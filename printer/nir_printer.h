@@ -1,12 +1,16 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
-#include "compiler/ir/program.h"
+#include "compiler/nir/module.h"
 
 namespace aco {
 
 /// Appends the whole state of a program that is NIR: directives, arguments, shaders as Mesa prints them, constant data.
 void print_nir(std::string& text, const Program& program);
+
+/// A line for each instruction and marker of the body, with no indentation or newline.
+std::vector<std::string> spell_body(const nir::Shader& shader);
 
 }  // namespace aco

@@ -34,6 +34,10 @@ config.substitutions += [
     ("%python", sys.executable),
     ("%root", str(tests.parent)),
     ("%tools", config.aco_tools_dir),
+    ("%build", config.aco_build_dir),
+    ("%cmake", config.cmake),
+    ("%cxx_flags", config.cxx_flags),
+    ("%cxx", config.cxx),
 ]
 
 # The assembler is a reference only from the version on whose spellings the printer follows.

@@ -9,6 +9,7 @@
 
 #include <unistd.h>
 
+#include "driver/executable.h"
 #include "driver/files.h"
 #include "driver/lines.h"
 #include "driver/source.h"
@@ -47,7 +48,10 @@ public:
   }
 
   /// Blames a single pass if it can, and else the whole run.
-  void report_difference() const {
+  void report_difference() {
+    Diagnostics obstacles;
+    for (Version& version : versions_)
+      if (!make_executable(version.program, obstacles)) return;
     if (!trial_.wanted && !trial_.executes_each_pass && versions_.size() > 2 &&
         emulator::compare_programs(versions_.front().program, versions_.back().program).verdict ==
             emulator::Verdict::Same)

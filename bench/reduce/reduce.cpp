@@ -44,7 +44,7 @@ public:
     Reader reader(program);
     note_improvement(program, text_of(program));
     program = shrink(std::move(program), reader, *this);
-    if (!request_.keeps_stage) advance(program, reader, plan);
+    if (!request_.keeps_stage) advance(program, reader, leave_input(program, reader, plan));
     if (!must_stop()) finish(program, reader);
 
     clear_progress();
@@ -113,17 +113,41 @@ private:
     passes = std::move(selection);
   }
 
+  /// A fault after selection is better shown without it, so NIR first moves to just there. Returns the rest of the
+  /// plan.
+  std::span<const Pass* const> leave_input(Program& program, Reader& reader, std::span<const Pass* const> plan) {
+    const size_t on_input = std::ranges::count(plan, Form::Input, &Pass::needs);
+    if (on_input == 0 || on_input == plan.size()) return plan;
+    const Options options = trial_.options;
+    std::optional<Program> selected = move_forward(program, options, plan, on_input);
+    if (!selected) {
+      trial_.options = options;
+      return plan;
+    }
+    reader = Reader(*selected);
+    note_improvement(*selected, text_of(*selected));
+    program = shrink(std::move(*selected), reader, *this);
+    return plan.subspan(on_input);
+  }
+
+  /// The program after the first passes of the plan, if the others still fail on it. They become the trial's.
+  std::optional<Program> move_forward(const Program& program, const Options& options, std::span<const Pass* const> plan,
+                                      size_t done) {
+    Options lead_in = options;
+    select(lead_in.passes, plan.first(done));
+    std::optional<Program> later = compile_text(text_of(program), lead_in).program;
+    trial_.options = options;
+    trial_.quick_steps = 0;
+    select(trial_.options.passes, plan.subspan(done));
+    return later && still_fails(text_of(*later)) ? std::move(later) : std::nullopt;
+  }
+
   /// Moves the program to the latest stage from which it still fails, unless the test would get much longer.
   void advance(Program& program, Reader& reader, std::span<const Pass* const> plan) {
     const Options options = trial_.options;
     for (size_t done = plan.size(); done-- > 1 && !must_stop();) {
-      Options lead_in = options;
-      select(lead_in.passes, plan.first(done));
-      std::optional<Program> later = compile_text(text_of(program), lead_in).program;
-      trial_.options = options;
-      trial_.quick_steps = 0;
-      select(trial_.options.passes, plan.subspan(done));
-      if (!later || !still_fails(text_of(*later))) continue;
+      std::optional<Program> later = move_forward(program, options, plan, done);
+      if (!later) continue;
 
       constexpr size_t always_short = 10;
       const size_t longest = std::max(count_instructions(program) * 5 / 4, always_short);

@@ -10,20 +10,39 @@
 #include <utility>
 
 #include "bench/reduce/edits.h"
+#include "bench/reduce/nir/edits.h"
 #include "bench/reduce/values.h"
+#include "compiler/nir/module.h"
 
 namespace aco::reduce {
 namespace {
+
+/// The first round tries only long chunks of the coarse edits.
+struct Repertoire {
+  std::span<const Edit* const> coarse;
+  std::span<const Edit* const> all;
+};
 
 const Edit* const coarse_edits[] = {&remove_regions, &fold_branches, &remove_instructions};
 const Edit* const all_edits[] = {&remove_instructions, &remove_regions,  &fold_branches, &hoist_regions,
                                  &bypass_instructions, &remove_results,  &merge_tests,   &simplify_operands,
                                  &clear_modifiers,     &clear_directives};
+const Edit* const coarse_nir_edits[] = {&clear_nir_divergence, &remove_nir_regions, &remove_nir_instructions};
+const Edit* const all_nir_edits[] = {&remove_nir_instructions, &remove_nir_regions,   &bypass_nir_instructions,
+                                     &make_nir_constants,      &clear_nir_divergence, &clear_nir_modifiers,
+                                     &clear_nir_header,        &remove_nir_arguments};
+
+/// The description of a shader part has nothing to take away.
+Repertoire repertoire_for(const Program& program) {
+  if (nir::module_of(program)) return {coarse_nir_edits, all_nir_edits};
+  return program.form == Form::Input ? Repertoire() : Repertoire{coarse_edits, all_edits};
+}
 
 /// A weight, and then the length of the text. An instruction outweighs the source and the sink that may replace it.
 using Size = std::pair<size_t, size_t>;
 
 Size size_of(const Program& program, const std::string& text) {
+  if (nir::module_of(program)) return {weight_of_nir(program), text.size()};
   constexpr size_t heavy = 3;
   size_t weight = heavy * program.blocks.size() + (program.info.software_stages != ShaderInfo().software_stages);
   for (const Block& block : program.blocks)
@@ -49,13 +68,14 @@ public:
 
   Program run() {
     constexpr size_t coarse_chunks = 8;
+    const Repertoire edits = repertoire_for(best_);
     judge_.start_round(text_);
-    for (const Edit* edit : coarse_edits)
+    for (const Edit* edit : edits.coarse)
       sweep(*edit, edit->count_places(best_) / coarse_chunks);
     for (Size before; before != size_ && !judge_.must_stop();) {
       before = size_;
       judge_.start_round(text_);
-      for (const Edit* edit : all_edits)
+      for (const Edit* edit : edits.all)
         sweep(*edit, 1);
     }
     return std::move(best_);

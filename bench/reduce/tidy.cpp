@@ -7,6 +7,7 @@
 #include <bit>
 #include <utility>
 
+#include "bench/reduce/nir/short_form.h"
 #include "bench/reduce/outline.h"
 #include "bench/reduce/values.h"
 #include "compiler/syntax/keywords.h"
@@ -18,6 +19,7 @@ namespace {
 /// Numbers blocks and temporaries in the order of the text. Out of SSA form, temporaries mean nothing and go.
 Program renumbered(const Program& original) {
   Program program = original.clone();
+  renumber_nir(program);
   std::vector<TempId> new_ids(program.temp_count());
   size_t count = 0;
   for (Block& block : program.blocks) {
@@ -127,6 +129,15 @@ public:
     if (!is_good(lines_)) lines_ = {text.substr(0, text.size() - 1)};
   }
 
+  std::string run(std::span<const TextShortening> shortenings) {
+    for (const TextShortening shorten : shortenings) {
+      std::vector<std::string> lines = lines_;
+      shorten(lines);
+      keep_if_good(std::move(lines));
+    }
+    return join(lines_);
+  }
+
   std::string run() {
     constexpr size_t most_single_lines = 200;
     for (const Shortening shorten : uniform_shortenings)
@@ -154,6 +165,10 @@ private:
   void attempt(Shortening shorten, size_t begin, size_t end) {
     std::vector<std::string> lines = lines_;
     std::for_each(lines.begin() + begin, lines.begin() + end, shorten);
+    keep_if_good(std::move(lines));
+  }
+
+  void keep_if_good(std::vector<std::string> lines) {
     if (lines != lines_ && is_good(lines)) lines_ = std::move(lines);
   }
 
@@ -178,6 +193,7 @@ std::optional<std::string> with_outline(const Program& program) {
 std::string tidy(const Program& program, const Reader& reader, Judge& judge) {
   Program neat = renumbered(program);
   if (!judge.still_fails(text_of(neat))) neat = program.clone();
+  if (neat.form == Form::Input) return Shortener(text_of(neat), neat, reader, judge).run(nir_shortenings());
 
   // The parser may build other blocks than these, such as fewer guards, so the failure has the last word.
   if (const std::optional<std::string> text = with_outline(neat)) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "compiler/nir/module.h"
+
 namespace aco::reduce {
 namespace {
 
@@ -35,7 +37,7 @@ RegSet live_at_entry(const Program& program, bool kills_vgprs) {
       live_in[index] = live;
     }
   }
-  return live_in.front();
+  return live_in.empty() ? RegSet() : live_in.front();
 }
 
 }  // namespace
@@ -61,6 +63,9 @@ size_t count_instructions(const Program& program) {
   for (const Block& block : program.blocks)
     for (const Instruction* instruction : block.instructions)
       count += !is_scaffolding(*instruction);
+  if (const nir::Module* module = nir::module_of(program))
+    for (const nir::Shader& shader : module->shaders)
+      count += shader.body.size() - std::ranges::count_if(shader.body, &nir::Instruction::is_marker);
   return count;
 }
 

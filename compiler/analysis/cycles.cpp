@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include "compiler/analysis/loops.h"
 #include "compiler/analysis/timing.h"
@@ -120,7 +121,8 @@ double frequency_of(const Block& block, uint32_t loop_depth) {
   return loop_depth == 1 ? 8 : std::ldexp(8, static_cast<int>(std::min(loop_depth, deepest_counted)));
 }
 
-CycleEstimate estimate_cycles(const Program& program, unsigned waves, Arena& scratch) {
+CycleEstimate estimate_cycles(const Program& program, unsigned waves, Arena& scratch,
+                              IdVector<BlockId, BlockCycles>* details) {
   const IdTable<BlockId, uint32_t> depths = loop_depths(program, scratch);
   Wave wave(program.target);
   double latency = 0;
@@ -128,11 +130,16 @@ CycleEstimate estimate_cycles(const Program& program, unsigned waves, Arena& scr
   for (const Block& block : program.blocks) {
     const double frequency = frequency_of(block, depths[block.id]);
     const Cycle start = wave.now();
+    std::vector<InstructionCycles> listed;
     for (const Instruction* instruction : block.instructions) {
+      const Cycle earliest = wave.now();
       const Timing timing = wave.run(*instruction);
+      const Cycle issued = wave.now() - timing.issue;
+      if (details) listed.push_back({issued - start, issued - earliest, timing.issue});
       if (timing.unit != Unit::None) busy[static_cast<unsigned>(timing.unit)] += frequency * timing.busy;
     }
     latency += frequency * static_cast<double>(wave.now() - start);
+    if (details) details->push_back({frequency, wave.now() - start, std::move(listed)});
   }
   const double per_wave = std::max(std::ranges::max(busy), latency / std::max(waves, 1U));
   return {static_cast<uint64_t>(std::llround(latency)),

@@ -40,9 +40,11 @@ struct Statistics {
 
 /// The columns of `--emit=stats` that hold numbers, under RADV's names.
 struct StatisticsColumn {
-  std::string_view name;
+  const char* name;
   uint64_t Statistics::* value;
+  const char* description;
 };
+/// The library's users know a statistic by its position, so a new one goes at the end.
 std::span<const StatisticsColumn> statistics_columns();
 
 /// Finds the highest register demand of the first program that it sees between spilling and register allocation.

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "compiler/ir/names.h"
+#include "compiler/nir/module.h"
 #include "compiler/support/arithmetic.h"
 #include "compiler/support/spelling.h"
 #include "compiler/syntax/export_targets.h"
@@ -247,6 +248,9 @@ public:
           add(Operand(result));
       }
     }
+    if (const nir::Module* module = nir::module_of(program))
+      for (const nir::Shader& shader : module->shaders)
+        add_names(shader);
     std::ranges::sort(temporaries_);
   }
 
@@ -265,6 +269,13 @@ public:
   }
 
 private:
+  /// Selection keeps the names of values, but not their numbers.
+  void add_names(const nir::Shader& shader) {
+    for (const nir::Instruction* value : shader.body)
+      if (const std::string_view name = shader.name_of(*value); !name.empty())
+        temporaries_.push_back(fmt::format("%{}", name));
+  }
+
   void add(Operand value) {
     if (value.is_temp()) temporaries_.push_back(spell(program_, value.temp()));
     if (value.has_reg()) registers_.add(value.range());

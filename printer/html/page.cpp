@@ -6,11 +6,8 @@
 #include "compiler/analysis/liveness.h"
 #include "compiler/analysis/register_budget.h"
 #include "compiler/analysis/resources.h"
-#include "compiler/ir/names.h"
-#include "compiler/syntax/keywords.h"
 #include "compiler/verify/verify.h"
 #include "printer/asm_printer.h"
-#include "printer/ir_printer.h"
 
 namespace aco {
 namespace {
@@ -38,37 +35,6 @@ void fill_template(std::string& text, std::string_view data) {
     rest.remove_prefix(end + 2);
   }
   text += rest;
-}
-
-/// Without the spaces that Mesa's syntax puts before classes.
-std::string compact_text(const Program& program, const Instruction& instruction) {
-  std::string text;
-  print_instruction(text, program, instruction);
-  text.erase(std::unique(text.begin(), text.end(), [](char a, char b) { return a == ' ' && b == ' '; }), text.end());
-  if (text.starts_with(' ')) text.erase(0, 1);
-  return text;
-}
-
-void write_edges(JsonWriter& json, std::string_view name, const BlockList& predecessors) {
-  json.key(name).open('[');
-  for (const BlockId predecessor : predecessors)
-    json.value(predecessor.index());
-  json.close(']');
-}
-
-void write_blocks(JsonWriter& json, const Program& program) {
-  json.break_line().key("blocks").open('[');
-  for (const Block& block : program.blocks) {
-    json.open('{').key("name").value(spell(block));
-    json.key("size").value(static_cast<int64_t>(block.instructions.size())).key("kinds").open('[');
-    for (unsigned kind = 0; kind < std::size(keywords::block_kinds); ++kind)
-      if (block.is(static_cast<BlockKind>(kind))) json.value(keywords::block_kinds[kind]);
-    json.close(']');
-    write_edges(json, "logical", block.logical_preds);
-    write_edges(json, "linear", block.linear_preds);
-    json.close('}');
-  }
-  json.close(']');
 }
 
 using Bank = int32_t RegisterDemand::*;
@@ -140,28 +106,24 @@ void write_assembly(JsonWriter& json, const Program& program) {
 
 void HtmlPage::add_stage(const Program& program, std::string_view summary, bool is_chosen) {
   renames_.observe(program);
-  stages_.break_line().open('{').key("name").value(program.last_pass).key("summary").value(summary);
-  stages_.key("chosen").value(is_chosen ? 1 : 0);
-  write_blocks(stages_, program);
-  write_instructions(program);
-  if (program.form <= Form::Allocated) write_demand(stages_, program);
+  stages_.break_line().open('{').key("name").value(program.last_pass.empty() ? "start" : program.last_pass);
+  stages_.key("summary").value(summary).key("chosen").value(is_chosen ? 1 : 0);
+  write_lines(write_blocks(stages_, program));
+  if (program.form != Form::Input && program.form <= Form::Allocated) write_demand(stages_, program);
   stages_.close('}');
 }
 
-void HtmlPage::write_instructions(const Program& program) {
+void HtmlPage::write_lines(std::vector<PageLine> lines) {
   std::vector<KnownText> texts;
   std::vector<uint32_t> origins;
   stages_.break_line().key("texts").open('[');
-  for (const Block& block : program.blocks) {
-    for (const Instruction* instruction : block.instructions) {
-      std::string text = compact_text(program, *instruction);
-      const auto known = std::ranges::lower_bound(known_texts_, text, {}, &KnownText::text);
-      const bool is_new = known == known_texts_.end() || known->text != text;
-      if (is_new) texts_.break_line().value(text);
-      texts.push_back({std::move(text), is_new ? text_count_++ : known->number});
-      stages_.value(texts.back().number);
-      origins.push_back(instruction->line());
-    }
+  for (auto& [text, origin] : lines) {
+    const auto known = std::ranges::lower_bound(known_texts_, text, {}, &KnownText::text);
+    const bool is_new = known == known_texts_.end() || known->text != text;
+    if (is_new) texts_.break_line().value(text);
+    texts.push_back({std::move(text), is_new ? text_count_++ : known->number});
+    stages_.value(texts.back().number);
+    origins.push_back(origin);
   }
   stages_.close(']').break_line().key("origins").array(origins);
   std::ranges::stable_sort(texts, {}, &KnownText::text);

@@ -8,6 +8,7 @@
 
 #include "compiler/ir/program.h"
 #include "printer/html/json.h"
+#include "printer/html/listing.h"
 #include "printer/html/renames.h"
 
 namespace aco {
@@ -32,7 +33,7 @@ public:
   void print(std::string& text, const Program& program, const PageSubject& subject);
 
 private:
-  void write_instructions(const Program& program);
+  void write_lines(std::vector<PageLine> lines);
 
   JsonWriter stages_;
   Renames renames_;

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "compiler/ir/opcode_set.h"
+#include "compiler/nir/module.h"
 
 namespace aco {
 namespace {
@@ -17,6 +18,17 @@ void for_each_instruction(Program& program, Visit visit) {
   for (Block& block : program.blocks)
     for (Instruction* instruction : block.instructions)
       visit(*instruction);
+}
+
+/// Takes a subtraction in NIR for one more operation that commutes.
+void commute_nir(Program& program, PassContext& context) {
+  for (const nir::Shader& shader : nir::shaders_of(program)) {
+    for (const nir::Instruction* instruction : shader.body) {
+      const bool commutes = instruction->has(nir::Property::Commutes) || instruction->is(nir::Op::isub);
+      if (commutes && context.allow_rewrite("swap-sources", instruction->location()))
+        std::swap(instruction->sources[0], instruction->sources[1]);
+    }
+  }
 }
 
 /// Takes every literal for one that fits 16 bits.
@@ -157,6 +169,7 @@ void drop_waits(Program& program, PassContext& context) {
 
 std::vector<Pass> faulty_passes() {
   return {
+      make_added_pass("commute-nir", commute_nir, *find_pass(Point::before_isel().last_pass()), "Commute subtractions"),
       make_added_pass("short-literal", shorten_literals, *find_pass("isel"), "Cut literals to 16 bits"),
       make_added_pass("commute", commute, *find_pass("isel"), "Make many good rewrites and one bad one"),
       make_added_pass("forward-copy", forward_copies, *find_pass("lower-phis"), "Give scalars to vector operands"),

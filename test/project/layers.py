@@ -19,6 +19,7 @@ from pathlib import Path
 
 PASS_FOLDERS = ["compiler/isel", "compiler/opt", "compiler/wave", "compiler/sched", "compiler/ra", "compiler/hw"]
 LAYERS = [
+    ["include"],
     ["compiler/support"],
     ["compiler/target"],
     ["compiler/ir"],

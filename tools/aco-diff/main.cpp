@@ -44,6 +44,7 @@ std::optional<DiffRequest> read_request(int argc, const char* const* argv, Conso
   parser.section("Input");
   parser.add("--shader=N|REGEX", typed.shader, "Only shader N, from 0, or those whose --list-shaders line matches");
   parser.add("--split-input-file", request.splits_file, "Compare one file's parts, between '; -----' lines, in pairs");
+  parser.add("--nir", request.includes_nir, "In one log, also compare our selection for the NIR with the next dump");
   parser.add("--gfx=GPU", typed.gfx, "A level (gfx10.3), LLVM name (gfx1030) or chip (navi21)");
   parser.add("--wave=32|64", typed.wave, "Default: the headers, else what the lane masks show, else 64");
   parser.section("Execution");
@@ -62,6 +63,8 @@ std::optional<DiffRequest> read_request(int argc, const char* const* argv, Conso
     console.fail(ExitStatus::BadUsage, "give one file or two, not {}", request.files.size());
   if (request.splits_file && request.files.size() > 1)
     console.fail(ExitStatus::BadUsage, "--split-input-file compares the parts of one file");
+  if (request.includes_nir && (request.files.size() > 1 || request.splits_file))
+    console.fail(ExitStatus::BadUsage, "--nir compares the dumps of one log");
   if (typed.shader) request.filter = to_shader_filter(*typed.shader, console);
   if (typed.wave) request.wave_size = to_wave_size(*typed.wave, console);
   if (typed.gfx) request.chip = to_chip(*typed.gfx, request.wave_size, console);

@@ -1,9 +1,11 @@
 #include "tools/aco-run/configure.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <utility>
 
 #include "compiler/support/spelling.h"
+#include "driver/diagnostic_printer.h"
 #include "parser/directives.h"
 #include "tools/common/flag_values.h"
 
@@ -22,6 +24,7 @@ public:
     choose_passes();
     if (!console_.has_failed()) choose_output();
     choose_observers();
+    read_environment();
     choose_bisection();
     choose_reproducers();
     if (line_.print_liveness && !console_.has_failed()) choose_liveness();
@@ -184,6 +187,15 @@ private:
     batch_.page_passes = match_passes("--html-passes", line_.html_passes);
     if (!line_.html_passes.empty() && line_.emit != "html") reject("--html-passes needs --emit=html");
     batch_.times_passes = line_.time_passes;
+  }
+
+  void read_environment() {
+    const char* list = std::getenv("ACO_DEBUG");
+    Diagnostics unknown_names;
+    batch_.debug = read_debug_options(list ? list : "", unknown_names);
+    apply_debug_options(batch_.debug, batch_.options);
+    for (const Diagnostic& warning : unknown_names.messages())
+      Console::show(format_message(console_.tool(), warning.severity, warning.message, console_.has_colour()));
   }
 
   void choose_bisection() {

@@ -5,14 +5,18 @@
 namespace aco {
 namespace {
 
-constexpr const char* introduction = R"(Compiles ACO IR and RADV logs for AMD GPUs, from any stage to any later one.
+constexpr const char* introduction =
+    R"(Compiles NIR, ACO IR and RADV logs for AMD GPUs, from any stage to any later one.
 
 Usage: aco-run [FLAGS] FILE...
 
-A FILE is IR, or a log with any number of shaders; '-' is standard input.
+A FILE is NIR, a shader part, IR, or a log with any number of shaders; '-' is standard input.
 )";
 
 constexpr const char* conclusion = R"(
+ACO_DEBUG in the environment lists any of validateir, validatera, novn, noopt, nosched, nosched-ilp, nosched-vopd,
+perfinfo, liveinfo and perfwarn.
+
 Examples:
   aco-run --gfx=navi21 radv.log
   aco-run --gfx=navi21 --start-after=ra --emit=stats radv.log

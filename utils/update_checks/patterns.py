@@ -11,6 +11,7 @@ HEADING = re.compile(r"; (gfx=\S+) shader=(\d+)(?: file=.*)?")
 BOILERPLATE = re.compile(r"\.(?:version|gfx|wave|after|workgroup|wgp|text|globl|p2align|type|fill)\b|ACO shader stage:")
 TEMPORARY = r"%[1-9][0-9]*(?![\w.])"
 DEFINITION = re.compile(r"(?:^|:: )([^=]*) = (\w+)")
+NIR_DEFINITION = re.compile(rf"(?:(?:div|con) +)?[\dx]+ +({TEMPORARY}) = (?:\(\w+\)|@)?(\w+)")
 # What FileCheck would take for syntax, and the ends of the words that lit and --verify-diagnostics look for.
 SPECIAL = (
     r"\{(?=\{|%|$)|(?<=\{)\{|\[(?=\[|%)|(?<=\[)\["
@@ -40,6 +41,8 @@ def variable_names(lines: list[str]) -> dict[str, str]:
     """Names each temporary for the opcode that defines it, so that a new instruction renames few others."""
     stems: dict[str, str] = {}
     for line in lines:
+        if value := NIR_DEFINITION.match(line):
+            stems.setdefault(value[1], re.sub(r"^load_|_amd$", "", value[2]).upper())
         for results, opcode in DEFINITION.findall(line):
             stem = re.sub(r"^[vsp]_|(_[biuf]\d+)+$", "", opcode).upper().replace("PARALLELCOPY", "COPY")
             for temporary, scc in re.findall(rf"({TEMPORARY})(:scc)?", results):

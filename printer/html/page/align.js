@@ -4,8 +4,8 @@
 // pairs is kept, and the gaps between them are matched again with a looser key. That takes n log n steps.
 
 const KEYS = [
-  (line, ir) => `${line.origin} ${opcodeOf(ir)} ${/%\w+/.exec(ir) ?? ir}`,
-  (line, ir) => `${line.origin} ${opcodeOf(ir)}`,
+  (line, ir) => `${line.origin} ${opcodeOf(ir, line.scope)} ${/%\w+/.exec(ir) ?? ir}`,
+  (line, ir) => `${line.origin} ${opcodeOf(ir, line.scope)}`,
   (line) => line.origin,
 ];
 
@@ -63,6 +63,8 @@ function matchLines(left, right) {
 /** How a cell differs from the one on its left. Only IR and IR can be compared word for word. */
 function markOf(before, line, left, right, moved) {
   if (!before && !line) return "";
+  // Selection replaces every line, so marks would say nothing.
+  if (left.stage?.isNir && !right.stage.isNir) return "";
   if (moved.has(line ?? before)) return line ? "moved" : "moved-away";
   if (!before) return line.origin || right instanceof StageColumn ? "added" : "";
   if (!line) return left instanceof SourceColumn || before.label && right instanceof AssemblyColumn ? "" : "removed";

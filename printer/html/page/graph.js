@@ -28,7 +28,7 @@ function layOutGraph(blocks, cfg) {
   for (const { from, to } of edges) from.isUsed = to.isUsed = true;
   const nodes = all.filter((node) => node.isUsed);
 
-  const layers = [];
+  const layers = nodes.length ? [] : [[]];
   for (const node of nodes) {
     for (const from of node.block[cfg]) if (from < node.index) node.layer = Math.max(node.layer, all[from].layer + 1);
     // What follows a loop stands below all of it.
@@ -87,7 +87,7 @@ class Graph {
     const hasMoved = stage !== this.stage || current !== this.current;
     if (stage !== this.stage) this.layout = layOutGraph(stage.blocks, this.cfg);
     Object.assign(this, { stage, current, lit });
-    this.node.previousElementSibling.lastChild.textContent = `after ${stage.name}`;
+    this.node.previousElementSibling.lastChild.textContent = stage.name === "start" ? "" : `after ${stage.name}`;
     this.draw();
     const { x, y } = this.layout.all[current] ?? {};
     const { scrollLeft, scrollTop, clientWidth, clientHeight } = this.node;

@@ -68,6 +68,7 @@ function refresh() {
   if (!isOn("panels")) return;
 
   const block = nearCursor(column instanceof SourceColumn ? column.stage : column, "block");
+  document.body.classList.toggle("nir", Boolean(column.stage.isNir));
   for (const graph of graphs) graph.show(column.stage, block, new Set(litLines.map((line) => line.block)));
   const stage = plottedStage();
   for (const plot of plots) plot.show(stage, nearCursor(stage, "number"));
@@ -92,7 +93,8 @@ function light(highlight) {
 }
 
 function highlightFor(token, line) {
-  if (token?.value) return new ValueHighlight(token.value, data.families, grid.columns);
+  const scope = line ? line.scope || 0 : ANY_SCOPE;
+  if (token?.value) return new ValueHighlight(token.value, scope, data.families, grid.columns);
   if (token?.register) return new RegisterHighlight(token.text);
   return line?.origin ? new LineHighlight(line.origin) : null;
 }

@@ -1,6 +1,8 @@
 // What is lit: a value, a register, an input line or a piece of text. Each tells which lines it touches, and how a
 // token of such a line is to look.
 
+const ANY_SCOPE = -1;
+
 class Highlight {
   /** The input lines whose instructions are marked as its kin. */
   origins = new Set();
@@ -18,9 +20,12 @@ class LineHighlight extends Highlight {
 }
 
 class ValueHighlight extends Highlight {
-  constructor(name, families, columns) {
+  /** A number means one value only within its `scope`. A name is kept by selection. */
+  constructor(name, scope, families, columns) {
     super();
-    const family = families.find((names) => names.includes(name)) ?? [name];
+    const isNumber = /^%\d+$/.test(name);
+    this.isInScope = (line) => !isNumber || scope === ANY_SCOPE || (line.scope || 0) === scope;
+    const family = (!(isNumber && scope > 0) && families.find((names) => names.includes(name))) || [name];
     const others = family.filter((other) => other !== name);
     this.name = name;
     this.names = new Set(family);
@@ -38,6 +43,7 @@ class ValueHighlight extends Highlight {
 
   /** The pattern is quick, but also matches in comments. */
   touches(line) {
+    if (!this.isInScope(line)) return false;
     if (line.ir) return this.pattern.test(line.ir);
     return this.pattern.test(line.text) && tokensOf(line).some((token) => this.names.has(token.value));
   }

@@ -1,1 +1,2 @@
 autocmd BufNewFile,BufRead *.aco setfiletype aco
+autocmd BufNewFile,BufRead *.nir setfiletype nir

@@ -39,26 +39,12 @@ if empty(s:tables)
 endif
 
 syntax region acoBlockComment start="/\*" end="\*/" contains=acoLabel oneline
-syntax match acoComment "\%(;\|//\).*" contains=acoTestCommand,acoCheck,acoExpectation,@Spell
-syntax match acoSeparator "^\s*\%(;\|//\) -----\s*$"
-syntax match acoTestCommand "\<\%(RUN\|\%(RE\)\=DEFINE\|REQUIRES\|UNSUPPORTED\|XFAIL\):" contained
-syntax match acoCheck "\%(\%(;\|//\)\s*\)\@<=\%(RUN:\|\%(RE\)\=DEFINE:\|REQUIRES:\|UNSUPPORTED:\|XFAIL:\)\@!\u[A-Z0-9_-]*\%({LITERAL}\)\=:"
-      \ contained nextgroup=acoCheckText
-syntax match acoExpectation "expected-\%(error\|warning\|note\)\%(-re\)\=\%(@[-+]\=\w\+\)\=" contained nextgroup=acoCheckText
-syntax match acoCheckText ".\+" contained contains=acoCheckPattern,acoCheckVariable
-syntax match acoCheckPattern "{{.\{-}}}}\@!" contained
-syntax match acoCheckVariable "\[\[.\{-}\]\]\]\@!" contained
+runtime syntax/shared/aco-tests.vim
 
 highlight default link acoBlockComment Comment
-highlight default link acoCheck PreProc
-highlight default link acoCheckPattern SpecialComment
-highlight default link acoCheckText Comment
-highlight default link acoCheckVariable Identifier
 highlight default link acoClass Type
-highlight default link acoComment Comment
 highlight default link acoControl Conditional
 highlight default link acoDirective PreProc
-highlight default link acoExpectation PreProc
 highlight default link acoFlag StorageClass
 highlight default link acoLabel Label
 highlight default link acoModifier StorageClass
@@ -66,9 +52,7 @@ highlight default link acoNumber Number
 highlight default link acoOpcode Statement
 highlight default link acoPseudo Macro
 highlight default link acoRegister Special
-highlight default link acoSeparator Title
 highlight default link acoTemporary Identifier
-highlight default link acoTestCommand PreProc
 highlight default link acoTitle Title
 highlight default link acoUndefined Constant
 
