@@ -6,6 +6,7 @@
 #include "driver/bisection.h"
 #include "driver/destination.h"
 #include "driver/execution_check.h"
+#include "driver/joining.h"
 #include "driver/page_observer.h"
 #include "driver/parallel.h"
 #include "driver/progress.h"
@@ -32,6 +33,7 @@ Inventory take_inventory(std::span<const Source> sources, const Batch& batch, Co
 /// What a worker hands back. The program itself is freed by then.
 struct Outcome {
   Diagnostics diagnostics;
+  std::vector<Diagnostics> diagnostics_of_parts;
   bool lacks_gpu = false;
   bool has_doubt = false;
   /// Null if the job failed.
@@ -49,7 +51,8 @@ public:
         format_(*batch.format),
         inventory_(inventory),
         console_(console),
-        jobs_(plan_jobs(inventory.shaders, batch.gpus, batch.options)),
+        jobs_(batch.joins ? plan_joined_jobs(inventory.shaders, batch.splits_files, batch.gpus, batch.options)
+                          : plan_jobs(inventory.shaders, batch.gpus, batch.options)),
         reporter_(inventory.parts, batch.checks_expectations, console),
         destination_(batch.output_path, format_, console) {}
 
@@ -62,7 +65,7 @@ public:
         jobs_.size(), batch_.threads, [&](Compiler& compiler, size_t i) { return work(compiler, jobs_[i]); },
         [&](size_t i, const Outcome& outcome) {
           progress.hide();
-          is_complete = deliver(*jobs_[i].shader, outcome);
+          is_complete = deliver(jobs_[i], outcome);
           if (is_complete) progress.advance(!outcome.chip);
           return is_complete;
         });
@@ -83,8 +86,33 @@ private:
 
   Outcome work(Compiler& compiler, const Job& job) const {
     Outcome outcome;
-    const Source& source = inventory_.source_of(*job.shader);
-    const std::string subject = jobs_.size() > 1 ? label_of(*job.shader) : "";
+    Options options = batch_.options;
+    options.chip = job.chip;
+    const auto compile_one = [&](const Shader& shader, const Options& own) {
+      return compile(compiler, shader, own, outcome);
+    };
+    Result result;
+    if (job.parts.empty()) {
+      result = compile_one(*job.shader, options);
+    } else {
+      JoinedResult joined = compile_and_join(job.parts, options, compile_one, compiler.scratch());
+      result = std::move(joined.whole);
+      outcome.diagnostics_of_parts = std::move(joined.diagnostics);
+    }
+    if (result.program) {
+      outcome.chip = &result.program->target.chip();
+      format_.append(outcome.content, result, compiler.scratch());
+      if (batch_.execution) outcome.has_doubt |= !batch_.execution->run(result, outcome.content);
+    }
+    outcome.diagnostics = std::move(result.diagnostics);
+    outcome.lacks_gpu = result.lacks_gpu;
+    return outcome;
+  }
+
+  /// With the observers that the batch asks for.
+  Result compile(Compiler& compiler, const Shader& shader, Options options, Outcome& outcome) const {
+    const Source& source = inventory_.source_of(shader);
+    const std::string subject = jobs_.size() > 1 || batch_.joins ? label_of(shader) : "";
     PrintingObserver printer(batch_.printing, subject, outcome.printouts);
     ExecutingObserver executor(batch_.executes_each_pass);
     executor.compare_with_log(job.shader->text);
@@ -96,8 +124,6 @@ private:
     if (batch_.checks_execution) observers.push_back(&executor);
     if (!batch_.printing.is_empty()) observers.push_back(&printer);
 
-    Options options = batch_.options;
-    options.chip = job.chip;
     const uint64_t limit = batch_.rewrite_limit.value_or(RewriteCounter::no_limit);
     RewriteCounter counter(limit);
     if (batch_.rewrite_limit) options.gate = &counter;
@@ -110,28 +136,35 @@ private:
     if (batch_.times_passes) observers.push_back(&outcome.times);
     std::optional<FailureWatch> watch;
     if (batch_.reproducers)
-      watch.emplace(*batch_.reproducers, source, job.shader->text, options, batch_.rewrite_limit, outcome.printouts,
+      watch.emplace(*batch_.reproducers, source, shader.text, options, batch_.rewrite_limit, outcome.printouts,
                     console_.has_colour());
 
-    Result result = compiler.compile(job.shader->text, options, observers);
+    Result result = compiler.compile(shader.text, options, observers);
     if (watch) watch->finish(result);
     const emulator::Verdict verdict = executor.judge(result.diagnostics);
-    if (watch) outcome.reproducer = watch->reproducer(executor.culprit());
-    if (result.program && verdict != emulator::Verdict::Different) {
-      outcome.chip = &result.program->target.chip();
-      format_.append(outcome.content, result, compiler.scratch());
-      if (format_.kind == OutputKind::Page)
-        page.print(outcome.content, *result.program, inventory_.source_of(*job.shader), *job.shader, options);
-      if (batch_.execution) outcome.has_doubt = !batch_.execution->run(result, outcome.content);
-    }
-    outcome.diagnostics = std::move(result.diagnostics);
-    outcome.lacks_gpu = result.lacks_gpu;
+    if (watch && !outcome.reproducer) outcome.reproducer = watch->reproducer(executor.culprit());
+    if (verdict == emulator::Verdict::Different) result.program.reset();
+    if (result.program && format_.kind == OutputKind::Page)
+      page.print(outcome.content, *result.program, source, shader, options);
     outcome.has_doubt |= verdict == emulator::Verdict::CannotTell;
-    return outcome;
+    return result;
+  }
+
+  void report(const Job& job, const Outcome& outcome) {
+    for (size_t i = 0; i < job.parts.size(); ++i)
+      reporter_.report(*job.shader, job.parts[i].part, outcome.diagnostics_of_parts[i]);
+    if (job.parts.empty() || job.parts.front().part == job.parts.back().part)
+      return reporter_.report(*job.shader, outcome.diagnostics);
+    // A joined program does not know which file each of its lines is in.
+    Diagnostics placeless;
+    for (const Diagnostic& message : outcome.diagnostics.messages())
+      placeless.add({.severity = message.severity, .message = message.message});
+    reporter_.report(*job.shader, placeless);
   }
 
   /// Returns whether it is worth going on.
-  bool deliver(const Shader& shader, const Outcome& outcome) {
+  bool deliver(const Job& job, const Outcome& outcome) {
+    const Shader& shader = *job.shader;
     Console::show(outcome.printouts);
     times_.add(outcome.times);
     if (outcome.lacks_gpu) {
@@ -139,7 +172,7 @@ private:
                     inventory_.source_of(shader).name);
       return false;
     }
-    reporter_.report(shader, outcome.diagnostics);
+    report(job, outcome);
     if (outcome.reproducer && reproducers_++ < max_reproducers) {
       DiagnosticPrinter printer(inventory_.source_of(shader), console_.has_colour());
       Console::show(printer.format(outcome.reproducer->save(*batch_.reproducers)));

@@ -18,6 +18,8 @@ struct Batch {
   /// "-" is standard input.
   std::vector<std::string> files;
   bool splits_files = false;
+  /// The shaders of each piece of a split file, or else all, are the parts of one program.
+  bool joins = false;
   ShaderFilter filter;
   GpuChoice gpus;
   Options options;

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "compiler/part/description.h"
 #include "compiler/pipeline/statistics.h"
 #include "compiler/verify/verify.h"
 #include "driver/entry.h"
@@ -18,6 +19,18 @@ constexpr unsigned default_wave_size = 64;
 
 unsigned choose_wave_size(const Header& header, const Options& options) {
   return options.wave_size.value_or(header.wave_size.value_or(default_wave_size));
+}
+
+/// A part runs in its main shader's wave, so it has that shader's stage and modes unless it says otherwise.
+void adapt_part(ShaderInfo& part, const ShaderInfo& main, const Header& header) {
+  // A ray-tracing shader is called from a compute shader.
+  if (!header.has_stage && !main.software_stages.has(SoftwareStage::RayTracing)) {
+    part.software_stages = main.software_stages;
+    part.hardware_stage = main.hardware_stage;
+  }
+  if (!header.has_float_mode) part.float_mode = main.float_mode;
+  if (!part.workgroup_size()) std::ranges::copy(main.workgroup, part.workgroup);
+  part.wgp_mode |= main.wgp_mode;
 }
 
 /// The steps of compiling one shader. Each reports its own errors.
@@ -50,6 +63,9 @@ public:
     program->last_pass = origin.last_pass();
     program->info.max_sgprs = options_.max_sgprs.value_or(program->info.max_sgprs);
     program->info.max_vgprs = options_.max_vgprs.value_or(program->info.max_vgprs);
+    program->info.is_later_part |= options_.follows_part;
+    if (options_.main_shader && part::description_of(*program))
+      adapt_part(program->info, *options_.main_shader, entry->header);
 
     if (!verify_input(*program, *entry)) return std::nullopt;
     if (options_.verify_each && entry->point >= Point::before_emit() && !verify_final_input(*program))
@@ -61,7 +77,8 @@ public:
     if (!run_observed(*program, selected_, observers)) return std::nullopt;
     result_.demand_before_scheduling = demand_.demand();
     // A run that resumes from this program must not catch up on a disabled pass.
-    if (!options_.pass_limit) program->last_pass = options_.passes.stop.last_pass();
+    if (!options_.pass_limit && program->form == options_.passes.stop.form())
+      program->last_pass = options_.passes.stop.last_pass();
     return program;
   }
 

@@ -19,6 +19,10 @@ struct Options {
   std::optional<unsigned> wave_size;
   std::optional<uint16_t> max_sgprs;
   std::optional<uint16_t> max_vgprs;
+  /// Another part runs first in the same wave, as if the input said `.later_part`.
+  bool follows_part = false;
+  /// What the description of a part leaves unsaid is taken from here.
+  const ShaderInfo* main_shader = nullptr;
   PassSelection passes;
   /// The input is verified in any case. This verifies the result of every pass, too.
   bool verify_each = false;

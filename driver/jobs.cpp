@@ -61,4 +61,19 @@ std::vector<Job> plan_jobs(std::span<const Shader> shaders, const GpuChoice& gpu
   return jobs;
 }
 
+std::vector<Job> plan_joined_jobs(std::span<const Shader> shaders, bool is_split, const GpuChoice& gpus,
+                                  const Options& options) {
+  std::vector<Job> jobs;
+  while (!shaders.empty()) {
+    const auto is_apart = [&](const Shader& shader) { return is_split && shader.part != shaders.front().part; };
+    const std::span<const Shader> parts(shaders.begin(), std::ranges::find_if(shaders, is_apart));
+    const Shader& narrowest =
+        *std::ranges::min_element(parts, {}, [&](const Shader& shader) { return wave_size_of(shader.text, options); });
+    for (const Chip* chip : chips_for(narrowest, gpus, options))
+      jobs.push_back({&parts.front(), chip, parts});
+    shaders = shaders.subspan(parts.size());
+  }
+  return jobs;
+}
+
 }  // namespace aco

@@ -57,9 +57,14 @@ struct GpuChoice {
 struct Job {
   const Shader* shader;
   const Chip* chip;
+  /// If it joins parts: all of them. `shader` is the first.
+  std::span<const Shader> parts;
 };
 
 /// The jobs of one shader are neighbours.
 std::vector<Job> plan_jobs(std::span<const Shader> shaders, const GpuChoice& gpus, const Options& options);
+/// Jobs that each join all the shaders, or with `is_split` those of one piece of a file.
+std::vector<Job> plan_joined_jobs(std::span<const Shader> shaders, bool is_split, const GpuChoice& gpus,
+                                  const Options& options);
 
 }  // namespace aco

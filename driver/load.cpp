@@ -4,6 +4,7 @@
 #include "emulator/inputs.h"
 #include "parser/disassembly.h"
 #include "parser/nir/nir_parser.h"
+#include "parser/part_parser.h"
 
 namespace aco {
 namespace {
@@ -28,7 +29,7 @@ Header read_input_header(const ShaderText& shader, const Dump& input, Diagnostic
 }  // namespace
 
 bool is_input(const Dump& dump) {
-  return dump.kind == DumpKind::Nir || (dump.kind == DumpKind::Bare && is_nir(dump.excerpt));
+  return dump.kind == DumpKind::Nir || (dump.kind == DumpKind::Bare && (is_part(dump.excerpt) || is_nir(dump.excerpt)));
 }
 
 Header load_header(const ShaderText& shader, const Dump& dump, const Chip* chip, Diagnostics& diagnostics) {
@@ -48,6 +49,7 @@ Header load_header(const ShaderText& shader, const Dump& dump, const Chip* chip,
 
 std::optional<Program> load_program(const ShaderText& shader, const Dump& dump, Target target, Form form,
                                     Diagnostics& diagnostics) {
+  if (form == Form::Input && is_part(dump.excerpt)) return parse_part(dump.excerpt, target, diagnostics);
   if (form == Form::Input) return parse_nir(shader, target, diagnostics);
   if (!dump.is_machine_code()) return parse_program(shader, dump, target, form, diagnostics);
   const unsigned earlier_errors = diagnostics.error_count();

@@ -35,7 +35,7 @@ Reporter::Reporter(std::span<const Part> parts, bool checks_expectations, Consol
     deliver(part, parts[part].diagnostics.messages());
 }
 
-void Reporter::report(const Shader& shader, const Diagnostics& diagnostics) {
+void Reporter::report(const Shader& shader, size_t part, const Diagnostics& diagnostics) {
   if (current_shader_ != &shader) already_said_ = {};
   current_shader_ = &shader;
 
@@ -44,7 +44,7 @@ void Reporter::report(const Shader& shader, const Diagnostics& diagnostics) {
     const std::span<const Diagnostic> group = take_group(rest);
     if (already_said_.insert(identity_of(group)).second) news.insert(news.end(), group.begin(), group.end());
   }
-  deliver(shader.part, news);
+  deliver(part, news);
 }
 
 void Reporter::finish() {

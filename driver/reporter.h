@@ -19,7 +19,9 @@ public:
   Reporter(std::span<const Part> parts, bool checks_expectations, Console& console);
 
   /// What an earlier job has said about the same shader, on another GPU, is not repeated.
-  void report(const Shader& shader, const Diagnostics& diagnostics);
+  void report(const Shader& shader, const Diagnostics& diagnostics) { report(shader, shader.part, diagnostics); }
+  /// Likewise, about a shader in `part` that is joined to it.
+  void report(const Shader& shader, size_t part, const Diagnostics& diagnostics);
   /// Checks the expectations.
   void finish();
 

@@ -10,6 +10,7 @@
 #include "compiler/syntax/modifiers.h"
 #include "printer/directives.h"
 #include "printer/nir_printer.h"
+#include "printer/part_printer.h"
 
 namespace aco {
 namespace {
@@ -204,6 +205,7 @@ void print_instruction(std::string& text, const Program& program, const Instruct
 void print_program(std::string& text, const Program& program, const Commentator* commentator) {
   if (nir::module_of(program)) return print_nir(text, program);
   print_directives(text, program);
+  if (const part::Description* description = part::description_of(program)) return print_part(text, *description);
   if (commentator) commentator->comment_on_program(text);
   for (const Block& block : program.blocks)
     print_block(text, program, block, commentator);

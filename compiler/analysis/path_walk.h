@@ -37,7 +37,8 @@ private:
 
 /// Whether the instruction hands over to separately compiled code.
 inline bool leaves_part(const Instruction& instruction) {
-  return instruction.is(Opcode::s_setpc_b64) || instruction.is(Opcode::s_swappc_b64);
+  return instruction.is(Opcode::s_setpc_b64) || instruction.is(Opcode::s_swappc_b64) ||
+         instruction.is(Opcode::s_rfe_b64);
 }
 
 /// Whether execution runs off the block's end into separately compiled code.

@@ -87,6 +87,7 @@ ScalarSet RegisterLiveness::reads_of(const Instruction& instruction) const {
   case Opcode::s_setpc_b64:
     if (!ends_read_everything_) break;
     [[fallthrough]];
+  case Opcode::s_rfe_b64:
   case Opcode::s_swappc_b64:
   case Opcode::s_movrels_b32:
   case Opcode::s_movrels_b64:

@@ -4,6 +4,7 @@
 // and phis, and each family of operations has a folder. `stage` adds what the hardware's stage needs around the bodies.
 #include "compiler/isel/select.h"
 
+#include "compiler/isel/parts/parts.h"
 #include "compiler/isel/stage/stage.h"
 #include "compiler/nir/setup/prepare.h"
 
@@ -14,6 +15,8 @@ void select_instructions(Program& program, PassContext& context) {
     nir::prepare_for_selection(program, context);
     isel::Selector selector(program, *module, context);
     isel::select_stage(selector);
+  } else if (const part::Description* description = part::description_of(program)) {
+    isel::select_part(program, *description, context);
   }
   program.input.reset();
 }

@@ -1,5 +1,6 @@
 #include "compiler/pipeline/runner.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace aco {
@@ -36,7 +37,10 @@ bool run_passes(Program& program, std::span<const Pass* const> passes, PassConte
   const unsigned known_errors = context.diagnostics.error_count();
   const auto failed = [&] { return context.diagnostics.error_count() != known_errors; };
 
+  // Selection may write a shader part as machine code at once. The passes for the forms in between then have no work.
+  bool is_ahead = false;
   for (const Pass* pass : passes) {
+    if (is_ahead && pass->needs < program.form) continue;
     if (std::optional<std::string> obstacle = why_cannot_run(*pass, program.form)) {
       context.diagnostics.error({}, "{}", *obstacle);
       return false;
@@ -47,8 +51,10 @@ bool run_passes(Program& program, std::span<const Pass* const> passes, PassConte
     if (pass->applies_to(program.target.chip())) pass->run(program, context);
     context.scratch.reset();
     if (failed()) return false;
-    program.form = pass->leaves;
-    program.last_pass = (pass->follows ? pass->follows : pass)->name;
+    is_ahead = program.form > pass->leaves;
+    if (!is_ahead) program.form = pass->leaves;
+    const Pass* last = is_ahead ? &*std::ranges::find(all_passes(), program.form, &Pass::leaves) : pass;
+    program.last_pass = (last->follows ? last->follows : last)->name;
 
     for (size_t i = observers.size(); i-- > 0;) {
       observers[i]->after(*pass, program, context);

@@ -41,7 +41,7 @@ bool add_debt(Debts& debts, const Debt& debt) {
 
 bool leaves_part(const Instruction& instruction) {
   return instruction.is(Opcode::s_setpc_b64) || instruction.is(Opcode::s_swappc_b64) ||
-         instruction.is(Opcode::p_end_with_regs);
+         instruction.is(Opcode::s_rfe_b64) || instruction.is(Opcode::p_end_with_regs);
 }
 
 /// Words the findings: one for each first instruction, however many others run into it.

@@ -5,6 +5,7 @@
 
 #include "compiler/verify/layers.h"
 #include "compiler/verify/nir.h"
+#include "compiler/verify/part.h"
 
 namespace aco {
 namespace {
@@ -29,6 +30,8 @@ void check_instructions(Reporter& reporter) {
 }  // namespace
 
 void verify_program(Program& program, PassContext& context, Author author) {
+  if (const part::Description* description = part::description_of(program))
+    return verify_part(program, *description, context.diagnostics);
   if (program.form == Form::Input) return verify_nir(program, context);
   Reporter reporter(program, author, context.diagnostics);
   const bool is_ssa = program.form <= Form::Allocated;
@@ -46,6 +49,7 @@ void verify_program(Program& program, PassContext& context, Author author) {
 }
 
 void verify_structure(Program& program, PassContext& context) {
+  if (part::description_of(program)) return;
   if (program.form == Form::Input) return verify_nir(program, context);
   Reporter reporter(program, Author::Other, context.diagnostics);
   if (!program.has_registers()) check_definitions(reporter, context.scratch);

@@ -24,6 +24,7 @@ LAYERS = [
     ["compiler/target"],
     ["compiler/ir"],
     ["compiler/nir"],
+    ["compiler/part"],
     ["compiler/analysis"],
     ["compiler/codec"],
     ["compiler/verify"],

@@ -26,6 +26,7 @@ public:
     choose_observers();
     read_environment();
     choose_bisection();
+    if (line_.join) choose_joining();
     choose_reproducers();
     if (line_.print_liveness && !console_.has_failed()) choose_liveness();
     if (line_.jobs) batch_.threads = to_thread_count(*line_.jobs, console_);
@@ -212,6 +213,13 @@ private:
     if (line_.output || line_.bench || line_.time_passes || line_.remarks || line_.verify_diagnostics ||
         !batch_.printing.is_empty() || line_.emit == "html")
       reject("--bisect prints only its finding; use --bisect-limit with the flags that write, print, time or expect");
+  }
+
+  void choose_joining() {
+    batch_.joins = true;
+    if (!batch_.options.passes.reaches_emit()) reject("--join joins machine code, so it needs every pass up to 'emit'");
+    if (batch_.bisects || line_.bench || line_.emit == "html")
+      reject("--join excludes --bisect, --bench and --emit=html, which follow one program");
   }
 
   void choose_reproducers() {

@@ -31,6 +31,7 @@ void declare_flags(const Tool& tool, FlagParser& parser, CommandLine& line) {
   parser.section("Input");
   parser.add("--shader=N|REGEX", line.shader, "Only shader N, from 0, or those whose --list-shaders line matches");
   parser.add("--split-input-file", line.split_input_file, "Compile the parts between '; -----' lines separately");
+  parser.add("--join", line.join, "Compile shader parts and a main shader, and make one program of them");
 
   parser.section("Target");
   parser.add("--gfx=GPU,...", line.gfx, "A level (gfx10.3), LLVM name (gfx1030), chip (navi21), or 'all' levels");

@@ -17,6 +17,7 @@ struct CommandLine {
   List files;
   Value shader;
   bool split_input_file = false;
+  bool join = false;
 
   List gfx;
   Value wave;

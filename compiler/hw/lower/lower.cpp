@@ -172,6 +172,8 @@ private:
   void hand_over(Instruction& instruction, const Block& block) {
     if (instruction.is(Opcode::p_end_with_regs)) endings_.fall_into_next_part();
     if (instruction.is(Opcode::p_jump_to_epilog)) endings_.jump_to_next_part();
+    // Ray-tracing shaders, which a compute shader starts, rely on its scratch.
+    uses_scratch_ |= program_.info.software_stages.has(SoftwareStage::Compute);
     provisional_.push_back({block.id, position(), position() + 1, false});
     rewriter_.append(instruction);
     if (instruction.is(Opcode::p_jump_to_epilog)) rewriter_.emit(Opcode::s_setpc_b64, {}, {instruction.operand(0)});

@@ -34,10 +34,17 @@ constexpr OpcodeSet indexed_moves = {s_movreld_b32, s_movreld_b64, s_movrels_b32
                                      v_movreld_b32, v_movrels_b32, v_swaprel_b32, v_movrelsd_b32, v_movrelsd_2_b32};
 
 /// Outside SOPP, the ALU instructions that matter for more than their listed registers.
-constexpr OpcodeSet unusual_alu =
-    indexed_moves | OpcodeSet{s_setpc_b64,      s_swappc_b64,      s_sendmsg_rtn_b32,        s_sendmsg_rtn_b64,
-                              s_waitcnt_expcnt, s_waitcnt_lgkmcnt, s_barrier_signal_isfirst, s_get_barrier_state,
-                              s_waitcnt_vmcnt,  s_waitcnt_vscnt};
+constexpr OpcodeSet unusual_alu = indexed_moves | OpcodeSet{s_setpc_b64,
+                                                            s_swappc_b64,
+                                                            s_sendmsg_rtn_b32,
+                                                            s_sendmsg_rtn_b64,
+                                                            s_waitcnt_expcnt,
+                                                            s_waitcnt_lgkmcnt,
+                                                            s_barrier_signal_isfirst,
+                                                            s_get_barrier_state,
+                                                            s_waitcnt_vmcnt,
+                                                            s_waitcnt_vscnt,
+                                                            s_rfe_b64};
 
 /// The common SOPP instructions that neither wait nor are waited for.
 constexpr OpcodeSet plain_control = {s_branch,        s_cbranch_scc0,   s_cbranch_scc1,

@@ -93,7 +93,8 @@ void ScratchStorage::set_up(const Setup& setup) {
   InstructionList code(arena_);
   Builder builder(program_, code);
   builder.set_line(entry.line);
-  const bool is_initialised = program_.target.has(Feature::PresetFlatScratch) || program_.info.follows_part() ||
+  const bool is_initialised = program_.target.has(Feature::PresetFlatScratch) ||
+                              program_.info.software_stages.has(SoftwareStage::RayTracing) ||
                               find_instruction(entry, p_init_scratch) != entry.instructions.end();
   if (uses_buffer_) {
     // With the wave's offset in the base, that needs no register, and far slots need no addition.
