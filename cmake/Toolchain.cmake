@@ -11,6 +11,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 if(ACO_ASSERTIONS)
   add_compile_options(-UNDEBUG -D_GLIBCXX_ASSERTIONS)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1") # The build for tests is made far more often than it is timed.
 endif()
 # The passes ask many small questions of other files, which only the linker can inline.
 if(ACO_LTO AND NOT ACO_ASSERTIONS)
@@ -23,7 +24,9 @@ endif()
 
 find_program(ACO_CCACHE ccache)
 if(ACO_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${ACO_CCACHE})
+  # Without these two, ccache passes over all that uses a precompiled header.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros ${ACO_CCACHE})
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fpch-preprocess>)
 endif()
 
 include(CheckLinkerFlag)
