@@ -77,7 +77,9 @@ Int normalised(double value, bool is_signed) {
 Int insert_byte(A a) {
   const unsigned first = a.u[1] % 4 * 8;
   const Rounding rounding = a.mode.round32;
-  const double whole = rounding == Rounding::NearestEven ? std::nearbyint(a.f[0]) : rounding == Rounding::Up ? std::ceil(a.f[0]) : std::floor(a.f[0]);
+  const double whole = rounding == Rounding::NearestEven ? std::nearbyint(a.f[0])
+                       : rounding == Rounding::Up        ? std::ceil(a.f[0])
+                                                         : std::floor(a.f[0]);
   return (a.n[2] & ~(Int{0xff} << first)) | saturated(whole, 8, false) << first;
 }
 

@@ -7,7 +7,8 @@
 # CHECK: {{^}}20000{{$}}
 
 # A high number takes no room.
-# RUN: echo '%%999999998 = fneg 1' | aco-run --gfx=gfx10.3 --stop-before=nir-tidy-flow - | FileCheck %s --check-prefix=HIGH
+# RUN: echo '%%999999998 = fneg 1' | aco-run --gfx=gfx10.3 --stop-before=nir-tidy-flow - \
+# RUN:   | FileCheck %s --check-prefix=HIGH
 # HIGH: %999999998 = fneg %999999999
 
 # Reading stops after 100 errors, of which 50 are shown.
