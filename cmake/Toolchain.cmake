@@ -19,7 +19,8 @@ if(ACO_LTO AND NOT ACO_ASSERTIONS)
   check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE)
 endif()
 if(ACO_WERROR)
-  add_compile_options(-Werror)
+  # At -O1, GCC 12 takes the contents of an empty std::optional for uninitialised.
+  add_compile_options(-Werror $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 endif()
 
 find_program(ACO_CCACHE ccache)

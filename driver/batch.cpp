@@ -115,7 +115,7 @@ private:
     const std::string subject = jobs_.size() > 1 || batch_.joins ? label_of(shader) : "";
     PrintingObserver printer(batch_.printing, subject, outcome.printouts);
     ExecutingObserver executor(batch_.executes_each_pass);
-    executor.compare_with_log(job.shader->text);
+    executor.compare_with_log(shader.text);
     PageObserver page(batch_.page_passes);
     DebugObserver debugger(batch_.debug, outcome.printouts);
     std::vector<PassObserver*> observers;

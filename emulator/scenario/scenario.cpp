@@ -8,6 +8,7 @@
 #include "compiler/support/arithmetic.h"
 #include "compiler/support/spelling.h"
 #include "compiler/syntax/export_targets.h"
+#include "emulator/inputs.h"
 #include "parser/directives.h"
 #include "parser/values.h"
 
