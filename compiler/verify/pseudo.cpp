@@ -49,7 +49,7 @@ public:
         mask_(sgpr.sized(reporter.program().lane_mask().dwords())) {}
 
   bool check_form() const {
-    constexpr std::string_view endings[] = {"exec-mask", "register allocation", "ssa-elim", "lower-hw"};
+    constexpr std::string_view endings[] = {"isel", "exec-mask", "register allocation", "ssa-elim", "lower-hw"};
     const Form last = last_form_of(instruction_.opcode());
     return reporter_.program().form <= last ||
            fail("{} cannot appear after {}", instruction_.name(), endings[static_cast<unsigned>(last)]);
