@@ -185,12 +185,6 @@ HardwareStage usual_hardware_stage(Flags<SoftwareStage, uint16_t> stages) {
   return stages.has_any({Vertex, TessEval}) ? HardwareStage::Vertex : HardwareStage::Compute;
 }
 
-bool radv_uses_wgp_mode(const ShaderInfo& info, Level level) {
-  if (info.hardware_stage == HardwareStage::Compute || info.hardware_stage == HardwareStage::Hull) return true;
-  if (level == Level::Gfx10) return info.hardware_stage == HardwareStage::NextGenGeometry;
-  return info.software_stages.has(SoftwareStage::Geometry);
-}
-
 void read_constant_row(Cursor& cursor, std::vector<uint8_t>& data) {
   cursor.expect("[");
   const Location place = cursor.location();

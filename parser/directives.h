@@ -20,8 +20,6 @@ bool at_known_directive(Cursor cursor);
 void read_directive(Cursor& cursor, Header& header, ShaderInfo& info);
 
 HardwareStage usual_hardware_stage(Flags<SoftwareStage, uint16_t> stages);
-/// Whether RADV gives the workgroups of this stage a whole WGP, which its logs do not say.
-bool radv_uses_wgp_mode(const ShaderInfo& info, Level level);
 
 inline bool at_constant_row(const Cursor& cursor) { return cursor.peek() == '[' && is_digit(cursor.peek(1)); }
 /// "[000032]  3f800000 00000000"

@@ -7,6 +7,7 @@
 #include "compiler/support/spelling.h"
 #include "compiler/syntax/keywords.h"
 #include "parser/completion.h"
+#include "compiler/nir/abi/stages.h"
 #include "parser/directives.h"
 #include "parser/instruction_parser.h"
 #include "parser/nir/header.h"
@@ -223,7 +224,7 @@ ShaderInfo read_shader_info(const ShaderText& shader, Level level, Diagnostics& 
     if (nir.kind == DumpKind::Nir) read_nir_header(nir.excerpt, info, constant_bytes, diagnostics);
   read_directives(shader.dumps.front().preamble);
   if (const Dump* dump = shader.last_ir()) read_directives(dump->excerpt);
-  info.wgp_mode |= radv_uses_wgp_mode(info, level);
+  info.wgp_mode |= nir::prefers_wgp_mode(info, level);
   return info;
 }
 
@@ -239,7 +240,7 @@ std::optional<Program> parse_program(const ShaderText& shader, const Dump& dump,
   if (!DumpParser(program, dump, diagnostics).parse(constant_bytes) || diagnostics.error_count() != earlier_errors)
     return std::nullopt;
 
-  if (dump.kind != DumpKind::Bare) info.wgp_mode |= radv_uses_wgp_mode(info, target.level());
+  if (dump.kind != DumpKind::Bare) info.wgp_mode |= nir::prefers_wgp_mode(info, target.level());
   info.wgp_mode &= target.has(Feature::Wave32);
   return program;
 }

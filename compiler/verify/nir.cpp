@@ -21,9 +21,11 @@ void check_stages(const Program& program, const Module& module, Diagnostics& dia
   Flags<SoftwareStage, uint16_t> stages;
   for (const Shader& shader : shaders)
     stages.set(shader.stage);
-  if (shaders.empty() || shaders.size() > 2)
+  // A ray-tracing shader is followed by those that resume it.
+  const bool is_ray_tracing = stages == decltype(stages)(SoftwareStage::RayTracing);
+  if (shaders.empty() || (shaders.size() > 2 && !is_ray_tracing))
     diagnostics.error(place, "a program has one shader or two, not {}", shaders.size());
-  else if (shaders.size() == 2 && !can_merge(shaders[0].stage, shaders[1].stage))
+  else if (shaders.size() == 2 && !is_ray_tracing && !can_merge(shaders[0].stage, shaders[1].stage))
     diagnostics.error(place, "only VS and TCS, VS and GS, or TES and GS can be merged, in that order");
   else if (stages != program.info.software_stages)
     diagnostics.error(place, "the program's stages are not those of its shaders");

@@ -10,19 +10,17 @@ namespace {
 
 bool ends_header(std::string_view line) { return line.starts_with("decl_") || line.starts_with("impl "); }
 
-/// NIR's float controls have three bits for each request: f16, f32, f64.
-FloatMode float_mode_of(uint64_t controls) {
+/// NIR's float controls have three bits for each request: f16, f32, f64. Merged shaders add theirs to one mode.
+void request_float_mode(uint64_t controls, FloatMode& mode) {
   constexpr unsigned keep_denormals = 9;
   constexpr unsigned flush_denormals = 12;
   constexpr unsigned round_toward_zero = 18;
   const auto for_32 = [&](unsigned request) { return (controls >> request & 0b010) != 0; };
   const auto for_16_or_64 = [&](unsigned request) { return (controls >> request & 0b101) != 0; };
-  FloatMode mode;
   if (for_32(keep_denormals)) mode.denormals32 = Denormals::Keep;
   if (for_16_or_64(flush_denormals) && !for_16_or_64(keep_denormals)) mode.denormals16_64 = Denormals::Flush;
   if (for_32(round_toward_zero)) mode.round32 = Rounding::TowardZero;
   if (for_16_or_64(round_toward_zero)) mode.round16_64 = Rounding::TowardZero;
-  return mode;
 }
 
 /// Counts the varyings in a list of slots such as "0,32-35". The position and the facing are not interpolated.
@@ -59,7 +57,7 @@ void read_nir_field(std::string_view key, Cursor& value, bool is_fragment, Shade
   } else if (key == "scratch") {
     info.scratch_bytes = std::max(info.scratch_bytes, read_size(value, key));
   } else if (key == "float_controls_execution_mode") {
-    info.float_mode = float_mode_of(value.number(0, UINT32_MAX, key));
+    request_float_mode(value.number(0, UINT32_MAX, key), info.float_mode);
   } else if (key == "needs_quad_helper_invocations" || key == "require_full_quads") {
     info.needs_wqm |= is_fragment && value.accept_word("true");
   } else if (key == "inputs_read" && is_fragment) {

@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "compiler/nir/abi/interface.h"
+#include "compiler/nir/abi/stages.h"
 #include "compiler/support/spelling.h"
 #include "compiler/syntax/keywords.h"
 #include "compiler/syntax/nir_keywords.h"
@@ -41,14 +42,22 @@ std::string_view without_comment(std::string_view text) {
 
 /// A header may have any fields, so a slip in one that counts would go unnoticed.
 void warn_if_misspelt(std::string_view key, Location place, Diagnostics& diagnostics) {
-  constexpr std::string_view keys[] = {"shader",  "next_stage", "workgroup_size",   "shared_size",
-                                       "scratch", "constants",  "tcs_vertices_out", "float_controls_execution_mode"};
+  constexpr std::string_view keys[] = {"shader", "next_stage", "workgroup_size", "shared_size", "scratch", "constants",
+    "tcs_vertices_out", "float_controls_execution_mode", "hardware_io", "instance_rate_inputs", "export_primitive_id",
+    "clip_distance_array_size", "cull_distance_array_size", "patch_control_points", "patches_per_workgroup",
+    "primitives_per_workgroup", "input_primitive", "output_primitive", "invocations", "color_formats", "uses_sample_shading"};
   if (std::ranges::find(keys, key) != std::end(keys) || key.ends_with("vertices_out") || key == "subgroup_size") return;
   NearestName nearest(key);
   for (const std::string_view known : keys)
     nearest.consider(known);
   if (const std::string suggestion = nearest.suggestion(); !suggestion.empty())
     diagnostics.warning(place, "the field '{}' has no meaning{}", key, suggestion);
+}
+
+/// Mesa gives a number there.
+void check_stage_name(Cursor value) {
+  if (!is_digit(value.peek()) && !value.accept_one_of(aco::keywords::software_stages))
+    value.one_of(keywords::stages, "stage");
 }
 
 class ModuleParser {
@@ -76,7 +85,7 @@ public:
 
     for (Shader& shader : module_.shaders)
       infer_texture_shapes(shader);
-    if (next) program_.info.wgp_mode |= radv_uses_wgp_mode(program_.info, program_.target.level());
+    if (next) program_.info.wgp_mode |= prefers_wgp_mode(program_.info, program_.target.level());
     if (next && module_.arguments.empty())
       infer_arguments(program_, startpgm_results, diagnostics_);
     else if (!next && !is_complete_)
@@ -196,7 +205,8 @@ private:
 
   void start_shader(SoftwareStage stage, uint32_t line) {
     finish_shader();
-    if (module_.shaders.size() == 2)
+    // A ray-tracing shader is followed by one for each call that it resumes from.
+    if (module_.shaders.size() == 2 && stage != SoftwareStage::RayTracing)
       diagnostics_.error({line, 1}, "a program has at most two shaders, which run merged");
     Shader& shader = module_.add_shader(stage);
     shader.line = line;
@@ -215,6 +225,7 @@ private:
     cursor.skip_spaces();
     shader.header.push_back({shader.intern(key), shader.intern(without_comment(cursor.rest()))});
     if (is_bare_ && !is_complete_) warn_if_misspelt(key, place, diagnostics_);
+    if (is_bare_ && !is_complete_ && key == "next_stage") check_stage_name(cursor);
     fields_.push_back({key, cursor, module_.shaders.size() - 1});
   }
 

@@ -64,7 +64,9 @@ protected:
     const unsigned step = instances_ <= most_invocations ? instances_ : 1;
     const unsigned input_bytes = vertices_in_ * link_.lds_vertex_stride();
     const unsigned primitive_bytes = std::max(input_bytes + step * own_bytes, 1U);
-    const unsigned primitives = std::max(std::min({most_invocations / step, largest_group / vertices_in_,
+    const unsigned most_primitives =
+        header_number(shader_, "primitives_per_workgroup", 1, largest_group, diagnostics_, largest_group);
+    const unsigned primitives = std::max(std::min({most_primitives, most_invocations / step, largest_group / vertices_in_,
                                                    (lds_budget - shared_bytes) / primitive_bytes}),
                                          1U);
     const unsigned lds_bytes = primitives * (input_bytes + step * own_bytes) + shared_bytes;

@@ -120,19 +120,51 @@ bool is_pixel_input(const Instruction* instruction) {
          !instruction->is(Op::load_per_vertex_input);
 }
 
+/// The number after the highest attribute that a load may read, going by `base`.
+uint64_t attributes_reached(const Shader& shader) {
+  uint64_t count = 0;
+  for (const Instruction* instruction : shader.body) {
+    if (!is_pixel_input(instruction)) continue;
+    const IoAccess load(*instruction);
+    count = std::max(count, instruction->get(Index::base) + load.location - load.semantics.location + load.extent);
+  }
+  return count;
+}
+
+/// Sets each load's `base` to its location's slot, and returns the number of slots.
+unsigned number_attributes(Shader& shader, Diagnostics& diagnostics) {
+  // An array keeps all its slots, since selection adds the offset to `base`.
+  Locations read;
+  for (const Instruction* instruction : shader.body) {
+    if (!is_pixel_input(instruction)) continue;
+    const IoAccess load(*instruction);
+    read.add(load.semantics.location, load.first_location() - load.semantics.location + load.extent);
+  }
+  Locations attributes = listed_locations(shader, "inputs_read", read, diagnostics);
+  for (const unsigned location : {varying::position, varying::point_size, varying::face})
+    attributes.remove(location);
+  attributes.add(read);
+  for (Instruction* instruction : shader.body)
+    if (is_pixel_input(instruction))
+      instruction->set(Index::base, attributes.slot_of(instruction->get<IoSemantics>(Index::io_semantics).location));
+  return attributes.size();
+}
+
 /// Makes it a flat input like any other.
-void read_primitive_id(IoBuilder& builder, const Instruction& load) {
+void read_primitive_id(IoBuilder& builder, const Instruction& load, uint32_t attribute) {
   builder.replace(load, builder.emit(Op::load_input, {builder.constant(0)}, 32, 1)
+                            .set(Index::base, attribute)
                             .set(Index::dest_type, ScalarType{BaseType::Uint, 32})
                             .set(Index::io_semantics, IoSemantics{.location = varying::primitive_id}));
 }
 
 void make_offsets_constant(Program& program, Shader& shader, PassContext& context) {
+  const auto free_attribute = static_cast<uint32_t>(attributes_reached(shader));
   IoBuilder builder(program, shader, context);
   for (Instruction* instruction : shader.body) {
     builder.visit(*instruction);
     if (instruction->is(Op::load_primitive_id)) {
-      read_primitive_id(builder, *instruction);
+      read_primitive_id(builder, *instruction, free_attribute);
     } else if (is_pixel_input(instruction) && IoAccess(*instruction).offset) {
       builder.replace(*instruction,
                       choose_by_offset(builder, IoAccess(*instruction), [&](unsigned offset) -> Instruction& {
@@ -156,21 +188,12 @@ void lower_pixel_inputs(Program& program, Shader& shader, PassContext& context) 
     return is_pixel_input(instruction) && instruction->get(Index::base) != 0;
   });
   make_offsets_constant(program, shader, context);
-  if (is_numbered) return;
-
-  // An array keeps all its slots, since selection adds the offset to `base`.
-  Locations read;
-  for (const Instruction* instruction : shader.body) {
-    if (!is_pixel_input(instruction)) continue;
-    const IoAccess load(*instruction);
-    read.add(load.semantics.location, load.first_location() - load.semantics.location + load.extent);
-  }
-  Locations attributes = listed_locations(shader, "inputs_read", read, context.diagnostics);
-  attributes.add(read);
-  for (Instruction* instruction : shader.body)
-    if (is_pixel_input(instruction))
-      instruction->set(Index::base, attributes.slot_of(instruction->get<IoSemantics>(Index::io_semantics).location));
-  program.info.pixel_inputs = std::max(program.info.pixel_inputs, static_cast<uint8_t>(attributes.size()));
+  const uint64_t count = is_numbered ? attributes_reached(shader) : number_attributes(shader, context.diagnostics);
+  if (count > max_parameters)
+    context.diagnostics.error({shader.line}, "the shader has {} attributes, but the hardware takes {}", count,
+                              max_parameters);
+  else
+    program.info.pixel_inputs = std::max(program.info.pixel_inputs, static_cast<uint8_t>(count));
 }
 
 }  // namespace aco::nir

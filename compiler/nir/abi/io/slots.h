@@ -19,6 +19,8 @@ inline constexpr unsigned primitive_id = 21;
 inline constexpr unsigned layer = 22;
 inline constexpr unsigned viewport = 23;
 inline constexpr unsigned shading_rate = 24;
+/// The same location, as a pixel shader reads it.
+inline constexpr unsigned face = 24;
 inline constexpr unsigned outer_levels = 26;
 inline constexpr unsigned inner_levels = 27;
 inline constexpr unsigned first_patch = 64;
@@ -35,6 +37,8 @@ inline constexpr unsigned end = 12;
 }  // namespace fragment_result
 
 inline constexpr unsigned location_count = 112;
+/// What can pass from a vertex to a pixel.
+inline constexpr unsigned max_parameters = 32;
 /// A location has four dwords.
 inline constexpr unsigned slot_bytes = 16;
 

@@ -96,8 +96,7 @@ private:
     case Op::load_front_face: return &builder_.compute(Op::flt, {0, builder_.argument(Role::front_face)});
     case Op::load_sample_id: return &sample_id();
     case Op::load_sample_mask_in: return &sample_mask();
-    case Op::load_layer_id:
-      return &builder_.field(builder_.argument(Role::ancillary), 16, level_ >= Level::Gfx10 ? 13 : 11);
+    case Op::load_layer_id: return &layer();
     case Op::load_barycentric_at_offset: return &barycentrics_at_offset();
     default: return barycentrics_of(load_) == Role::none ? nullptr : &builder_.argument(barycentrics_of(load_));
     }
@@ -111,6 +110,11 @@ private:
       if (builder_.module().find_argument(roles[i])) channels[i] = &builder_.argument(roles[i]);
     if (channels[3]) channels[3] = &builder_.alu(Op::frcp, {*channels[3]});
     return builder_.gather(channels);
+  }
+
+  Instruction& layer() {
+    const unsigned bits = level_ >= Level::Gfx12 ? 14 : level_ >= Level::Gfx10 ? 13 : 11;
+    return builder_.field(builder_.argument(Role::ancillary), 16, bits);
   }
 
   Instruction& sample_id() { return builder_.field(builder_.argument(Role::ancillary), 8, 4); }

@@ -7,7 +7,6 @@ namespace aco::nir {
 namespace {
 
 constexpr uint32_t one = std::bit_cast<uint32_t>(1.0F);
-constexpr unsigned max_parameters = 32;
 constexpr unsigned max_distances = 8;
 
 /// Each vertex of a primitive has a bit for its edge flag above its number.
@@ -133,11 +132,10 @@ private:
   /// Whole slots are stored, so that the cache need not read what they replace.
   void store_parameters(const Locations& parameters) {
     if (parameters.size() == 0) return;
-    constexpr unsigned fewest_slots = 2;
     constexpr unsigned offset_bits = 15;
     constexpr unsigned offset_unit = 512;
     Instruction& ring = builder_.with_stride(builder_.descriptor(Ring::Attributes),
-                                             slot_bytes * std::max(parameters.size(), fewest_slots));
+                                             slot_bytes * parameters.size());
     const Term group =
         builder_.multiply(builder_.field(builder_.argument(Role::gs_attr_offset), 0, offset_bits), offset_unit);
     Instruction& vertex = builder_.system_value(Op::load_local_invocation_index);
