@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "compiler/nir/abi/stages.h"
 #include "compiler/support/spelling.h"
 #include "compiler/syntax/keywords.h"
 #include "parser/completion.h"
-#include "compiler/nir/abi/stages.h"
 #include "parser/directives.h"
 #include "parser/instruction_parser.h"
 #include "parser/nir/header.h"

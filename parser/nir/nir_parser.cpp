@@ -42,10 +42,27 @@ std::string_view without_comment(std::string_view text) {
 
 /// A header may have any fields, so a slip in one that counts would go unnoticed.
 void warn_if_misspelt(std::string_view key, Location place, Diagnostics& diagnostics) {
-  constexpr std::string_view keys[] = {"shader", "next_stage", "workgroup_size", "shared_size", "scratch", "constants",
-    "tcs_vertices_out", "float_controls_execution_mode", "hardware_io", "instance_rate_inputs", "export_primitive_id",
-    "clip_distance_array_size", "cull_distance_array_size", "patch_control_points", "patches_per_workgroup",
-    "primitives_per_workgroup", "input_primitive", "output_primitive", "invocations", "color_formats", "uses_sample_shading"};
+  constexpr std::string_view keys[] = {"shader",
+                                       "next_stage",
+                                       "workgroup_size",
+                                       "shared_size",
+                                       "scratch",
+                                       "constants",
+                                       "tcs_vertices_out",
+                                       "float_controls_execution_mode",
+                                       "hardware_io",
+                                       "instance_rate_inputs",
+                                       "export_primitive_id",
+                                       "clip_distance_array_size",
+                                       "cull_distance_array_size",
+                                       "patch_control_points",
+                                       "patches_per_workgroup",
+                                       "primitives_per_workgroup",
+                                       "input_primitive",
+                                       "output_primitive",
+                                       "invocations",
+                                       "color_formats",
+                                       "uses_sample_shading"};
   if (std::ranges::find(keys, key) != std::end(keys) || key.ends_with("vertices_out") || key == "subgroup_size") return;
   NearestName nearest(key);
   for (const std::string_view known : keys)

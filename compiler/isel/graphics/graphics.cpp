@@ -32,7 +32,10 @@ bool select_message(Selector& selector, const nir::Instruction& message) {
 }
 
 bool select_for_pixels(Selector& selector, const nir::Instruction& instruction) {
-  if (selector.shader().stage != SoftwareStage::Fragment) {
+  // A ray-tracing shader ends an invocation as a fragment shader ends a pixel.
+  const bool ends_ray = selector.shader().stage == SoftwareStage::RayTracing &&
+                        (instruction.is(Op::terminate) || instruction.is(Op::terminate_if));
+  if (selector.shader().stage != SoftwareStage::Fragment && !ends_ray) {
     selector.error(instruction, "only a fragment shader can select '{}'", instruction.name());
     return false;
   }

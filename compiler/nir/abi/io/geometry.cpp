@@ -66,9 +66,10 @@ protected:
     const unsigned primitive_bytes = std::max(input_bytes + step * own_bytes, 1U);
     const unsigned most_primitives =
         header_number(shader_, "primitives_per_workgroup", 1, largest_group, diagnostics_, largest_group);
-    const unsigned primitives = std::max(std::min({most_primitives, most_invocations / step, largest_group / vertices_in_,
-                                                   (lds_budget - shared_bytes) / primitive_bytes}),
-                                         1U);
+    const unsigned primitives =
+        std::max(std::min({most_primitives, most_invocations / step, largest_group / vertices_in_,
+                           (lds_budget - shared_bytes) / primitive_bytes}),
+                 1U);
     const unsigned lds_bytes = primitives * (input_bytes + step * own_bytes) + shared_bytes;
     if (lds_bytes > builder_.target().chip().max_lds)
       builder_.error("a primitive needs {} bytes of LDS, but there are {}", lds_bytes,

@@ -109,7 +109,8 @@ private:
     const Target& target = builder_.target();
     // On gfx6, a workgroup of several waves can hang. Elsewhere, two workgroups should fit a CU's LDS.
     const unsigned most_invocations = target.level() == Level::Gfx6 ? target.wave_size() : 256;
-    const unsigned most_patches = header_number(shader_, "patches_per_workgroup", 1, max_patches, diagnostics_, max_patches);
+    const unsigned most_patches =
+        header_number(shader_, "patches_per_workgroup", 1, max_patches, diagnostics_, max_patches);
     constexpr unsigned lds_budget = 32 << 10;
     const unsigned off_chip_block = target.chip().name == "hawaii" ? 16 << 10 : 32 << 10;
     const unsigned invocations = std::max(input_vertices_, off_chip_.vertices);

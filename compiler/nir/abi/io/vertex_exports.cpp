@@ -134,8 +134,7 @@ private:
     if (parameters.size() == 0) return;
     constexpr unsigned offset_bits = 15;
     constexpr unsigned offset_unit = 512;
-    Instruction& ring = builder_.with_stride(builder_.descriptor(Ring::Attributes),
-                                             slot_bytes * parameters.size());
+    Instruction& ring = builder_.with_stride(builder_.descriptor(Ring::Attributes), slot_bytes * parameters.size());
     const Term group =
         builder_.multiply(builder_.field(builder_.argument(Role::gs_attr_offset), 0, offset_bits), offset_unit);
     Instruction& vertex = builder_.system_value(Op::load_local_invocation_index);
