@@ -25,6 +25,7 @@ public:
       : selector_(selector), module_(selector.module()), info_(selector.program().info), target_(selector.target()) {}
 
   void run() {
+    check_lds_size();
     if (module_.shaders.front().stage == SoftwareStage::RayTracing) return select_ray_tracing();
     check_float_modes();
     info_.is_later_part |= nir::is_second_half(module_, info_, target_);
@@ -53,6 +54,13 @@ private:
       end_program(selector_);
     }
     if (info_.max_vgprs == 0) info_.max_vgprs = most_ray_tracing_vgprs;
+  }
+
+  void check_lds_size() const {
+    if (info_.lds_bytes <= target_.chip().max_lds) return;
+    selector_.context().diagnostics.error({module_.shaders.front().line},
+                                          "a workgroup needs {} bytes of LDS, but there are {}", info_.lds_bytes,
+                                          target_.chip().max_lds);
   }
 
   /// NIR's float controls have three bits for each request, and two pairs of requests exclude each other.

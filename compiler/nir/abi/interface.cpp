@@ -136,6 +136,8 @@ private:
   void find_workgroup_ids() {
     const unsigned ids = components_read(module_, {Op::load_workgroup_id, Op::load_global_invocation_id});
     const bool shares_register = target_.has(Feature::WorkgroupIdsInTtmp) && ids & 0b100;
+    if (stage_ != HardwareStage::Compute && !target_.has(Feature::PackedLocalIds))
+      return needs_.add({vertex_id, num_workgroups});
     if (stage_ != HardwareStage::Compute) return needs_.add({tess_offchip_offset, gs_attr_offset});
     if (ids & 0b001) needs_.add(workgroup_id_x);
     if (shares_register) return needs_.add(workgroup_id_yz);

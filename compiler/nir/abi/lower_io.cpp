@@ -26,6 +26,11 @@ std::unique_ptr<StageIo> make_stage_io(IoBuilder& builder, const VertexLink* lin
   }
 }
 
+bool lacks_ids(const Shader& shader, const Target& target) {
+  return shader.stage == SoftwareStage::Mesh && !target.has(Feature::PackedLocalIds) &&
+         OpSet(shader).has_any({Op::load_workgroup_id, Op::load_local_invocation_id, Op::load_global_invocation_id});
+}
+
 /// What the stage's lowering passed over, and selection has no use for either.
 bool is_out_of_place(const Instruction& instruction, SoftwareStage stage, bool lowers_io) {
   if (instruction.family() == Family::Unlowered) return true;
@@ -35,7 +40,9 @@ bool is_out_of_place(const Instruction& instruction, SoftwareStage stage, bool l
 
 void lower_shader(Program& program, Shader& shader, const VertexLink* link, bool lowers_io, PassContext& context) {
   IoBuilder builder(program, shader, context);
-  const std::unique_ptr<StageIo> stage = lowers_io ? make_stage_io(builder, link) : nullptr;
+  const std::unique_ptr<StageIo> stage = lacks_ids(shader, program.target) ? make_mesh_ids(builder)
+                                         : lowers_io                       ? make_stage_io(builder, link)
+                                                                           : nullptr;
   for (Instruction* instruction : shader.body) {
     builder.visit(*instruction);
     builder.move_to_line(instruction->line);
@@ -65,7 +72,7 @@ void lower_io(Program& program, PassContext& context) {
   const bool lowers_io = needs_io_lowering(*module);
   bool has_work = lowers_io;
   for (const Shader& shader : module->shaders)
-    has_work |= !shader.has_divergence || OpSet(shader).has_unlowered();
+    has_work |= !shader.has_divergence || OpSet(shader).has_unlowered() || lacks_ids(shader, program.target);
   if (!has_work || !check_stages(program, context.diagnostics)) return;
   for (const Shader& shader : module->shaders)
     if ((lowers_io || shader.stage == SoftwareStage::Fragment) && !check_io_accesses(shader, context.diagnostics))
@@ -74,7 +81,7 @@ void lower_io(Program& program, PassContext& context) {
   std::optional<VertexLink> link;
   if (lowers_io && module->shaders.size() == 2) link = link_inputs(module->shaders[1], true, context.diagnostics);
   for (Shader& shader : module->shaders) {
-    const bool has_unlowered = OpSet(shader).has_unlowered();
+    const bool has_unlowered = OpSet(shader).has_unlowered() || lacks_ids(shader, program.target);
     if (shader.stage == SoftwareStage::Fragment) lower_pixel_inputs(program, shader, context);
     if (lowers_io || has_unlowered) lower_shader(program, shader, link ? &*link : nullptr, lowers_io, context);
   }

@@ -18,9 +18,7 @@ class GeometryIo : public StageIo {
 public:
   bool lower(Instruction& instruction) override {
     const unsigned stream = instruction.get(Index::stream_id);
-    if (stream >= stream_count) {
-      builder_.error("there are only {} streams", stream_count);
-    } else if (instruction.is(Op::load_per_vertex_input)) {
+    if (instruction.is(Op::load_per_vertex_input)) {
       builder_.replace(instruction, load_input(IoAccess(instruction)));
     } else if (instruction.is(Op::emit_vertex)) {
       // Vertices beyond the declared number would overwrite those of another lane.

@@ -14,6 +14,7 @@ IoBuilder::IoBuilder(Program& program, Shader& shader, PassContext& context)
       module_(*module_of(program)),
       context_(context),
       line_(shader.line),
+      unknown_(shader.create(Op::undefined, 0, 32, 1)),
       accesses_(context.scratch),
       has_else_(context.scratch) {
   set_line(line_);
@@ -72,11 +73,11 @@ Instruction& IoBuilder::argument(Role role) {
 }
 
 Instruction& IoBuilder::read(VariableId variable) {
-  return *accesses_.emplace_back(&emit(Op::mov, {Source()}, 32, 1), variable).move;
+  return *accesses_.emplace_back(&emit(Op::mov, {unknown_}, 32, 1), variable, false).move;
 }
 
 void IoBuilder::write(VariableId variable, Term term) {
-  accesses_.emplace_back(&emit(Op::mov, {value(term)}, 32, 1), variable);
+  accesses_.emplace_back(&emit(Op::mov, {value(term)}, 32, 1), variable, true);
 }
 
 // ---- The dwords of an access ----

@@ -141,6 +141,8 @@ private:
   PassContext& context_;
   uint32_t line_;
   unsigned variable_count_ = 0;
+  /// The source of each read until `finish` finds the true one. It is in no body.
+  Instruction& unknown_;
   ArenaVector<VariableAccess> accesses_;
   /// For each if that this has opened.
   ArenaVector<uint8_t> has_else_;

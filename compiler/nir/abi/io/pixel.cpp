@@ -189,11 +189,9 @@ void lower_pixel_inputs(Program& program, Shader& shader, PassContext& context) 
   });
   make_offsets_constant(program, shader, context);
   const uint64_t count = is_numbered ? attributes_reached(shader) : number_attributes(shader, context.diagnostics);
-  if (count > max_parameters)
-    context.diagnostics.error({shader.line}, "the shader has {} attributes, but the hardware takes {}", count,
-                              max_parameters);
-  else
-    program.info.pixel_inputs = std::max(program.info.pixel_inputs, static_cast<uint8_t>(count));
+  // Selection reports a load beyond the last.
+  const auto possible = static_cast<uint8_t>(std::min<uint64_t>(count, max_parameters));
+  program.info.pixel_inputs = std::max(program.info.pixel_inputs, possible);
 }
 
 }  // namespace aco::nir

@@ -29,12 +29,17 @@ std::unique_ptr<StageIo> make_vertex_io(IoBuilder& builder, const VertexLink* li
 std::unique_ptr<StageIo> make_tess_control_io(IoBuilder& builder, const VertexLink& link);
 std::unique_ptr<StageIo> make_geometry_io(IoBuilder& builder, const VertexLink& link);
 std::unique_ptr<StageIo> make_pixel_io(IoBuilder& builder);
+/// For a mesh shader to which the hardware gives no ids.
+std::unique_ptr<StageIo> make_mesh_ids(IoBuilder& builder);
 
 /// Numbers a pixel shader's attributes unless the text does, and makes their offsets constant.
 void lower_pixel_inputs(Program& program, Shader& shader, PassContext& context);
 
 /// A VGPR that the hardware sets up for a vertex shader.
 Instruction& vertex_argument(IoBuilder& builder, Role role);
+
+/// An invocation's place in the dispatch. An axis that nothing reads has no argument, and is left undefined.
+Instruction& global_id(IoBuilder& builder, Instruction& group, Instruction& local);
 
 /// What replaces an operation that loads a system value. Null for others, and for one that the stage lacks.
 Instruction* lower_system_value(IoBuilder& builder, const Instruction& load);

@@ -149,16 +149,7 @@ private:
     if (info_.workgroup_size() == 0) builder_.error("'{}' needs the workgroup's size", load_.name());
     Instruction& group = builder_.system_value(Op::load_workgroup_id, 3);
     Instruction& local = builder_.system_value(Op::load_local_invocation_id, 3);
-    // An axis that nothing reads has no argument.
-    const unsigned axes = components_read(builder_.module(), {Op::load_global_invocation_id});
-    std::array<Instruction*, 3> ids = {};
-    for (unsigned axis = 0; axis < ids.size(); ++axis) {
-      if (!(axes >> axis & 1)) continue;
-      Instruction& first =
-          builder_.alu(Op::imul, {Source(group).component(axis), builder_.constant(info_.workgroup[axis])});
-      ids[axis] = &builder_.alu(Op::iadd, {first, Source(local).component(axis)});
-    }
-    return &builder_.gather(ids);
+    return &global_id(builder_, group, local);
   }
 
   IoBuilder& builder_;
@@ -189,6 +180,18 @@ Instruction& vertex_argument(IoBuilder& builder, Role role) {
   Instruction& has_no_patch =
       builder.compute(Op::ieq, {builder.field(builder.argument(Role::merged_wave_info), 8, 8), 0});
   return builder.alu(Op::bcsel, {has_no_patch, builder.argument(two_before), builder.argument(role)});
+}
+
+Instruction& global_id(IoBuilder& builder, Instruction& group, Instruction& local) {
+  const unsigned axes = components_read(builder.module(), {Op::load_global_invocation_id});
+  std::array<Instruction*, 3> ids = {};
+  for (unsigned axis = 0; axis < ids.size(); ++axis) {
+    if (!(axes >> axis & 1)) continue;
+    Instruction& first = builder.alu(
+        Op::imul, {Source(group).component(axis), builder.constant(builder.program().info.workgroup[axis])});
+    ids[axis] = &builder.alu(Op::iadd, {first, Source(local).component(axis)});
+  }
+  return builder.gather(ids);
 }
 
 Instruction* lower_system_value(IoBuilder& builder, const Instruction& load) {

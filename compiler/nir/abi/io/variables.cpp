@@ -49,11 +49,9 @@ private:
     bool is_needed = false;
   };
 
-  static bool is_write(const VariableAccess& access) { return access.move->sources[0].value != nullptr; }
-
   void find_writes_in_loops() {
     for (const VariableAccess& access : accesses_) {
-      if (!is_write(access)) continue;
+      if (!access.is_write) continue;
       const auto variable = static_cast<unsigned>(access.variable.index());
       BlockId loop = structure_[structure_.block_of(*access.move)].loop;
       for (; loop; loop = structure_[BlockId(loop.index() - 1)].loop) {
@@ -97,7 +95,7 @@ private:
       Values values = enter(block);
       bool owns_table = false;
       for (; next != accesses_.end() && structure_.block_of(*next->move) == block; ++next) {
-        if (!is_write(*next)) {
+        if (!next->is_write) {
           next->move->sources[0] = *reads_.emplace_back(values[next->variable.index()]);
           continue;
         }

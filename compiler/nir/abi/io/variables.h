@@ -9,10 +9,11 @@ using VariableId = Id<struct VariableTag>;
 
 inline constexpr unsigned max_variables = 512;
 
-/// A `mov` stands in the body for each access. A read's has no source yet.
+/// A `mov` stands in the body for each access. A read's source is not known yet.
 struct VariableAccess {
   Instruction* move;
   VariableId variable;
+  bool is_write;
 };
 
 /// Takes the accesses, which are in the order of the body, out of it. It adds the phis that reads need. A variable is
