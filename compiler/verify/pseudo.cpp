@@ -162,8 +162,15 @@ private:
     const Expected linear = sgpr.or_else(Kind::LinearVgpr);
     if (!has_.results({instruction_.is(Opcode::p_boolean_phi) ? mask_ : is_linear ? linear : logical})) return false;
     if (is_linear && !has_.each_operand(linear.or_else(Kind::Constant).or_else(Kind::Undefined))) return false;
-    return std::ranges::all_of(instruction_.operands(),
-                               [&](Operand source) { return is_narrowed(source) || check_copy(result(), source); });
+    return std::ranges::all_of(instruction_.operands(), [&](Operand source) {
+      return is_narrowed(source) || is_made_uniform(source) || check_copy(result(), source);
+    });
+  }
+
+  /// Mesa's selection leaves it to `lower-phis` to move a uniform phi's operand out of VGPRs.
+  bool is_made_uniform(Operand source) const {
+    return reporter_.program().form == Form::Selected && instruction_.is(Opcode::p_phi) && result().is_sgpr() &&
+           source.is_temp() && source.is_vgpr() && source.dwords() == result().dwords();
   }
 
   /// SGPRs have no sub-dword classes, so selection gives a narrow phi the whole SGPRs that hold a uniform value.

@@ -100,6 +100,8 @@ private:
       const BlockId pred = block.logical_preds[i];
       Operand& operand = phi.operand(i);
       if (operand.is_undefined() || !editor_.dominators().is_reachable(pred)) continue;
+      if (operand.is_vgpr())
+        operand = editor_.append(pred, Opcode::p_as_uniform, phi.definition().reg_class(), {operand}, phi.line());
       // A bare register, such as exec, may change between the end of the logical part and the edge.
       if (operand.is_value() && !operand.is_temp())
         operand = editor_.append(pred, Opcode::p_parallelcopy, operand.reg_class(), {operand}, phi.line());
