@@ -36,6 +36,14 @@ uint64_t compare_and_swap(V v) {
   return is_equal ? v.data : v.old;
 }
 
+uint64_t next_turn(uint64_t data) { return (data + 1) & low_bits(12); }
+
+/// The lower dword says which workgroup's turn it is, and the upper one counts.
+uint64_t add_in_turn(V v) {
+  if ((v.old ^ v.data) & UINT32_MAX) return v.old;
+  return ((v.old >> 32) + (v.data >> 32)) << 32 | next_turn(v.data);
+}
+
 struct Atomic {
   std::string_view word;
   uint64_t (*apply)(V);
@@ -44,7 +52,8 @@ struct Atomic {
 // The first word that a name has decides. Null: the emulator lacks it.
 // clang-format off
 constexpr Atomic atomics[] = {
-    {"pk", nullptr}, {"src2", nullptr}, {"ordered", nullptr},
+    {"pk", nullptr}, {"src2", nullptr},
+    {"ordered", add_in_turn},
     {"cond_sub", [](V v) { return v.old >= v.data ? v.old - v.data : v.old; }},
     {"sub_clamp", clamped_difference}, {"csub", clamped_difference},
     {"add", add},
@@ -65,6 +74,10 @@ constexpr Atomic atomics[] = {
 // clang-format on
 
 }  // namespace
+
+uint64_t old_value_in_turn(uint64_t old, uint64_t data) {
+  return (old & UINT32_MAX) == next_turn(data) ? old : old >> 32 << 32 | (data & UINT32_MAX);
+}
 
 std::optional<uint64_t> atomic_result(Opcode opcode, unsigned bits, uint64_t old, uint64_t data, uint64_t compared,
                                       FloatMode mode) {

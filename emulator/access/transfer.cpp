@@ -109,7 +109,8 @@ bool Transfer::update(unsigned lane, Address address, unsigned bytes, Operand da
   // Before gfx11, DS has the value to compare with first.
   if (has_word(name, "cmpst") && step_.target.level() < Level::Gfx11) std::swap(value, compared);
 
-  const Qword old = gather([&](unsigned dword) { return fetch(lane, address.plus(4 * uint64_t{dword}), 4, dword); });
+  Qword old = gather([&](unsigned dword) { return fetch(lane, address.plus(4 * uint64_t{dword}), 4, dword); });
+  if (has_word(name, "ordered")) old.bits = old_value_in_turn(old.bits, value.bits);
   const std::optional<uint64_t> bits =
       atomic_result(step_.instruction.opcode(), 8 * bytes, old.bits, value.bits, compared.bits, step_.wave.float_mode);
   if (!bits) return false;

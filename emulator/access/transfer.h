@@ -74,6 +74,10 @@ private:
 /// Whether an opcode's name has this word between underscores, or at its end.
 bool has_word(std::string_view name, std::string_view word);
 
+/// What an ordered addition finds in memory. Unless it has had its turn, the workgroups before it, which do not run
+/// here, have had theirs.
+uint64_t old_value_in_turn(uint64_t old, uint64_t data);
+
 /// The new content of memory, for an atomic opcode. `compared` is what a swap must find. Nothing if it is unknown.
 std::optional<uint64_t> atomic_result(Opcode opcode, unsigned bits, uint64_t old, uint64_t data, uint64_t compared,
                                       FloatMode mode);
