@@ -334,6 +334,11 @@ uint32_t read_value(Cursor& cursor, const Row& row, Op op, SoftwareStage stage) 
   return 0;
 }
 
+/// The `base` of a resume address is the number of the call, and Mesa names it so.
+std::string_view name_in(const Instruction& instruction, Index index) {
+  return instruction.is(Op::load_resume_shader_address_amd) ? "call_idx" : name_of(index);
+}
+
 void fail_for_unknown_index(Cursor& cursor, const OpInfo& info) {
   const std::string_view word = cursor.peek_word();
   if (word.empty()) return cursor.fail_expecting("the name of an index");
@@ -351,7 +356,7 @@ void fail_for_unknown_index(Cursor& cursor, const OpInfo& info) {
 std::string_view name_of(Index index) { return row_of(index).name; }
 
 void append_index(std::string& text, const Instruction& instruction, Index index, SoftwareStage stage) {
-  text += name_of(index);
+  text += name_in(instruction, index);
   if (row_of(index).notation != Notation::Feedback) text += '=';
   append_index_value(text, instruction, index, stage);
 }
@@ -382,7 +387,8 @@ std::optional<Index> read_index(Cursor& cursor, Instruction& instruction, Softwa
   const std::span<const Index> indices = instruction.info().indices();
   for (size_t place = 0; place < indices.size(); ++place) {
     const Row& row = row_of(indices[place]);
-    if (!cursor.accept_word(row.name) && !(row.notation == Notation::Io && cursor.accept_word("location"))) continue;
+    const std::string_view alias = row.notation == Notation::Io ? "location" : name_in(instruction, row.index);
+    if (!cursor.accept_word(row.name) && !cursor.accept_word(alias)) continue;
     if (row.notation != Notation::Feedback && !cursor.accept('=')) cursor.fail_expecting("'='");
     instruction.data[place] = read_value(cursor, row, instruction.op, stage);
     return row.index;

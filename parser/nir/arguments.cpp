@@ -23,6 +23,7 @@ enum class SystemValue : uint8_t {
   SubgroupCount = 7,
   SubgroupId = 8,
   DrawId = 17,
+  PixelCoord = 20,
   LocalInvocationIndex = 41,
   WorkgroupId = 45,
   WorkgroupCount = 48,
@@ -261,6 +262,8 @@ private:
     unsigned read = 0;
     for (unsigned bit = 0; bit < nir::pixel_input_count; ++bit)
       read |= unsigned{is_read(sgprs_.size() + bit)} << bit;
+    // RADV enables this one, the last, even if its reader is then optimised away.
+    if (system_values_.has(SystemValue::PixelCoord)) read |= 1U << (nir::pixel_input_count - 1);
     std::array<PhysReg, nir::pixel_input_count> registers;
     if (!lay_out_pixel_inputs(nir::legal_pixel_inputs(read), registers) && !explain_pixel_inputs(read, registers)) {
       registers = {};
