@@ -64,7 +64,8 @@ Operand round_double_to_even(Calculator& calculate, const Step& step) {
     const Operand high = calculate.high(rounded);
     rounded = calculate.pair({calculate.low(rounded), with_sign_of(calculate, high, calculate.high(step.a))});
   }
-  return calculate(bcsel, 64, {calculate.emit(v_cmp_lt_f64, {absolute(step.a), limit}), rounded, step.a});
+  // A NaN takes the way of the sums, which make it quiet.
+  return calculate(bcsel, 64, {calculate.emit(v_cmp_nge_f64, {absolute(step.a), limit}), rounded, step.a});
 }
 
 }  // namespace aco::isel::alu

@@ -13,6 +13,7 @@ using enum nir::Op;
 using enum Opcode;
 
 // Bits of v_cmp_class's mask.
+constexpr uint32_t nan_classes = 0b11;
 constexpr uint32_t negative_denormal_class = 1 << 4;
 constexpr uint32_t negative_finite_classes = 0b111 << 3;
 
@@ -140,9 +141,11 @@ Operand take_float_apart(Calculator& calculate, const Step& step) {
                            ? calculate.emit(is_wide ? v_frexp_mant_f64 : v_frexp_mant_f32, {step.a})
                            : calculate.emit(is_wide ? v_frexp_exp_i32_f64 : v_frexp_exp_i32_f32, {step.a});
   if (!calculate.has(Feature::DoubleFractBug)) return part;
-  const Operand is_finite =
-      calculate.emit(is_wide ? v_cmp_class_f64 : v_cmp_class_f32, {negated(absolute(step.a)), negative_finite_classes});
-  return calculate(bcsel, step.result_bits(), {is_finite, part, step.is(frexp_sig) ? Term(step.a) : 0});
+  // The significand of a NaN is right as it is: a quiet NaN.
+  const uint32_t classes = negative_finite_classes | (step.is(frexp_sig) ? nan_classes : 0);
+  const Operand is_right =
+      calculate.emit(is_wide ? v_cmp_class_f64 : v_cmp_class_f32, {negated(absolute(step.a)), classes});
+  return calculate(bcsel, step.result_bits(), {is_right, part, step.is(frexp_sig) ? Term(step.a) : 0});
 }
 
 /// v_ldexp_f16 reads 16 bits of the exponent.

@@ -66,7 +66,7 @@ public:
   }
 
   bool run() {
-    if (value_.bits < 8) return false;
+    if (value_.bits < 8 || !has_uniform_descriptor()) return false;
     switch (instruction_.op) {
     case Op::load_ubo: return in_buffer({}).transfer();
     case Op::load_ssbo:
@@ -97,6 +97,15 @@ public:
 
 private:
   // ---- Where it is ----
+
+  /// Without the flag, the shader promises that all lanes have the same one.
+  bool has_uniform_descriptor() const {
+    if (!access_.flags.has(Access::NonUniform) || sources_[0]->components != 4 || !sources_[0]->is_divergent())
+      return true;
+    selector_.error(instruction_, "'{}' needs a uniform descriptor: loop over the values of a non-uniform one",
+                    instruction_.name());
+    return false;
+  }
 
   /// A constant joins the base. The register keeps any other sum: `opt` knows where taking that apart is safe.
   void set_offset(nir::Source offset) {
@@ -235,10 +244,6 @@ private:
     const uint32_t first = instruction_.get(Index::offset0);
     const uint32_t second = instruction_.get(Index::offset1);
     if (value_.bits < 32) return false;
-    if (std::max(first, second) > UINT8_MAX) {
-      selector_.error(instruction_, "the offsets of '{}' must be at most 255", instruction_.name());
-      return false;
-    }
     const bool loads = instruction_.has_result();
     const Opcode opcode = opcodes[loads][value_.bits == 64][instruction_.get(Index::st64) != 0];
     Operand operands[3] = {selector_.vgprs(sources_[0])};
