@@ -51,6 +51,11 @@ def split_log(log: str) -> list[str]:
     return shaders
 
 
+def read_statistics(file: Path) -> list[dict[str, str]]:
+    """The rows of a pipeline's .stats file, one for each shader."""
+    return [dict(field.split("=") for field in line.split("\t")) for line in file.read_text().splitlines()]
+
+
 def statistics_of(shader: str, rows: list[dict[str, str]]) -> dict[str, str]:
     """Take the row of `rows` that describes this shader; empty if RADV reported none."""
     software, hardware = re.findall(r"ACO shader stage: SW \((.*?)\), HW \((.*?)\)", shader)[0]
@@ -84,7 +89,7 @@ def build(target: str) -> None:
             if not stats.exists():
                 failed += 1
                 continue
-            rows = [dict(f.split("=") for f in line.split("\t")) for line in stats.read_text().splitlines()]
+            rows = read_statistics(stats)
             logs = (split_log((folder / f"{name}.log").read_text()) for folder in (dumped, final))
             for n, (shader, with_final_ir) in enumerate(zip(*logs, strict=True)):
                 if row := statistics_of(shader, rows):

@@ -1,4 +1,5 @@
 // An ordered section.
+// Needs gfx9.
 #version 460
 #extension GL_ARB_fragment_shader_interlock : require
 layout(pixel_interlock_ordered) in;
