@@ -59,6 +59,11 @@ bool is_merged(const Program& program) {
           stage == HardwareStage::NextGenGeometry);
 }
 
+bool has_local_ids(const Program& program) {
+  return program.info.hardware_stage == HardwareStage::Compute ||
+         (program.info.software_stages.has(SoftwareStage::Mesh) && program.target.has(Feature::PackedLocalIds));
+}
+
 /// How many of the first `total` invocations of a workgroup are in this wave.
 unsigned share_of(const Wave& wave, unsigned total) {
   return std::min(total - std::min(total, wave.index_in_group * wave.size()), wave.size());
@@ -179,10 +184,8 @@ LaneMask SeededInputs::choose_lanes(const Wave& wave) const {
           argument(PhysReg::vgpr(number), mix(seed_, uint64_t{wave.id + 1} << 16 | number << 8 | lane));
 
   wave.invocations = choose_lanes(wave);
-  if (is_merged(program_))
-    set_merged_arguments(wave);
-  else if (program_.info.hardware_stage == HardwareStage::Compute && program_.info.workgroup_size())
-    set_compute_arguments(wave);
+  if (is_merged(program_)) set_merged_arguments(wave);
+  if (has_local_ids(program_) && program_.info.workgroup_size()) set_compute_arguments(wave);
 }
 
 /// The local invocation id is in v0 to v2, and from gfx11 on packed into v0.
