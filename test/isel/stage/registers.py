@@ -1,7 +1,9 @@
 # A shader with 140 live values spills where its stage or its workgroup limits the VGPRs, and computes the same.
 # RUN: %python %s CS 64 | aco-run --gfx=gfx9 --stop-after=ra - | FileCheck %s --check-prefix=FITS
-# RUN: %python %s CS 1024 | aco-run --gfx=gfx9 --check-exec --stop-after=ra - | FileCheck %s --check-prefix=SPILLS --implicit-check-not='v[64]'
-# RUN: %python %s RT 64 | aco-run --gfx=gfx11 --check-exec --stop-after=ra - | FileCheck %s --check-prefix=SPILLS --implicit-check-not='v[128]'
+# RUN: %python %s CS 1024 | aco-run --gfx=gfx9 --check-exec --stop-after=ra - \
+# RUN:   | FileCheck %s --check-prefix=SPILLS --implicit-check-not='v[64]'
+# RUN: %python %s RT 64 | aco-run --gfx=gfx11 --check-exec --stop-after=ra - \
+# RUN:   | FileCheck %s --check-prefix=SPILLS --implicit-check-not='v[128]'
 # FITS-NOT: .scratch
 # FITS: v[139]
 # SPILLS: .scratch
