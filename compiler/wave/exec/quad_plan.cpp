@@ -131,8 +131,10 @@ QuadPlan plan_quads(const Program& program, const LaneSurvey& survey, const Dive
   QuadPlan plan;
   plan.runs_helpers = needs_wqm(program);
   if (!plan.runs_helpers) return plan;
+  // An earlier part may have demoted pixels, which only exec remembers.
+  const bool may_lose_pixels = survey.discards || program.info.is_later_part;
   plan.needs_exact =
-      survey.discards || survey.exec_write || std::ranges::any_of(program.blocks, [](const Block& block) {
+      may_lose_pixels || survey.exec_write || std::ranges::any_of(program.blocks, [](const Block& block) {
         return std::ranges::any_of(block.instructions, has_effect_in_helpers);
       });
   if (plan.needs_exact) place_end(program, structure, scratch, plan);
