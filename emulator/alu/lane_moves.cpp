@@ -71,6 +71,15 @@ bool move_relative(Step& step, bool indexes_source, bool indexes_result) {
   return true;
 }
 
+/// "v0 = v0 ^ sN ^ sN", which cures a hazard, leaves v0 as defined as it was, whatever sN holds.
+bool cancels_itself(const Step& step) {
+  const auto is_same = [](const auto& a, const auto& b) {
+    return a.has_reg() && b.has_reg() && a.range() == b.range();
+  };
+  return !step.instruction.valu().is_dpp() && !step.wave.layout().is_virtual(step.result()) &&
+         is_same(step.result(), step.operand(0)) && is_same(step.operand(1), step.operand(2));
+}
+
 }  // namespace
 
 bool move_between_lanes(Step& step) {
@@ -92,6 +101,7 @@ bool move_between_lanes(Step& step) {
   case Opcode::v_movrels_b32: return move_relative(step, true, false);
   case Opcode::v_movreld_b32: return move_relative(step, false, true);
   case Opcode::v_movrelsd_b32: return move_relative(step, true, true);
+  case Opcode::v_xor3_b32: return cancels_itself(step);
   case Opcode::v_nop:
   case Opcode::v_pipeflush:
   case Opcode::v_clrexcp: break;
