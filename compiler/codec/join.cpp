@@ -46,7 +46,9 @@ std::string_view misfit(const Program& part, std::span<const Program* const> par
 }
 
 void add_needs(ShaderInfo& whole, const ShaderInfo& part) {
-  whole.software_stages = whole.software_stages | part.software_stages;
+  // A ray-tracing stage would say that other code runs before the whole.
+  if (!part.software_stages.has(SoftwareStage::RayTracing))
+    whole.software_stages = whole.software_stages | part.software_stages;
   if (!whole.workgroup_size()) std::ranges::copy(part.workgroup, whole.workgroup);
   whole.lds_bytes = std::max(whole.lds_bytes, part.lds_bytes);
   whole.scratch_bytes = std::max(whole.scratch_bytes, part.scratch_bytes);

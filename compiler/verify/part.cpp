@@ -44,9 +44,9 @@ private:
 
   void check_value(const Key& key, field::Number number) {
     const std::optional<uint32_t> value = number.get();
-    if (key.is_required && value == 0 && number.min > 0) return report_missing(key);
     if (value && (*value < number.min || *value > number.max))
-      fail(key.name, "'{}' must be from {} to {}", key.name, number.min, number.max);
+      fail(key.name, "'{}' must be {}from {} to {}", key.name, key.is_required && value == 0 ? "given, and be " : "",
+           number.min, number.max);
     else if (value && *value % number.multiple)
       fail(key.name, "'{}' must be a multiple of {}", key.name, number.multiple);
   }
@@ -212,6 +212,8 @@ private:
     const bool converts_floats = colour.format >= ExportFormat::Fp16 && colour.format <= ExportFormat::Snorm16;
     if (converts_floats) need(is_float(colour.type), "the type f32 or f16 for this format");
     if (is_integer(colour.format)) need(!is_float(colour.type), "an integer type for this format");
+    look_at("replace_nan", colour.line);
+    need(!colour.replace_nan || is_float(colour.type), "the type f32 or f16");
     if (colour.bits == 16) return;
     look_at("bits", colour.line);
     need(colour.bits <= 10 && is_integer(colour.format), "to be 8 or 10, with the format uint16 or sint16");
@@ -271,7 +273,12 @@ private:
     const std::span earlier(part.outputs.data(), &output);
     need(output.varying == Varying::Generic || std::ranges::none_of(earlier, is_same_varying), "a varying of its own");
     need(!output.param || std::ranges::none_of(earlier, is_same_param), "a parameter of its own");
+    need(output.offset == 0 || output.buffer, "a buffer for its offset");
     if (!output.buffer) return;
+    const auto is_other_stream = [&](const RingOutput& other) {
+      return other.buffer == output.buffer && other.stream != output.stream;
+    };
+    need(std::ranges::none_of(earlier, is_other_stream), "a buffer that no other stream writes");
     const auto buffer = std::ranges::find(part.buffers, *output.buffer, &StreamoutBuffer::number);
     need(buffer != part.buffers.end(), fmt::format("a line for buffer {}", *output.buffer));
     need(buffer == part.buffers.end() || output.offset + 4 * std::popcount(output.stored_channels()) <= buffer->stride,

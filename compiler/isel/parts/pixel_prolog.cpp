@@ -1,6 +1,7 @@
 // Adjusts what the hardware gives a pixel shader to the state of the rasteriser, and interpolates its colours.
 #include "compiler/isel/graphics/interpolation.h"
 #include "compiler/isel/parts/part_builder.h"
+#include "compiler/nir/abi/argument_order.h"
 
 namespace aco::isel {
 namespace {
@@ -97,11 +98,27 @@ private:
   std::array<Pair, 6> barycentrics_;
 };
 
+/// The bits of SPI_PS_INPUT_ENA for the inputs that the description names.
+uint16_t named_inputs(const part::PixelProlog& part) {
+  using enum nir::Role;
+  const std::pair<nir::Role, RegRange> inputs[] = {
+      {persp_sample, part.barycentrics[0]},    {persp_center, part.barycentrics[1]},
+      {persp_centroid, part.barycentrics[2]},  {linear_sample, part.barycentrics[3]},
+      {linear_center, part.barycentrics[4]},   {linear_centroid, part.barycentrics[5]},
+      {front_face, part.front_face},           {ancillary, part.ancillary},
+      {sample_coverage, part.sample_coverage}, {pixel_position, part.pixel_position}};
+  unsigned mask = 0;
+  for (const auto& [role, registers] : inputs)
+    if (is_given(registers)) mask |= nir::pixel_input_mask(role);
+  return static_cast<uint16_t>(mask);
+}
+
 }  // namespace
 
 void build(Program& program, const part::Description& whole, const part::PixelProlog& part, PassContext& context) {
   // The main shader may take derivatives of what it gets.
   program.info.needs_wqm = true;
+  program.info.pixel_input_enables = named_inputs(part);
   for (const part::InterpolatedColour& colour : part.colours) {
     const uint32_t count = std::max(colour.attribute, colour.back.value_or(0)) + 1;
     program.info.pixel_inputs = std::max(program.info.pixel_inputs, static_cast<uint8_t>(count));
