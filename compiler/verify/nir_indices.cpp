@@ -34,7 +34,7 @@ bool check_argument(Faults& faults, const Instruction& access, std::span<const A
   if (position >= arguments.size())
     return faults.fail(access, "there is no argument {}; the program has {}", static_cast<int32_t>(position),
                        verify::counted(arguments.size(), "argument"));
-  const unsigned dwords = access.has_result() ? access.components : access.sources[0]->components;
+  const unsigned dwords = divide_rounding_up((access.has_result() ? access : *access.sources[0]).bytes(), 4);
   const RegClass wanted = is_vector ? RegClass::vgpr(dwords) : RegClass::sgpr(dwords);
   if (arguments[position].reg_class == wanted) return true;
   return faults.fail(access, "argument {} has the class {}, not {}", position, spell(arguments[position].reg_class),
