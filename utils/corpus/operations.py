@@ -101,8 +101,10 @@ def cases_of(target: str, name: str) -> list[Case]:
     rows = read_statistics(CACHE / target / f"{name}.stats")
     cases = []
     for log in sorted((CACHE / target).glob(f"{name}.*.log")):
-        # The shaders of a ray-tracing pipeline have one wave size, but not each a row of its own.
-        row = statistics_of(log.read_text(), rows) or {"Wave size": rows[0]["Wave size"]}
+        row = statistics_of(log.read_text(), rows)
+        # Nothing ties a ray-tracing shader to its statistics, and a copy shader may have none.
+        if row.get("sw", "RT") == "RT":
+            row = {"Wave size": rows[0]["Wave size"]}
         cases.append(Case(target, row | {"file": log.name}, CACHE))
     return cases
 
