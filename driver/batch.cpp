@@ -36,6 +36,7 @@ struct Outcome {
   std::vector<Diagnostics> diagnostics_of_parts;
   bool lacks_gpu = false;
   bool has_doubt = false;
+  bool has_remarks = false;
   /// Null if the job failed.
   const Chip* chip = nullptr;
   std::string content;
@@ -73,9 +74,16 @@ public:
     reporter_.finish();
     destination_.finish();
     if (batch_.times_passes) Console::show(times_.report());
+    if (batch_.remarks && !has_remarks_ && !console_.has_failed()) warn_of_no_remarks(batch_.remarks->expression());
   }
 
 private:
+  /// Rules have no table, so a misspelt name shows only now.
+  void warn_of_no_remarks(std::string_view expression) const {
+    console_.warn(fmt::format("--remarks={} matches no pass that ran and no rule that applied{}", expression,
+                              find_pass(expression) ? "" : suggest_pass(expression)));
+  }
+
   void bisect_each() {
     for (const Job& job : jobs_) {
       std::string label = jobs_.size() > 1 ? label_of(*job.shader) : "";
@@ -141,6 +149,7 @@ private:
 
     Result result = compiler.compile(shader.text, options, observers);
     if (watch) watch->finish(result);
+    outcome.has_remarks |= remarker && remarker->has_spoken();
     const emulator::Verdict verdict = executor.judge(result.diagnostics);
     if (watch && !outcome.reproducer) outcome.reproducer = watch->reproducer(executor.culprit());
     if (verdict == emulator::Verdict::Different) result.program.reset();
@@ -167,6 +176,7 @@ private:
     const Shader& shader = *job.shader;
     Console::show(outcome.printouts);
     times_.add(outcome.times);
+    has_remarks_ |= outcome.has_remarks;
     if (outcome.lacks_gpu) {
       console_.fail(ExitStatus::BadUsage, "no GPU for '{}': give --gfx, as in --gfx=gfx10.3, or a '.gfx' line",
                     inventory_.source_of(shader).name);
@@ -225,6 +235,7 @@ private:
   TimingObserver times_;
   unsigned reproducers_ = 0;
   bool has_written_ = false;
+  bool has_remarks_ = false;
 };
 
 }  // namespace

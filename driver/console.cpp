@@ -32,6 +32,10 @@ bool Console::output(std::string_view text) {
   return !error;
 }
 
+void Console::warn(std::string_view message) const {
+  show(format_message(tool_, Severity::Warning, message, has_colour_));
+}
+
 void Console::print_error(std::string_view message) const {
   show(format_message(tool_, Severity::Error, message, has_colour_));
 }

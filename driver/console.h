@@ -21,6 +21,8 @@ public:
     print_error(fmt::vformat(text, fmt::make_format_args(args...)));
     raise(status);
   }
+  /// Prints "tool: warning: message".
+  void warn(std::string_view message) const;
   void raise(ExitStatus status) { status_ = std::max(status_, status); }
   /// A check could neither pass nor fail.
   void raise_doubt() { has_doubt_ = true; }

@@ -8,6 +8,8 @@ Pattern::Pattern(const std::string& expression) : compiled_(std::make_shared<con
 
 std::string Pattern::quote(std::string_view text) { return RE2::QuoteMeta({text.data(), text.size()}); }
 
+const std::string& Pattern::expression() const { return compiled_->pattern(); }
+
 const std::string& Pattern::error() const { return compiled_->error(); }
 
 bool Pattern::matches_all_of(std::string_view text) const {

@@ -17,6 +17,7 @@ public:
   /// The expression that matches exactly this text.
   static std::string quote(std::string_view text);
 
+  const std::string& expression() const;
   /// What is wrong with the expression; empty if it is valid.
   const std::string& error() const;
   bool matches_all_of(std::string_view text) const;

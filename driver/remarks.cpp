@@ -58,6 +58,7 @@ void RemarkObserver::empty_inbox() {
 }
 
 void RemarkObserver::say(Location location, std::string_view message) {
+  has_spoken_ = true;
   std::string place;
   if (location.line != 0)
     place =

@@ -21,6 +21,7 @@ public:
       : RewriteCounter(rewrite_limit), filter_(filter), source_(source), subject_(std::move(subject)), text_(text) {}
 
   Diagnostics& inbox() { return inbox_; }
+  bool has_spoken() const { return has_spoken_; }
 
   void before(const Pass& pass, const Program& program) override;
   void after(const Pass& pass, Program& program, PassContext& context) override;
@@ -35,6 +36,7 @@ private:
   std::string subject_;
   std::string& text_;
   Diagnostics inbox_;
+  bool has_spoken_ = false;
 
   // Of the current pass.
   std::string_view pass_;

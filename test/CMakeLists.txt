@@ -26,6 +26,13 @@ else()
   target_link_libraries(aco-unit-tests PRIVATE aco GTest::gtest_main)
   add_dependencies(check aco-unit-tests)
   add_test(NAME unit COMMAND aco-unit-tests --gtest_brief=1)
+
+  # These see only the public header.
+  add_executable(aco-library-tests EXCLUDE_FROM_ALL library/library_test.cpp)
+  target_compile_features(aco-library-tests PRIVATE cxx_std_20)
+  target_link_libraries(aco-library-tests PRIVATE aco::aco GTest::gtest_main Threads::Threads)
+  add_dependencies(check aco-library-tests)
+  add_test(NAME library COMMAND aco-library-tests --gtest_brief=1)
 endif()
 
 # LLVM's tools, from the newest version that has FileCheck. Distributions keep them out of the PATH.

@@ -16,6 +16,7 @@
 #include "bench/reduce/values.h"
 #include "driver/entry.h"
 #include "driver/files.h"
+#include "driver/lines.h"
 #include "driver/reporter.h"
 
 namespace aco::reduce {
@@ -26,7 +27,12 @@ using Kind = Failure::Kind;
 
 class Reduction final : Judge {
 public:
-  Reduction(const Request& request, Console& console) : request_(request), console_(console), trial_(request.trial) {
+  /// `directives` are the input's for an execution.
+  Reduction(const Request& request, std::string_view directives, Console& console)
+      : request_(request), console_(console), trial_(request.trial) {
+    if (!trial_.script.empty())
+      for (const std::string_view line : lines_of(directives))
+        directives_.push_back(fmt::format("{}\n", line));
     // The program's directives have taken these over.
     Options& options = trial_.options;
     options.chip = nullptr;
@@ -42,6 +48,7 @@ public:
     Console::show(printable(failure_.describe()) + "\n");
     cut_plan(plan);
     Reader reader(program);
+    drop_directives(text_of(program));
     note_improvement(program, text_of(program));
     program = shrink(std::move(program), reader, *this);
     if (!request_.keeps_stage) advance(program, reader, leave_input(program, reader, plan));
@@ -56,9 +63,22 @@ public:
   }
 
 private:
+  std::string with_directives(std::string text) const {
+    for (const std::string& line : directives_)
+      text += line;
+    return text;
+  }
+
+  /// From the last on, since a directive can only need those before it.
+  void drop_directives(const std::string& text) {
+    for (size_t i = directives_.size(); i-- > 0;)
+      if (std::string line = std::exchange(directives_[i], {}); !line.empty() && !still_fails(text))
+        directives_[i] = std::move(line);
+  }
+
   Failure try_text(const std::string& text) {
     std::string problem;
-    Failure failure = trial_.run(text, problem);
+    Failure failure = trial_.run(with_directives(text), problem);
     ++tries_;
     if (!problem.empty()) fail(problem);
     show_progress();
@@ -170,6 +190,7 @@ private:
     start_edit("tidying");
     trial_.quick_steps = 0;
     const std::string text = tidy(program, reader, *this);
+    drop_directives(text);
     // This puts the names of the final text in the messages, and gives a hang all its time again.
     trial_.limits = request_.trial.limits;
     if (still_fails(text))
@@ -207,7 +228,7 @@ private:
   void note_improvement(const Program& program, const std::string& text) override {
     if (!is_saving_) return;
     size_ = count_instructions(program);
-    test_ = test_header(request_, trial_.options, latest_) + text;
+    test_ = test_header(request_, trial_.options, latest_) + with_directives(text);
     if (request_.output_path == "-") return;
     if (const std::error_code error = write_file(request_.output_path, test_))
       fail(fmt::format("cannot write '{}': {}", request_.output_path, error.message()));
@@ -229,6 +250,8 @@ private:
   const Request& request_;
   Console& console_;
   Trial trial_;
+  /// The lines for an execution, which follow each candidate. Only a script can depend on them. A dropped one is empty.
+  std::vector<std::string> directives_;
   /// Of the input, and of the last candidate that failed in the same way.
   Failure failure_;
   Failure latest_;
@@ -298,7 +321,7 @@ Result load_input(const ShaderText& shader, Options options, Point& start) {
   return result;
 }
 
-void reduce_shader(Request request, Program program, Point start, Console& console) {
+void reduce_shader(Request request, Result input, Point start, Console& console) {
   PassSelection& passes = request.trial.options.passes;
   passes.start = start;
   if (const std::optional<std::string> problem = passes.contradiction())
@@ -313,7 +336,8 @@ void reduce_shader(Request request, Program program, Point start, Console& conso
       return console.fail(ExitStatus::BadInput, "cannot make a temporary folder: {}", std::strerror(errno));
     request.trial.script_file = folder->path() + "/candidate.aco";
   }
-  Reduction(request, console).run(std::move(program), plan);
+  const std::string directives = input.scenario.directives_for(*input.program);
+  Reduction(request, directives, console).run(std::move(*input.program), plan);
 }
 
 }  // namespace
@@ -332,7 +356,7 @@ void run_reduction(const Request& request, const Source& source, Console& consol
     return console.fail(ExitStatus::BadUsage, "no GPU for '{}': give --gfx, as in --gfx=gfx10.3, or a '.gfx' line",
                         source.name);
   reporter.report(*shader, input.diagnostics);
-  if (input.program && !console.has_failed()) reduce_shader(request, std::move(*input.program), start, console);
+  if (input.program && !console.has_failed()) reduce_shader(request, std::move(input), start, console);
 }
 
 }  // namespace aco::reduce

@@ -3,6 +3,8 @@
 #include <memory>
 
 #include "compiler/analysis/resources.h"
+#include "compiler/codec/addresses.h"
+#include "compiler/codec/size.h"
 #include "compiler/pipeline/statistics.h"
 #include "driver/library/options.h"
 #include "printer/asm_printer.h"
@@ -86,6 +88,27 @@ aco_config config_of(const Program& program, const Resources& resources) {
           .wgp_mode = info.wgp_mode};
 }
 
+std::vector<aco_symbol> symbols_of(const Program& program, Arena& scratch) {
+  std::vector<aco_symbol> symbols;
+  for (const Relocation& relocation : program.binary.relocations)
+    symbols.push_back({relocation.symbol, relocation.offset});
+  if (program.constant_data.empty()) return symbols;
+
+  AddressTracker tracker(program, scratch);
+  for (const Block& block : program.blocks) {
+    CodePosition end{block.id};
+    for (const Instruction* instruction : block.instructions) {
+      end.dwords += encoded_dwords(*instruction, program.target);
+      const std::optional<AddressUse> use = tracker.visit(*instruction, end);
+      if (use && use->kind == AddressUse::Kind::ConstantData)
+        symbols.push_back(
+            {ACO_SYMBOL_CONSTANT_DATA_DISTANCE, program.binary.block_offsets[block.id] + 4 * (end.dwords - 1)});
+    }
+  }
+  std::ranges::sort(symbols, {}, &aco_symbol::offset);
+  return symbols;
+}
+
 std::unique_ptr<aco_result> publish(const Result& compiled, const Resources& resources, const aco_options& options,
                                     Arena& scratch) {
   const Program& program = *compiled.program;
@@ -93,8 +116,7 @@ std::unique_ptr<aco_result> publish(const Result& compiled, const Resources& res
   result->words = program.binary.words;
   result->code = {result->words.data(), sizeof(uint32_t) * result->words.size(), program.binary.code_bytes};
   result->config = config_of(program, resources);
-  for (const Relocation& relocation : program.binary.relocations)
-    result->symbols.push_back({relocation.symbol, relocation.offset});
+  result->symbols = symbols_of(program, scratch);
   if (options.compiler.measures_demand) {
     const Statistics statistics = measure(program, compiled.demand_before_scheduling, scratch);
     for (const StatisticsColumn& column : statistics_columns())

@@ -41,6 +41,7 @@ bool aco_options_set(aco_options* options, uint32_t option, uint32_t value) {
   case ACO_OPTION_RECORD_STATISTICS: return set_switch(compiler.measures_demand, value);
   case ACO_OPTION_RECORD_IR: return set_switch(options->records_ir, value);
   case ACO_OPTION_RECORD_DISASSEMBLY: return set_switch(options->records_disassembly, value);
+  case ACO_OPTION_FOLLOWS_PART: return set_switch(compiler.follows_part, value);
   default: return false;
   }
 }

@@ -68,7 +68,8 @@ typedef enum aco_option {
   ACO_OPTION_VERIFY = 4,            /**< With 1, the result of each pass is verified. The text always is. */
   ACO_OPTION_RECORD_STATISTICS = 5, /**< With 1, the result has these. */
   ACO_OPTION_RECORD_IR = 6,
-  ACO_OPTION_RECORD_DISASSEMBLY = 7
+  ACO_OPTION_RECORD_DISASSEMBLY = 7,
+  ACO_OPTION_FOLLOWS_PART = 8 /**< With 1, another part runs first in the same wave, as `.later_part` says. */
 } aco_option;
 
 /** Null if memory runs out. */
@@ -117,7 +118,10 @@ typedef enum aco_symbol_id {
   ACO_SYMBOL_SCRATCH_ADDRESS_LOW = 1,
   ACO_SYMBOL_SCRATCH_ADDRESS_HIGH = 2,
   ACO_SYMBOL_LDS_NGG_SCRATCH_BASE = 3,
-  ACO_SYMBOL_LDS_NGG_GS_OUT_VERTEX_BASE = 4
+  ACO_SYMBOL_LDS_NGG_GS_OUT_VERTEX_BASE = 4,
+  /** This word is already filled in. A driver that puts another part between the instructions and the constant data
+   *  adds the number of bytes by which that moves the data away. */
+  ACO_SYMBOL_CONSTANT_DATA_DISTANCE = 5
 } aco_symbol_id;
 
 typedef enum aco_stage {
@@ -156,7 +160,7 @@ const aco_code* aco_result_code(const aco_result* result);
 const aco_config* aco_result_config(const aco_result* result);
 
 size_t aco_result_symbol_count(const aco_result* result);
-/** Null past the last symbol. */
+/** In the order of their offsets. Null past the last symbol. */
 const aco_symbol* aco_result_symbol(const aco_result* result, size_t index);
 
 /* These are null unless the options asked for them. */

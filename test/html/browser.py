@@ -3,7 +3,8 @@
 # REQUIRES: chromium
 # RUN: aco-run -O0 --emit=html %S/Inputs/moves.aco -o %t.small.html
 # RUN: aco-gen --gfx=gfx11 --size=1500 --seed=1 | aco-run --emit=html - -o %t.large.html
-# RUN: env PYTHONPATH=%S/Inputs %python %s %chromium %t.small.html %t.large.html
+# RUN: aco-run --emit=html --html-passes=nir-divergence,isel %root/test/faulty/Inputs/shader.nir -o %t.nir.html
+# RUN: env PYTHONPATH=%S/Inputs %python %s %chromium %t.small.html %t.large.html %t.nir.html
 
 import sys
 from pathlib import Path
@@ -88,8 +89,17 @@ def check_large_program(tab: Tab) -> None:
     assert len(tab.texts("#rows .row")) < 100 < tab.evaluate("grid.rows.length")
 
 
+def check_nir(tab: Tab) -> None:
+    assert tab.texts(".head b") == ["nir-divergence", "isel"]
+    tab.click(column(1, " .value"), "%first")
+    assert tab.texts(column(1, " .definition")) == tab.texts(column(2, " .definition")) == ["%first"]
+    assert tab.texts("#logical .node text")[:2] == ["b0", "b1"]
+    tab.click(column(1, " .opcode"), "@store_shared")
+    assert "ds_write_b32" in tab.texts(column(2, ".kin .opcode"))
+
+
 def main() -> None:
-    chromium, small, large = sys.argv[1:]
+    chromium, small, large, nir = sys.argv[1:]
     with open_tab(chromium) as tab:
         tab.load(Path(small))
         for check in (check_lights, check_keyboard, check_graphs, check_input_stays_text, check_moved_line):
@@ -98,6 +108,9 @@ def main() -> None:
         assert not tab.problems(), tab.problems()
         tab.load(Path(large))
         check_large_program(tab)
+        assert not tab.problems(), tab.problems()
+        tab.load(Path(nir))
+        check_nir(tab)
         assert not tab.problems(), tab.problems()
 
 

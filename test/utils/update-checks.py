@@ -3,12 +3,14 @@
 # RUN: %python %s %root/utils/update-checks %tools/..
 # END.
 
+import os
 import re
 import subprocess
 import sys
 import tempfile
 import unittest
 from pathlib import Path
+from unittest import mock
 
 TOOL, BUILD = sys.argv[1:]
 EXAMPLES = Path(TOOL).parents[1] / "examples"
@@ -40,6 +42,20 @@ class UpdateChecks(unittest.TestCase):
     def refuses(self, text: str, reason: str) -> None:
         self.assertEqual(self.update(text, status=1), text)
         self.assertRegex(self.said, reason)
+
+    def test_values_of_nir_become_variables(self) -> None:
+        self.path = self.path.with_suffix(".nir")
+        run = "; RUN: aco-run --gfx=gfx10 --stop-before=isel %s | FileCheck %s --match-full-lines\n"
+        text = self.update(run + "32x2 %0 = @unit_test_divergent_amd\n%7 = fadd %0.x, %0.y\n@unit_test_amd (%7)\n")
+        self.assertRegex(text, r"div 32 +\[\[FADD:%\[0-9\]\+\]\] = fadd (\[\[\w+\]\])\.x, \1\.y\n")
+        self.assertIn("@unit_test_amd ([[FADD]])", text)
+        renumbered = text.replace("%0", "%5").replace("%7", "%0")
+        self.assertEqual(self.update(renumbered, "--check"), renumbered)
+
+    def test_the_callers_debug_options_do_not_count(self) -> None:
+        text = self.update(PRINT.replace("isel", "opt") + SUM.replace("p_unit_test %sum", "p_unit_test %6"))
+        with mock.patch.dict(os.environ, ACO_DEBUG="noopt,novn"):
+            self.assertEqual(self.update(text), text)
 
     def test_temporaries_become_variables(self) -> None:
         text = self.update(PRINT + SUM)

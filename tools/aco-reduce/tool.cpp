@@ -17,8 +17,8 @@ constexpr const char* introduction = R"(Shrinks a shader while it fails in the s
 
 Usage: aco-reduce [FLAGS] FILE
 
-FILE is IR of any stage, or a log; '-' is standard input. Unless a flag says otherwise, the failure is whatever goes
-wrong: an error from a pass or a verifier, a crash, a hang, or a change of behaviour.
+FILE is NIR, IR of any stage, or a log; '-' is standard input. Unless a flag says otherwise, the failure is whatever
+goes wrong: an error from a pass or a verifier, a crash, a hang, or a change of behaviour.
 )";
 
 constexpr const char* conclusion = R"(

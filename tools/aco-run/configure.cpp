@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "compiler/support/spelling.h"
-#include "driver/diagnostic_printer.h"
 #include "parser/directives.h"
 #include "tools/common/flag_values.h"
 
@@ -196,7 +195,7 @@ private:
     batch_.debug = read_debug_options(list ? list : "", unknown_names);
     apply_debug_options(batch_.debug, batch_.options);
     for (const Diagnostic& warning : unknown_names.messages())
-      Console::show(format_message(console_.tool(), warning.severity, warning.message, console_.has_colour()));
+      console_.warn(warning.message);
   }
 
   void choose_bisection() {

@@ -9,7 +9,8 @@ from update_checks.source import SEPARATOR
 HEADING = re.compile(r"; (gfx=\S+) shader=(\d+)(?: file=.*)?")
 # What only repeats the command line or the input, and would keep GPUs from sharing their checks.
 BOILERPLATE = re.compile(r"\.(?:version|gfx|wave|after|workgroup|wgp|text|globl|p2align|type|fill)\b|ACO shader stage:")
-TEMPORARY = r"%[1-9][0-9]*(?![\w.])"
+# In ACO IR, "%0:exec" is no temporary. In NIR, "%0" is a value like any other, and a swizzle may follow.
+TEMPORARY = r"%(?:[1-9][0-9]*|0(?!:))(?!\w|\.[^a-z])"
 DEFINITION = re.compile(r"(?:^|:: )([^=]*) = (\w+)")
 NIR_DEFINITION = re.compile(rf"(?:(?:div|con) +)?[\dx]+ +({TEMPORARY}) = (?:\(\w+\)|@)?(\w+)")
 # What FileCheck would take for syntax, and the ends of the words that lit and --verify-diagnostics look for.

@@ -45,7 +45,9 @@ def evaluate(config: SimpleNamespace, path: Path | str) -> None:
 def site_config(build: Path) -> SimpleNamespace:
     if not (build / SITE_CONFIG).exists():
         raise UpdateError(f"{build / SITE_CONFIG} is missing; CMake writes it if lit and FileCheck are installed")
-    config = SimpleNamespace(substitutions=[], environment=dict(os.environ), available_features=set())
+    # lit does not hand this one on to the tests.
+    environment = {name: value for name, value in os.environ.items() if name != "ACO_DEBUG"}
+    config = SimpleNamespace(substitutions=[], environment=environment, available_features=set())
     evaluate(config, build / SITE_CONFIG)
     return config
 
