@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -62,7 +63,7 @@ struct Expectation {
   /// 0 for a message without a line.
   uint32_t line;
   std::string_view text;
-  std::optional<Pattern> pattern;
+  std::unique_ptr<Pattern> pattern;
   bool is_met = false;
 
   bool describes(const Diagnostic& message) const {
@@ -127,7 +128,8 @@ private:
 
   bool compile_pattern(Expectation& expectation) {
     const std::optional<std::string> expression = to_expression(expectation.text);
-    const std::string error = expression ? expectation.pattern.emplace(*expression).error() : "missing }}";
+    if (expression) expectation.pattern = std::make_unique<Pattern>(*expression);
+    const std::string error = expression ? expectation.pattern->error() : "missing }}";
     if (!error.empty()) differences_.error(expectation.written_at, "invalid regular expression: {}", error);
     return error.empty();
   }

@@ -44,7 +44,8 @@ shader: VS
 %id = @load_vertex_id_zero_base
 @store_output (%id, 0) (location=VAR0)
 shader: TCS
-tess.tcs_vertices_out: 3
+tcs_vertices_out: 3
+primitive_mode: TRIANGLES
 %vertex = @load_invocation_id
 %id = @load_per_vertex_input (%vertex, 0) (location=VAR0)
 @unit_test_amd (%id)
@@ -73,7 +74,7 @@ struct PartCase {
 const PartCase parts[] = {
     {".part vertex_prolog\nvertex_buffers s[0-1]\nbase_vertex s[2]\nmerged_wave_info s[3]\nvertex_id v[0]\n"
      "attribute v[4-7] format:r8g8b8a8_unorm\n",
-     ACO_STAGE_NEXT_GEN_GEOMETRY, "buffer_load_"},
+     ACO_STAGE_VERTEX, "buffer_load_"},
     {".part pixel_prolog\nprim_mask s[0]\npersp_center v[0-1]\ncolour v[2] attribute:1\n", ACO_STAGE_PIXEL,
      "v_interp_"},
     {".part pixel_epilog\ncolour v[0-3] format:fp16\n", ACO_STAGE_PIXEL, "exp mrt0"},
@@ -157,7 +158,7 @@ TEST_F(Library, SymbolPointsAtTheDistanceToConstantData) {
     const Result result = compiled(
         "p_unit_test\nv[0] = v_mov_b32 0x12345\nnext:\ns[0-1] = p_constaddr_getpc\n"
         "s[0], scc = p_constaddr_addlo s[0], 4\ns[2] = p_load_symbol 3\ns_endpgm\n"
-        "/* constant data */\n[000000] 00000001 00000002\n.after lower-hw\n");
+        "/* constant data */\n[000000] 00000001 00000002\n.after layout\n");
     ASSERT_EQ(aco_result_symbol_count(result.get()), 2U) << gpu;
     const aco_symbol* symbol = aco_result_symbol(result.get(), 0);
     EXPECT_EQ(symbol->id, ACO_SYMBOL_CONSTANT_DATA_DISTANCE);

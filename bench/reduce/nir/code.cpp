@@ -81,24 +81,37 @@ void follow_edge(Surgery& surgery, std::span<nir::Instruction* const> body, size
   }
 }
 
-enum class Kept : uint8_t { Nothing, FirstPart, ElseArm };
+/// A loop's phis become sources, and what the loop would carry to its next turn goes to sinks.
+void cut_back_edge(Surgery& surgery, std::span<nir::Instruction* const> body, const Region& loop) {
+  for (const nir::Instruction* phi : body.subspan(loop.begin + 1)) {
+    if (!phi->is(Op::phi)) break;
+    surgery.remove(*phi);
+    if (nir::Instruction* value = surgery.incoming(*phi, body[loop.end])) surgery.observe_at(*body[loop.end], *value);
+  }
+}
+
+/// Of an if, either arm. Of a loop, its first turn or a later one.
+enum class Kept : uint8_t { Nothing, First, Second };
 
 bool remove_region(Surgery& surgery, std::span<nir::Instruction* const> body, size_t begin, Kept kept) {
   const Region region = region_at(body, begin);
   const bool is_loop = body[begin]->is(Op::begin_loop);
-  if (is_loop && kept == Kept::ElseArm) return false;
   for (size_t position = begin; position <= region.end; ++position) {
     const bool is_own_marker = position == begin || position == region.middle || position == region.end;
-    if (is_own_marker || kept != (position < region.middle ? Kept::FirstPart : Kept::ElseArm))
-      surgery.remove(*body[position]);
+    const bool stays =
+        is_loop ? kept != Kept::Nothing : kept == (position < region.middle ? Kept::First : Kept::Second);
+    if (is_own_marker || !stays) surgery.remove(*body[position]);
   }
   for (const nir::Instruction* jump : is_loop ? region.loop_jumps : region.direct_jumps)
     surgery.remove(*jump);
 
   const nir::Instruction* exit =
-      kept == Kept::Nothing ? nullptr : body[kept == Kept::ElseArm ? region.end : region.middle];
-  if (is_loop && kept == Kept::FirstPart) {
-    follow_edge(surgery, body, begin, body[begin]);
+      kept == Kept::Nothing ? nullptr : body[kept == Kept::Second ? region.end : region.middle];
+  if (is_loop && kept != Kept::Nothing) {
+    if (kept == Kept::First)
+      follow_edge(surgery, body, begin, body[begin]);
+    else
+      cut_back_edge(surgery, body, region);
     const auto first_break = std::ranges::find(region.loop_jumps, Op::jump_break, &nir::Instruction::op);
     exit = first_break == region.loop_jumps.end() ? nullptr : *first_break;
   }

@@ -78,6 +78,8 @@ void Surgery::leave_behind(nir::Builder& builder, nir::Instruction& removed, IdV
     builder.emit(Op::unit_test_amd, {*source});
     is_read[source->id] = true;
   }
+  for (nir::Instruction* value : fate.observed)
+    if (!fates_[value->id].is_removed) builder.emit(Op::unit_test_amd, {*value});
   if (fate.replacement && !is_original(*fate.replacement))
     builder.append(*fate.replacement);
   else if (!fate.replacement && is_read[removed.id])

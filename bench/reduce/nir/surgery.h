@@ -16,6 +16,10 @@ public:
   void remove(const nir::Instruction& instruction) { fates_[instruction.id].is_removed = true; }
   /// Also lets a test's sink read the values that would otherwise lose their last reader.
   void remove_and_observe(const nir::Instruction& instruction);
+  /// Puts a sink for a value in the place of an instruction that is removed, unless the value goes too.
+  void observe_at(const nir::Instruction& removed, nir::Instruction& value) {
+    fates_[removed.id].observed.push_back(&value);
+  }
   /// `replacement` is in the body, or is new and then takes the place of `value`.
   void replace(const nir::Instruction& value, nir::Instruction& replacement);
   /// What a phi reads on the edge that `exit` leads into, or null. A block's exit is its jump, or else the next marker.
@@ -28,6 +32,7 @@ private:
     bool is_removed = false;
     bool leaves_sinks = false;
     nir::Instruction* replacement = nullptr;
+    std::vector<nir::Instruction*> observed;
     /// For a phi: the exit of each predecessor.
     std::vector<const nir::Instruction*> exits;
   };

@@ -39,7 +39,7 @@ function tokenize(text, scope) {
     if (token.kind === "value") token.value = token.text;
     if (token.kind === "register") token.register = parseRegister(token.text);
     if (token.kind === "opcode") operationStart = tokens.length;
-    if (token.text === "=" && !(scope && operationStart)) {
+    if (token.text === "=" && !(scope && tokens[operationStart]?.kind === "opcode")) {
       // What stands before the second "=" of a VOPD pair includes the operands of the first half.
       const start = operationStart ? tokens.findLastIndex((other) => other.text === ":") : 0;
       for (const result of tokens.slice(start)) result.isResult = true;
