@@ -20,6 +20,7 @@ enum class Directive : uint8_t {
   MaxSgprs,
   MaxVgprs,
   PixelInputs,
+  PixelInputEnables,
   SharedVgprs,
   Wgp,
   Wqm,
@@ -27,9 +28,9 @@ enum class Directive : uint8_t {
   FloatMode
 };
 constexpr std::string_view directive_names[] = {
-    "version", "gfx",           "wave",      "after",     "stage",        "workgroup",         "lds",
-    "scratch", "spilled_sgprs", "max_sgprs", "max_vgprs", "pixel_inputs", "shared_vgprs_from", "wgp",
-    "wqm",     "later_part",    "float_mode"};
+    "version", "gfx",           "wave",       "after",     "stage",        "workgroup",           "lds",
+    "scratch", "spilled_sgprs", "max_sgprs",  "max_vgprs", "pixel_inputs", "pixel_input_enables", "shared_vgprs_from",
+    "wgp",     "wqm",           "later_part", "float_mode"};
 
 constexpr std::string_view scenario_names[] = {"arg", "buffer", "dispatch", "print", "steps", "attribute", "tma"};
 
@@ -163,6 +164,9 @@ void read_directive(Cursor& cursor, Header& header, ShaderInfo& info) {
     break;
   case Directive::PixelInputs:
     info.pixel_inputs = static_cast<uint8_t>(cursor.number(0, 64, "the number of inputs"));
+    break;
+  case Directive::PixelInputEnables:
+    info.pixel_input_enables = static_cast<uint16_t>(cursor.number(0, UINT16_MAX, "the mask of enabled inputs"));
     break;
   case Directive::SharedVgprs:
     info.first_shared_vgpr =

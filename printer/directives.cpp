@@ -47,6 +47,7 @@ void print_directives(std::string& text, const Program& program) {
   if (info.max_sgprs) text += fmt::format(".max_sgprs {}\n", info.max_sgprs);
   if (info.max_vgprs) text += fmt::format(".max_vgprs {}\n", info.max_vgprs);
   if (info.pixel_inputs) text += fmt::format(".pixel_inputs {}\n", info.pixel_inputs);
+  if (info.pixel_input_enables) text += fmt::format(".pixel_input_enables {:#x}\n", info.pixel_input_enables);
   if (info.first_shared_vgpr) text += fmt::format(".shared_vgprs_from {}\n", info.first_shared_vgpr);
   if (info.wgp_mode) text += ".wgp\n";
   if (info.needs_wqm) text += ".wqm\n";

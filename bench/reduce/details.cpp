@@ -185,6 +185,7 @@ constexpr void (*directives[])(Program&) = {
     [](Program& program) { program.info.max_vgprs = 0; },
     [](Program& program) { program.info.spilled_sgprs = 0; },
     [](Program& program) { program.info.pixel_inputs = 0; },
+    [](Program& program) { program.info.pixel_input_enables = 0; },
     [](Program& program) { program.info.first_shared_vgpr = 0; },
     [](Program& program) { program.info.wgp_mode = false; },
     [](Program& program) { program.info.needs_wqm = false; },

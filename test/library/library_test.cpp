@@ -202,6 +202,9 @@ TEST_F(Library, ConfigurationOfAPixelShader) {
   EXPECT_EQ(result.stage, ACO_STAGE_PIXEL);
   EXPECT_EQ(result.pixel_input_enables, persp_center);
   EXPECT_EQ(result.pixel_inputs, 1U);
+
+  set(ACO_OPTION_RECORD_IR, 1);
+  EXPECT_EQ(config(aco_result_ir(compiled(pixel).get())).pixel_input_enables, persp_center);
 }
 
 TEST_F(Library, RegistersCoverUnusedArguments) {
