@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <unordered_set>
 
 #include "compiler/ir/names.h"
 #include "compiler/nir/module.h"
@@ -196,6 +197,19 @@ void print_block(std::string& text, const Program& program, const Block& block, 
   }
 }
 
+/// Merged shaders and joined parts may each bring the same name. Only its first value can keep it in a text.
+std::optional<Program> with_unique_names(const Program& program) {
+  std::optional<Program> renamed;
+  std::unordered_set<std::string_view> taken;
+  for (size_t index = 0; index < program.temp_count(); ++index) {
+    const std::string_view name = program.name_of(TempId(index));
+    if (name.empty() || taken.insert(name).second) continue;
+    if (!renamed) renamed = program.clone();
+    renamed->set_name(TempId(index), {});
+  }
+  return renamed;
+}
+
 }  // namespace
 
 void print_instruction(std::string& text, const Program& program, const Instruction& instruction) {
@@ -207,8 +221,9 @@ void print_program(std::string& text, const Program& program, const Commentator*
   print_directives(text, program);
   if (const part::Description* description = part::description_of(program)) return print_part(text, *description);
   if (commentator) commentator->comment_on_program(text);
+  const std::optional<Program> renamed = with_unique_names(program);
   for (const Block& block : program.blocks)
-    print_block(text, program, block, commentator);
+    print_block(text, renamed ? *renamed : program, block, commentator);
   print_constant_data(text, program.constant_data);
 }
 
