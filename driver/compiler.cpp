@@ -58,7 +58,8 @@ public:
     if (!program || diagnostics().has_errors() || !result_.scenario.check_formats(*program, diagnostics()))
       return std::nullopt;
     // NIR without marks is set up before selection, wherever it claims to stand.
-    const Point origin = start >= Point::before_isel() && lacks_set_up(*program) ? Point::first() : entry->point;
+    const bool skips_set_up = entry->point >= Point::before_isel() && lacks_set_up(*program);
+    const Point origin = skips_set_up ? natural_start(*program) : entry->point;
     plan(origin, start);
     program->last_pass = origin.last_pass();
     program->info.max_sgprs = options_.max_sgprs.value_or(program->info.max_sgprs);

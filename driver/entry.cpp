@@ -20,7 +20,7 @@ Location location_of(const Dump& dump) {
 /// Where a log's dump stands. Nothing for the one that this pipeline cannot take up.
 std::optional<Point> point_of(const Dump& dump) {
   switch (dump.kind) {
-  case DumpKind::Nir: return dump.lacks_title ? Point::first() : Point::before_isel();
+  case DumpKind::Nir: return dump.lacks_title ? Point::before_set_up() : Point::before_isel();
   case DumpKind::AfterSelection: return Point::after_isel();
   case DumpKind::AfterSpilling: return std::nullopt;
   case DumpKind::AfterRa: return Point::after_ra();
@@ -82,7 +82,7 @@ std::optional<Entry> enter_log(const ShaderText& shader, std::optional<Point> st
 
 /// Where a text stands that has no `.after` line.
 Point usual_point(bool holds_input, const Header& header) {
-  if (holds_input) return Point::first();
+  if (holds_input) return header.is_portable ? Point::first() : Point::before_set_up();
   return header.has_registers ? Point::after_ra() : Point::after_isel();
 }
 

@@ -13,11 +13,17 @@ bool lacks_set_up(const Program& program) {
   return module && !std::ranges::all_of(module->shaders, &nir::Shader::has_divergence);
 }
 
+Point natural_start(const Program& program) {
+  const nir::Module* module = nir::module_of(program);
+  return module && std::ranges::any_of(module->shaders, &nir::Shader::is_portable) ? Point::first()
+                                                                                   : Point::before_set_up();
+}
+
 bool make_executable(Program& program, Diagnostics& diagnostics) {
   if (program.form != Form::Input) return true;
   const Pass* last_pass = lacks_set_up(program) ? nullptr : find_pass(program.last_pass);
   const PassList passes = PassSelection{.skips_optional = true}.between(
-      last_pass ? Point::after(*last_pass) : Point::first(), Point::after_isel());
+      last_pass ? Point::after(*last_pass) : natural_start(program), Point::after_isel());
   Arena scratch;
   PassContext context{diagnostics, scratch};
   const unsigned known_errors = diagnostics.error_count();

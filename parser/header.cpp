@@ -89,6 +89,9 @@ Header read_header(const Dump& dump, Diagnostics& diagnostics) {
       if (dump.kind == DumpKind::Bare || at_known_directive(cursor)) read_directive(cursor, header, unused);
     } else if (dump.kind != DumpKind::Nir) {
       skimmer.skim(cursor.rest());
+    } else if (cursor.accept_word("portable") && cursor.accept(':')) {
+      cursor.skip_spaces();
+      header.is_portable = cursor.accept_word("true");
     }
   }
   header.has_registers = skimmer.has_registers() || dump.kind == DumpKind::AfterRa || dump.kind == DumpKind::Final;

@@ -23,6 +23,8 @@ struct Header {
   bool has_stage = false;
   bool has_hardware_stage = false;
   bool has_float_mode = false;
+  /// Whether it is NIR with a `portable: true` line.
+  bool is_portable = false;
   /// Whether every temporary has a register.
   bool has_registers = false;
   /// Where the directives start that only an execution reads, such as `.arg`.

@@ -155,7 +155,8 @@ private:
     case Family::Subgroup: return select_subgroup(selector_, instruction);
     case Family::Graphics: return select_graphics(selector_, instruction);
     case Family::System: return select_system(selector_, instruction);
-    case Family::Unlowered: return false;
+    case Family::Unlowered:
+    case Family::Portable: return false;
     case Family::Structure: break;
     }
     if (instruction.is(Op::load_const))
@@ -175,6 +176,8 @@ private:
   void report_unsupported(const nir::Instruction& instruction) {
     if (instruction.family() == Family::Unlowered)
       return selector_.error(instruction, "cannot select '{}', which 'nir-lower-io' must remove", instruction.name());
+    if (instruction.family() == Family::Portable)
+      return selector_.error(instruction, "cannot select '{}', which only portable NIR may have", instruction.name());
     std::string size;
     if (instruction.has_result())
       size = fmt::format(" with a result of {}x{} bits", instruction.bits, instruction.components);

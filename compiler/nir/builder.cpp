@@ -1,8 +1,10 @@
 #include "compiler/nir/builder.h"
 
 #include <algorithm>
+#include <array>
 #include <cassert>
 
+#include "compiler/nir/evaluate.h"
 #include "compiler/support/arithmetic.h"
 
 namespace aco::nir {
@@ -10,6 +12,7 @@ namespace aco::nir {
 Instruction& Builder::emit(Op op, std::span<const Source> sources, unsigned bits, unsigned components) {
   Instruction& instruction = shader_.create(op, sources.size(), bits, components);
   instruction.line = line_;
+  if (is_exact_ && instruction.family() == Family::Alu) instruction.marks.set(Mark::Exact);
   std::ranges::copy(sources, instruction.sources.begin());
   return append(instruction);
 }
@@ -20,6 +23,33 @@ Instruction& Builder::alu(Op op, std::initializer_list<Source> sources, unsigned
   for (size_t source = 0; bits == Slot::shared; ++source)
     if (info.source(source).bits == Slot::shared) bits = std::data(sources)[source]->bits;
   return emit(op, sources, bits, info.result.components == Slot::shared ? components : info.result.components);
+}
+
+Instruction& Builder::compute(Op op, std::span<const Term> terms) {
+  const OpInfo& info = info_of(op);
+  unsigned bits = 32;
+  unsigned components = 1;
+  for (size_t i = 0; i < terms.size(); ++i) {
+    if (terms[i].value && info.source(i).bits == Slot::shared) bits = terms[i].value->bits;
+    if (info.source(i).components == Slot::shared) components = std::max<unsigned>(components, terms[i].components);
+  }
+  const auto bits_of = [&](Slot slot) { return slot.bits == Slot::shared ? bits : slot.bits; };
+
+  std::array<Source, max_components> sources;
+  for (size_t i = 0; i < terms.size(); ++i) {
+    const Term& term = terms[i];
+    sources[i] = {term.value ? *term.value : value(term, bits_of(info.source(i))), term.swizzle};
+    for (unsigned position = term.components; position < components; ++position)
+      sources[i].swizzle.set(position, term.swizzle[0]);
+  }
+  return emit(op, std::span(sources).first(terms.size()), bits_of(info.result),
+              info.result.components == Slot::shared ? components : info.result.components);
+}
+
+Instruction& Builder::value(Term term, unsigned bits) {
+  if (!term.value)
+    return constant(term.is_float ? encode_float(std::bit_cast<double>(term.constant), bits) : term.constant, bits);
+  return term.components == term.value->components ? *term.value : alu(Op::mov, {Source(*term.value, term.swizzle)});
 }
 
 Instruction& Builder::constant(uint64_t value, unsigned bits) {

@@ -1,10 +1,30 @@
 #pragma once
 
+#include <bit>
+#include <concepts>
 #include <initializer_list>
 
 #include "compiler/nir/module.h"
 
 namespace aco::nir {
+
+/// A source for `Builder::compute`: a value, one component of a value, or a literal that takes the size of its place.
+struct Term {
+  Term(Instruction& value) : value(&value), components(value.components) {}
+  Term(Source component) : value(component.value), swizzle(component.swizzle) {}
+  /// These are bits, even where a float is read.
+  template <std::integral Integer>
+  Term(Integer constant) : constant(static_cast<uint64_t>(constant)) {}
+  Term(double number) : is_float(true), constant(std::bit_cast<uint64_t>(number)) {}
+
+  Instruction* value = nullptr;
+  Swizzle swizzle;
+  uint8_t components = 1;
+  bool is_float = false;
+  uint64_t constant = 0;
+
+  bool is(uint64_t wanted) const { return !value && constant == wanted; }
+};
 
 /// Makes instructions and appends them to a list.
 class Builder {
@@ -16,6 +36,8 @@ public:
   Shader& shader() const { return shader_; }
   /// New instructions carry this source line.
   void set_line(uint32_t line) { line_ = line; }
+  /// New ALU operations are exact.
+  void set_exact(bool is_exact) { is_exact_ = is_exact; }
 
   /// An operation whose result has the given size, or none. The caller sets its indices.
   Instruction& emit(Op op, std::span<const Source> sources = {}, unsigned bits = 0, unsigned components = 0);
@@ -24,7 +46,14 @@ public:
   }
   /// An ALU operation on `components` at a time, whose result's size follows from the table and the sources.
   Instruction& alu(Op op, std::initializer_list<Source> sources, unsigned components = 1);
+  /// Likewise, on as many components as the widest term has. A term of one component serves for all of them:
+  /// `compute(Op::ffma, {vector, Source(other).component(1), 0.5})`. Where no value gives a size, it is 32 bits.
+  Instruction& compute(Op op, std::span<const Term> terms);
+  Instruction& compute(Op op, std::initializer_list<Term> terms) { return compute(op, std::span(terms)); }
   Instruction& constant(uint64_t value, unsigned bits = 32);
+  /// The term as a value of its own. `bits` is for a literal.
+  Instruction& value(Term term, unsigned bits = 32);
+  Instruction& component(Instruction& vector, unsigned index) { return value(Source(vector).component(index)); }
   Instruction& undefined(unsigned bits = 32, unsigned components = 1);
   /// A `vecN`, or for one component a `mov`.
   Instruction& vector(std::span<const Source> components);
@@ -35,6 +64,7 @@ private:
   Shader& shader_;
   std::vector<Instruction*>& list_;
   uint32_t line_ = 0;
+  bool is_exact_ = false;
 };
 
 /// Rewrites a body in one sweep. An instruction that is not appended is dropped.

@@ -17,10 +17,14 @@ enum class Index : uint8_t {
   atomic_op,                ///< AtomicOp
   backend_flags,
   base,  ///< Signed.
+  binding,
+  bit_size,
   cluster_size,
   cmat_signed_mask,
   component,
-  control,          ///< IfControl
+  control,  ///< IfControl
+  desc_set,
+  desc_type,        ///< DescriptorType
   dest_type,        ///< ScalarType
   execution_scope,  ///< MemoryScope
   fetch_inactive,
@@ -36,6 +40,7 @@ enum class Index : uint8_t {
   mem_modes,      ///< Modes
   mem_semantics,  ///< Orderings
   memory_scope,   ///< MemoryScope
+  num_components,
   offset0,
   offset1,
   range,
@@ -46,6 +51,7 @@ enum class Index : uint8_t {
   src_type,  ///< ScalarType
   st64,
   stream_id,
+  stride,
   swizzle_mask,  ///< As in the offset of ds_swizzle_b32.
   texture_index,
   ucp_id,
@@ -130,6 +136,9 @@ enum class AtomicOp : uint8_t {
 
 /// Mesa's text does not give a texture operation's dimension, so it is `Unknown` where nothing else tells.
 enum class SamplerDim : uint8_t { Unknown, D1, D2, D3, Cube, Rect, Buffer, Multisample, Subpass, SubpassMultisample };
+
+/// A combined image and sampler is read as one of each, from one binding.
+enum class DescriptorType : uint8_t { Ubo, Ssbo, Texture, Sampler, Image, TexelBuffer };
 
 enum class Interpolation : uint8_t { None, Smooth, Flat, NoPerspective, Explicit };
 

@@ -28,6 +28,16 @@ void Shader::set_field(std::string_view key, std::string_view value) {
     found->value = intern(value);
 }
 
+void Shader::remove_field(std::string_view key) {
+  std::erase_if(header, [&](const HeaderField& field) { return field.key == key; });
+}
+
+Shader& Shader::add_function(std::string_view function_name) {
+  Shader& function = functions.emplace_back(*arena_, stage);
+  function.name = intern(function_name);
+  return function;
+}
+
 Instruction& Shader::create(Op op, size_t sources, unsigned bits, unsigned components) {
   const OpInfo& info = info_of(op);
   const size_t words =
@@ -74,6 +84,31 @@ std::string_view Shader::intern(std::string_view text) const {
   return {room.data(), room.size()};
 }
 
+void Shader::copy_from(const Shader& original) {
+  line = original.line;
+  has_divergence = original.has_divergence;
+  constant_data_offset = original.constant_data_offset;
+  for (const HeaderField& field : original.header)
+    header.push_back({intern(field.key), intern(field.value)});
+  for (const std::string_view variable : original.variables)
+    variables.push_back(intern(variable));
+
+  IdVector<ValueId, Instruction*> copies(original.id_count());
+  body.reserve(original.body.size());
+  for (const Instruction* instruction : original.body) {
+    Instruction& twin = copy(*instruction);
+    twin.number = instruction->number;
+    if (const std::string_view label = original.name_of(*instruction); !label.empty()) set_name(twin, label);
+    copies[instruction->id] = body.emplace_back(&twin);
+  }
+  for (const Instruction* instruction : body)
+    for (Source& source : instruction->sources)
+      source.value = copies[source->id];
+  next_number_ = original.next_number_;
+  for (const Shader& function : original.functions)
+    add_function(function.name).copy_from(function);
+}
+
 std::optional<unsigned> Module::find_argument(Role role) const {
   const auto found = std::ranges::find(arguments, role, &Argument::role);
   if (found == arguments.end()) return std::nullopt;
@@ -83,29 +118,8 @@ std::optional<unsigned> Module::find_argument(Role role) const {
 std::unique_ptr<Input> Module::clone() const {
   auto twin = std::make_unique<Module>();
   twin->arguments = arguments;
-  for (const Shader& original : shaders) {
-    Shader& shader = twin->add_shader(original.stage);
-    shader.line = original.line;
-    shader.has_divergence = original.has_divergence;
-    shader.constant_data_offset = original.constant_data_offset;
-    for (const HeaderField& field : original.header)
-      shader.header.push_back({shader.intern(field.key), shader.intern(field.value)});
-    for (const std::string_view variable : original.variables)
-      shader.variables.push_back(shader.intern(variable));
-
-    IdVector<ValueId, Instruction*> copies(original.id_count());
-    shader.body.reserve(original.body.size());
-    for (const Instruction* instruction : original.body) {
-      Instruction& copy = shader.copy(*instruction);
-      copy.number = instruction->number;
-      if (const std::string_view name = original.name_of(*instruction); !name.empty()) shader.set_name(copy, name);
-      copies[instruction->id] = shader.body.emplace_back(&copy);
-    }
-    for (const Instruction* instruction : shader.body)
-      for (Source& source : instruction->sources)
-        source.value = copies[source->id];
-    shader.next_number_ = original.next_number_;
-  }
+  for (const Shader& original : shaders)
+    twin->add_shader(original.stage).copy_from(original);
   return twin;
 }
 

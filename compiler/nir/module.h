@@ -14,13 +14,15 @@
 
 namespace aco::nir {
 
+inline constexpr std::string_view portable_field = "portable";
+
 /// A `key: value` line of a shader's header.
 struct HeaderField {
   std::string_view key;
   std::string_view value;
 };
 
-/// One stage of the API.
+/// One stage of the API, or a function of one.
 class Shader {
 public:
   Shader(Arena& arena, SoftwareStage stage) : stage(stage), arena_(&arena) {}
@@ -37,12 +39,22 @@ public:
   uint32_t constant_data_offset = 0;
   /// Phis stand first in their block. They have a source for each predecessor, in the order of the blocks.
   std::vector<Instruction*> body;
+  /// What `call` counts. Each has its own values, and calls only those before it. `nir-inline` removes them.
+  std::vector<Shader> functions;
+  /// Of a function.
+  std::string_view name;
+
+  /// This invalidates references to functions.
+  Shader& add_function(std::string_view function_name);
+  /// It has no arguments yet, and nothing in it depends on how the hardware or the driver passes things.
+  bool is_portable() const { return number_field(portable_field) != 0; }
 
   /// Empty if the header lacks it.
   std::string_view field(std::string_view key) const;
   /// A decimal or hexadecimal field, or 1 for `true`. 0 if it is absent or something else.
   uint64_t number_field(std::string_view key) const;
   void set_field(std::string_view key, std::string_view value);
+  void remove_field(std::string_view key);
 
   /// An instruction that is in no list yet, with null sources and zeroed data.
   Instruction& create(Op op, size_t sources, unsigned bits = 0, unsigned components = 0);
@@ -60,6 +72,8 @@ public:
 
 private:
   friend class Module;
+
+  void copy_from(const Shader& original);
 
   Arena* arena_;
   uint32_t id_count_ = 0;

@@ -18,7 +18,7 @@ enum class Op : uint16_t {
 };
 
 /// Which table an operation is in. Those from `Memory` on are intrinsics, and are written with `@`.
-enum class Family : uint8_t { Structure, Alu, Texture, Memory, Image, Subgroup, Graphics, System, Unlowered };
+enum class Family : uint8_t { Structure, Alu, Texture, Memory, Image, Subgroup, Graphics, System, Unlowered, Portable };
 
 enum class Property : uint8_t {
   Commutes,    ///< In its first two sources.
@@ -58,6 +58,8 @@ struct OpInfo {
   Index index_list[max_indices] = {};
 
   bool has(Property property) const { return properties.has(property); }
+  /// Its result depends on its sources and indices alone, so it may be merged with its like.
+  bool is_pure() const { return !has(Property::Reads) && !has(Property::Acts) && !has(Property::SeesLanes); }
   bool is_intrinsic() const { return family >= Family::Memory; }
   /// The last slot stands for all further sources of a phi or of an operation that `Gathers`.
   Slot source(size_t position) const { return source_slots[position < source_count ? position : source_count - 1]; }

@@ -12,7 +12,10 @@
 #include "compiler/hw/scalar_moves.h"
 #include "compiler/hw/waitcnt/waitcnt.h"
 #include "compiler/isel/select.h"
+#include "compiler/nir/abi/lower_interface.h"
 #include "compiler/nir/abi/lower_io.h"
+#include "compiler/nir/lower/lowerings.h"
+#include "compiler/nir/opt/optimizations.h"
 #include "compiler/nir/setup/divergence.h"
 #include "compiler/nir/setup/lcssa.h"
 #include "compiler/nir/setup/no_wrap.h"
@@ -43,23 +46,92 @@ constexpr std::nullopt_t any_chip = std::nullopt;
 constexpr bool required = false;
 constexpr bool optional = true;
 
+constexpr Pass nir_pass(std::string_view name, void (*run)(Program&, PassContext&), bool is_optional,
+                        std::string_view summary) {
+  return {name, run, Form::Input, Form::Input, any_chip, is_optional, {}, summary};
+}
+
 // clang-format off
 constexpr Pass passes[] = {
+    nir_pass("nir-inline", nir::on_shaders<nir::inline_functions>, required,
+     "Replace each call with the body of its function"),
+    nir_pass("nir-vars-to-ssa", nir::on_shaders<nir::promote_variables>, required,
+     "Turn variables whose offsets are all constant into values"),
+    nir_pass("nir-lower-system-values", nir::on_shaders<nir::lower_system_values>, required,
+     "Compute system values from those that the hardware has"),
+    nir_pass("nir-scalarize", nir::on_shaders<nir::scalarize>, required,
+     "Split ALU operations, constants and phis into their components"),
+    nir_pass("nir-copy-prop", nir::on_shaders<nir::propagate_copies>, optional,
+     "Read values where they are computed, not from moves and vectors"),
+    nir_pass("nir-trivial-phis", nir::on_shaders<nir::remove_trivial_phis>, optional,
+     "Remove phis that have only one value"),
+    nir_pass("nir-dce", nir::on_shaders<nir::remove_dead_code>, optional,
+     "Remove what nothing needs"),
+    nir_pass("nir-dead-flow", nir::on_shaders<nir::remove_dead_flow>, optional,
+     "Remove ifs and loops that decide nothing, and code that nothing reaches"),
+    nir_pass("nir-cse", nir::on_shaders<nir::merge_equal_values>, optional,
+     "Remove what is computed twice"),
+    nir_pass("nir-if-to-select", nir::on_shaders<nir::flatten_ifs>, optional,
+     "Replace small ifs with selects"),
+    nir_pass("nir-algebraic", nir::on_shaders<nir::apply_algebra>, optional,
+     "Apply the algebraic rules"),
+    nir_pass("nir-fold-constants", nir::on_shaders<nir::fold_constants>, optional,
+     "Compute operations on constants"),
+    nir_pass("nir-undef", nir::on_shaders<nir::simplify_undefined>, optional,
+     "Make use of undefined values"),
+    nir_pass("nir-unroll", nir::on_shaders<nir::unroll_loops>, optional,
+     "Unroll short loops with a known count"),
+    nir_pass("nir-optimize", nir::on_shaders<nir::optimize>, optional,
+     "Repeat those optimisations until nothing changes"),
+    nir_pass("nir-lower-arrays", nir::on_shaders<nir::lower_arrays>, required,
+     "Put the remaining variables in registers, constant data or scratch"),
+    nir_pass("nir-lower-textures", nir::on_shaders<nir::lower_textures>, required,
+     "Give textures and images the coordinates that the hardware takes"),
+    nir_pass("nir-lower-subgroups", nir::on_shaders<nir::lower_subgroups>, required,
+     "Express subgroup operations with those that selection has"),
+    nir_pass("nir-div-by-const", nir::on_shaders<nir::divide_by_constants>, optional,
+     "Divide by constants with products and shifts"),
+    nir_pass("nir-lower-division", nir::on_shaders<nir::lower_division>, required,
+     "Compute integer quotients and remainders"),
+    nir_pass("nir-lower-int64", nir::on_shaders<nir::lower_int64>, required,
+     "Split the 64-bit integer operations that the hardware lacks"),
+    nir_pass("nir-lower-flrp", nir::on_shaders<nir::lower_flrp>, required,
+     "Express linear interpolation with sums and products"),
+    nir_pass("nir-lower-alu", nir::on_shaders<nir::lower_alu>, required,
+     "Replace the other ALU operations that the hardware lacks"),
+    nir_pass("nir-optimize-lowered", nir::on_shaders<nir::optimize>, optional,
+     "Optimise again"),
+    nir_pass("nir-shrink-loads", nir::on_shaders<nir::shrink_loads>, optional,
+     "Load only the components that are read"),
+    nir_pass("nir-vectorize", nir::on_shaders<nir::vectorize_accesses>, optional,
+     "Join loads and stores of neighbouring memory"),
+    nir_pass("nir-lower-interface", nir::lower_interface, required,
+     "Lower descriptors, addresses, inputs and outputs by the ABI"),
+    nir_pass("nir-optimize-interface", nir::on_shaders<nir::optimize>, optional,
+     "Optimise again"),
+    nir_pass("nir-late-algebraic", nir::on_shaders<nir::apply_late_algebra>, optional,
+     "Apply the rules that suit selection but hide others"),
+    nir_pass("nir-sink", nir::on_shaders<nir::sink_values>, optional,
+     "Move cheap values into the blocks that read them"),
+    nir_pass("nir-move", nir::on_shaders<nir::move_values>, optional,
+     "Move cheap values down to their first reader"),
+
+    nir_pass("nir-lower-io", nir::lower_io, required,
+     "Turn inputs, outputs and system values into what the hardware's stage has"),
+    nir_pass("nir-tidy-flow", nir::tidy_flow, optional,
+     "Straighten the code around jumps; give every loop an exit"),
+    nir_pass("nir-scalar-phis", nir::split_phis, optional,
+     "Split vector phis into one for each component"),
+    nir_pass("nir-lcssa", nir::close_loops, required,
+     "Make values leave loops through phis"),
+    nir_pass("nir-divergence", nir::mark_divergence, required,
+     "Mark the values, blocks and loops in which lanes may differ"),
+    nir_pass("nir-no-wrap", nir::mark_no_wrap, optional,
+     "Mark the additions in offsets that cannot wrap"),
+    nir_pass("nir-scalar-loads", nir::choose_scalar_loads, optional,
+     "Mark the uniform loads that may be scalar"),
+
 //   name         function           needs      leaves     only with
-    {"nir-lower-io", nir::lower_io, Form::Input, Form::Input, any_chip, required,
-     {}, "Turn inputs, outputs and system values into what the hardware's stage has"},
-    {"nir-tidy-flow", nir::tidy_flow, Form::Input, Form::Input, any_chip, optional,
-     {}, "Straighten the code around jumps; give every loop an exit"},
-    {"nir-scalar-phis", nir::split_phis, Form::Input, Form::Input, any_chip, optional,
-     {}, "Split vector phis into one for each component"},
-    {"nir-lcssa", nir::close_loops, Form::Input, Form::Input, any_chip, required,
-     {}, "Make values leave loops through phis"},
-    {"nir-divergence", nir::mark_divergence, Form::Input, Form::Input, any_chip, required,
-     {}, "Mark the values, blocks and loops in which lanes may differ"},
-    {"nir-no-wrap", nir::mark_no_wrap, Form::Input, Form::Input, any_chip, optional,
-     {}, "Mark the additions in offsets that cannot wrap"},
-    {"nir-scalar-loads", nir::choose_scalar_loads, Form::Input, Form::Input, any_chip, optional,
-     {}, "Mark the uniform loads that may be scalar"},
     {"isel",      select_instructions, Form::Input, Selected,  any_chip,    required,
      {"instruction_selection", "select_program"}, "Select instructions for NIR"},
     {"lower-phis", lower_phis,       Selected,  Selected,  any_chip,    required,
@@ -172,6 +244,7 @@ std::optional<std::string> why_cannot_run(const Pass& pass, Form form) {
                      maker->name, describe(form));
 }
 
+Point Point::before_set_up() { return before(pass_named("nir-lower-io")); }
 Point Point::before_isel() { return before(pass_named("isel")); }
 Point Point::after_isel() { return after(pass_named("isel")); }
 Point Point::after_ra() { return after(pass_named("ra")); }
@@ -183,7 +256,8 @@ std::string_view Point::last_pass() const { return next_ == passes ? "" : (next_
 Form Point::form() const { return next_ == passes ? next_->needs : (next_ - 1)->leaves; }
 
 std::string Point::describe() const {
-  if (*this == first() || *this == before_isel()) return fmt::format("before '{}'", next_->name);
+  if (*this == first() || *this == before_set_up() || *this == before_isel())
+    return fmt::format("before '{}'", next_->name);
   return fmt::format("after '{}'", last_pass());
 }
 

@@ -56,6 +56,8 @@ public:
   static Point last() { return after(all_passes().back()); }
   static Point before(const Pass& pass) { return pass.follows ? after(*pass.follows) : Point(&pass); }
   static Point after(const Pass& pass) { return pass.follows ? Point(pass.follows + 1, true) : Point(&pass + 1); }
+  /// Where NIR starts that is not portable.
+  static Point before_set_up();
   /// Where Mesa prints its dumps.
   static Point before_isel();
   static Point after_isel();

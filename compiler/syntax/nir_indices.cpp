@@ -70,6 +70,11 @@ constexpr Member interpolations[] = {
     {"none", Interpolation::None}, {"smooth", Interpolation::Smooth}, {"flat", Interpolation::Flat},
     {"noperspective", Interpolation::NoPerspective}, {"explicit", Interpolation::Explicit},
 };
+constexpr Member descriptors[] = {
+    {"UBO", DescriptorType::Ubo}, {"SSBO", DescriptorType::Ssbo}, {"texture", DescriptorType::Texture},
+    {"sampler", DescriptorType::Sampler}, {"image", DescriptorType::Image},
+    {"texel-buffer", DescriptorType::TexelBuffer},
+};
 constexpr Member matrices[] = {{"A", 0}, {"B", 1}, {"C", 2}, {"Result", 3}};
 // clang-format on
 constexpr std::string_view base_types[] = {"invalid", "int", "uint", "float", "bool"};
@@ -94,10 +99,14 @@ constexpr Row rows[] = {
     {INDEX(atomic_op), Notation::Word, atomics},
     {INDEX(backend_flags)},
     {INDEX(base)},
+    {INDEX(binding)},
+    {INDEX(bit_size)},
     {INDEX(cluster_size)},
     {Index::cmat_signed_mask, "cmat_signed", Notation::Set, matrices, "0"},
     {INDEX(component)},
     {INDEX(control)},
+    {INDEX(desc_set)},
+    {INDEX(desc_type), Notation::Word, descriptors},
     {INDEX(dest_type), Notation::Type},
     {INDEX(execution_scope), Notation::Word, scopes},
     {INDEX(fetch_inactive)},
@@ -113,6 +122,7 @@ constexpr Row rows[] = {
     {INDEX(mem_modes), Notation::Set, modes, "0"},
     {INDEX(mem_semantics), Notation::Set, orderings, "NONE"},
     {INDEX(memory_scope), Notation::Word, scopes},
+    {INDEX(num_components)},
     {INDEX(offset0)},
     {INDEX(offset1)},
     {INDEX(range)},
@@ -123,6 +133,7 @@ constexpr Row rows[] = {
     {INDEX(src_type), Notation::Type},
     {INDEX(st64)},
     {INDEX(stream_id)},
+    {INDEX(stride)},
     {INDEX(swizzle_mask), Notation::Lanes},
     {INDEX(texture_index)},
     {INDEX(ucp_id)},

@@ -51,7 +51,7 @@ private:
   bool takes_booleans() const {
     const Family family = instruction_.family();
     return family == Family::Structure || family == Family::Alu || family == Family::Subgroup ||
-           family == Family::System;
+           family == Family::System || family == Family::Portable;
   }
 
   bool fail(const Instruction& value, const std::string& found, const std::string& wanted) {

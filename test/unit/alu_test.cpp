@@ -338,7 +338,7 @@ TEST(Alu, ComputesWhatNirMeans) {
     for (unsigned round = 0; round < rounds; ++round) {
       seed = mix(seed, round);
       Trial trial(target, round, seed);
-      ASSERT_TRUE(compile(trial, Point::first(), Point::after_isel()));
+      ASSERT_TRUE(compile(trial, Point::before_set_up(), Point::after_isel()));
       trial.run("selected");
       ASSERT_TRUE(compile(trial, Point::after_isel(), Point::before_emit()));
       trial.run("compiled");

@@ -142,7 +142,7 @@ TEST(RandomNir, CompiledCodeAgreesWithInterpreter) {
   for (uint64_t seed = 0; seed < seed_count(); ++seed) {
     const Program program = make_random_nir(targets[emulator::mix(seed, 0) % targets.size()], seed);
     // Without the optional passes, selection also meets vector phis and unreachable code.
-    for (const Point start : {Point::first(), Point::before_isel()})
+    for (const Point start : {Point::before_set_up(), Point::before_isel()})
       EXPECT_EQ(find_fault(program, seed, start), "") << "seed " << seed << ", from " << start.describe() << "\n"
                                                       << text_of(program);
   }

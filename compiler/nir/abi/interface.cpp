@@ -282,18 +282,22 @@ Role barycentrics_of(const Instruction& load) {
   }
 }
 
+void complete_stage(Program& program) {
+  const Module& module = *module_of(program);
+  ShaderInfo& info = program.info;
+  info.software_stages = {};
+  for (const Shader& shader : module.shaders)
+    info.software_stages.set(shader.stage);
+  info.hardware_stage = choose_hardware_stage(module, program.target);
+  info.wgp_mode |= program.target.has(Feature::Wave32) && prefers_wgp_mode(info, program.target.level());
+}
+
 void complete_interface(Program& program, Diagnostics& diagnostics, bool has_hardware_stage) {
   const Module& module = *module_of(program);
   if (module.shaders.empty()) return;
-  ShaderInfo& info = program.info;
-  if (!has_hardware_stage) {
-    info.software_stages = {};
-    for (const Shader& shader : module.shaders)
-      info.software_stages.set(shader.stage);
-    info.hardware_stage = choose_hardware_stage(module, program.target);
-    info.wgp_mode |= program.target.has(Feature::Wave32) && prefers_wgp_mode(info, program.target.level());
-  }
-  if (check_stages(program, diagnostics)) InterfaceCompletion(program, diagnostics).run();
+  if (!has_hardware_stage) complete_stage(program);
+  if (check_stages(program, diagnostics) && !module.shaders.front().is_portable())
+    InterfaceCompletion(program, diagnostics).run();
 }
 
 }  // namespace aco::nir

@@ -10,6 +10,9 @@ namespace aco::nir {
 /// declare. The module must be parsed, and need not be verified. A second call changes nothing.
 void complete_interface(Program& program, Diagnostics& diagnostics, bool has_hardware_stage);
 
+/// The first half of that, which is all that portable NIR gets until it is lowered.
+void complete_stage(Program& program);
+
 /// The pixel input that a `load_barycentric_*` starts from. None for other instructions.
 Role barycentrics_of(const Instruction& load);
 

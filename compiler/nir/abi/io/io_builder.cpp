@@ -27,13 +27,6 @@ void IoBuilder::finish() {
 
 // ---- Values ----
 
-Instruction& IoBuilder::compute(Op op, std::initializer_list<Term> terms) {
-  std::array<Source, 3> sources;
-  std::ranges::transform(terms, sources.begin(), [&](Term term) { return Source(value(term)); });
-  if (terms.size() == 1) return alu(op, {sources[0]});
-  return terms.size() == 2 ? alu(op, {sources[0], sources[1]}) : alu(op, {sources[0], sources[1], sources[2]});
-}
-
 Term IoBuilder::add(Term a, Term b) {
   if (!a.value && !b.value) return a.constant + b.constant;
   if (a.is(0) || b.is(0)) return a.is(0) ? b : a;
@@ -48,10 +41,6 @@ Term IoBuilder::multiply(Term a, uint32_t factor) {
   if (factor <= 1) return factor == 0 ? Term(0) : a;
   return std::has_single_bit(factor) ? compute(Op::ishl, {a, std::countr_zero(factor)})
                                      : compute(Op::umul24, {a, factor});
-}
-
-Instruction& IoBuilder::component(Instruction& vector, unsigned index) {
-  return vector.components == 1 ? vector : alu(Op::mov, {Source(vector).component(index)});
 }
 
 Instruction& IoBuilder::gather(std::span<Instruction* const> components) {

@@ -10,18 +10,6 @@
 
 namespace aco::nir {
 
-/// A whole value, or a dword that is not yet an instruction.
-struct Term {
-  Term(Instruction& value) : value(&value) {}
-  Term(uint32_t constant) : constant(constant) {}
-  Term(int constant) : constant(static_cast<uint32_t>(constant)) {}
-
-  Instruction* value = nullptr;
-  uint32_t constant = 0;
-
-  bool is(uint32_t wanted) const { return !value && constant == wanted; }
-};
-
 /// Where each ring's descriptor is in the table that `ring_offsets` points to.
 enum class Ring : uint8_t {
   EsOutputs = 0x10,
@@ -72,15 +60,12 @@ public:
 
   // ---- Values ----
 
-  Instruction& value(Term term) { return term.value ? *term.value : constant(term.constant); }
-  Instruction& compute(Op op, std::initializer_list<Term> terms);
   /// These two are for addresses and indices: nothing wraps, and factors have 24 bits.
   Term add(Term a, Term b);
   Term multiply(Term a, uint32_t factor);
   Instruction& field(Term word, unsigned first_bit, unsigned bits) {
     return compute(Op::ubfe, {word, first_bit, bits});
   }
-  Instruction& component(Instruction& vector, unsigned index);
   /// Null components are undefined.
   Instruction& gather(std::span<Instruction* const> components);
 

@@ -1,0 +1,7 @@
+#include "compiler/nir/lower/lowerings.h"
+
+namespace aco::nir {
+
+void lower_division(Transform& /*transform*/) {}  // TODO
+
+}  // namespace aco::nir

@@ -1,0 +1,7 @@
+#include "compiler/nir/opt/optimizations.h"
+
+namespace aco::nir {
+
+void remove_trivial_phis(Transform& /*transform*/) {}  // TODO
+
+}  // namespace aco::nir

@@ -1,0 +1,7 @@
+#include "compiler/nir/opt/optimizations.h"
+
+namespace aco::nir {
+
+void shrink_loads(Transform& /*transform*/) {}  // TODO
+
+}  // namespace aco::nir
