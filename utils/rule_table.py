@@ -1,12 +1,12 @@
 """Reads and checks the optimiser's rules, compiler/opt/rules/*.rules. Their syntax is in docs/optimiser.md."""
 
-import itertools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from opcode_table import Row, TableError
+from opcode_table import Row
+from rule_text import Tokens, read_rows
 
 Opcodes = dict[str, Row]
 
@@ -29,39 +29,20 @@ class Node:
 
 @dataclass(frozen=True)
 class Rule:
-    location: str
     name: str
     pattern: Node
     result: Node
     condition: str
 
 
-class TreeReader:
-    TOKEN = re.compile(r"\s*(\[[^\]]*\]|-?\d[\w.]*|\w+|\S)")
-
+class TreeReader(Tokens):
     def __init__(self, text: str, opcodes: Opcodes) -> None:
-        self.tokens: list[str] = self.TOKEN.findall(text)[::-1]
+        super().__init__(text)
         self.opcodes = opcodes
-
-    def accept(self, token: str) -> bool:
-        found = self.tokens[-1:] == [token]
-        if found:
-            self.tokens.pop()
-        return found
-
-    def expect(self, token: str) -> None:
-        if not self.accept(token):
-            raise ValueError(f"expected '{token}'")
-
-    def take(self) -> str:
-        if not self.tokens:
-            raise ValueError("the text ends too early")
-        return self.tokens.pop()
 
     def whole(self) -> Node:
         node = self.node()
-        if self.tokens:
-            raise ValueError(f"unexpected '{self.tokens[-1]}'")
+        self.expect_end()
         return node
 
     def node(self) -> Node:
@@ -96,18 +77,7 @@ class TreeReader:
         return Node("Operation", name, tuple(sources))
 
 
-def expand_choices(text: str) -> Iterator[str]:
-    """A row for each alternative. All `{a|b}` go in step, and `$` repeats the first."""
-    groups = [[c.replace("\\|", "|") for c in re.split(r"(?<!\\)\|", g)] for g in re.findall(r"\{(.*?)\}", text)]
-    if len({len(group) for group in groups}) > 1:
-        raise ValueError("every {...} of a row needs as many alternatives")
-    between = re.split(r"\{.*?\}", text)
-    for choices in zip(*groups, strict=True) if groups else [()]:
-        row = "".join(itertools.chain.from_iterable(zip(between, [*choices, ""], strict=True)))
-        yield row.replace("$", choices[0]) if choices else row
-
-
-def parse_rule(location: str, text: str, opcodes: Opcodes) -> Rule:
+def parse_rule(text: str, opcodes: Opcodes) -> Rule:
     parts = re.fullmatch(r"([\w-]+): (.*?) => (.*?)(?: if (.*))?", text)
     if not parts:
         raise ValueError("a row is 'name: pattern => result', and perhaps 'if condition'")
@@ -122,21 +92,8 @@ def parse_rule(location: str, text: str, opcodes: Opcodes) -> Rule:
         kind = kinds[node.text] if node.kind == "Variable" else node.kind
         return replace(node, kind=kind, sources=tuple(map(resolve, node.sources)))
 
-    return Rule(location, parts[1], pattern, resolve(result), parts[4] or "")
+    return Rule(parts[1], pattern, resolve(result), parts[4] or "")
 
 
 def read_rules(directory: Path, opcodes: Opcodes) -> list[Rule]:
-    rules: dict[str, Rule] = {}
-    for path in sorted(directory.glob("*.rules")):
-        text = path.read_text()
-        # An indented line continues a row.
-        for row in re.finditer(r"^[^#\s].*(?:\n[ ]+\S.*)*", text, re.M):
-            location = f"{path}:{text.count(chr(10), 0, row.start()) + 1}"
-            try:
-                for line in expand_choices(" ".join(row[0].split())):
-                    rule = parse_rule(location, line, opcodes)
-                    if rules.setdefault(rule.name, rule) is not rule:
-                        raise ValueError(f"'{rule.name}' is also at {rules[rule.name].location}")
-            except ValueError as error:
-                raise TableError(f"{location}: error: {error}") from None
-    return list(rules.values())
+    return read_rows(directory.glob("*.rules"), lambda text: parse_rule(text, opcodes))
