@@ -8,7 +8,7 @@ from pathlib import Path
 from rule_text import Tokens, read_rows
 
 PASSES = ("algebraic", "late-algebraic", "lower-flrp", "lower-alu")
-LIBERTIES = {"zeros": "SignedZeros", "infinity": "Infinity", "nan": "Nan", "rounding": "Rounding"}
+LIBERTIES = {"zeros": "SignedZeros", "nan": "Nan", "rounding": "Rounding"}
 CONVERSION = re.compile(r"([bfiu]2[fiu])(8|16|32|64)?")
 TRUTHS = {"true": "-1", "false": "0"}
 
@@ -99,7 +99,9 @@ class TreeReader(Tokens):
             return self.definitions.get(word, Node("Variable", word, bits=bits))
         if word in TRUTHS:
             return Node("Integer", TRUTHS[word], bits=1)
-        return Node("Float", str(float(word)), bits=bits) if "." in word else Node("Integer", str(int(word, 0)), bits=bits)
+        return (
+            Node("Float", str(float(word)), bits=bits) if "." in word else Node("Integer", str(int(word, 0)), bits=bits)
+        )
 
     def operation(self, name: str, bits: int) -> Node:
         sources = [self.node()]
@@ -196,7 +198,7 @@ def parse_rule(text: str, operations: Operations) -> Rule:
         if word not in LIBERTIES:
             raise ValueError(f"a rule can ignore {', '.join(LIBERTIES)}, but not '{word}'")
     liberties = [LIBERTIES[word] for word in words]
-    if operations[pattern.text].gives_float and not (result.sources and operations[result.text].gives_float):
+    if operations[pattern.text].gives_float != (bool(result.sources) and operations[result.text].gives_float):
         liberties.append("Flushing")
     return with_sizes(Rule(parts[1], pattern, result, tuple(liberties), parts[6] or ""), operations)
 

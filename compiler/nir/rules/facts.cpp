@@ -35,7 +35,8 @@ FloatRange rounded(FloatRange exact, unsigned bits) {
   constexpr double least_normal_half = 0x1p-14;
   const auto lower = [&](double bound) {
     if (bound >= 0 && bound < least_normal_half) return 0.0;
-    return bits == 64 ? std::nextafter(bound, -HUGE_VAL) : decode_float(encode_float(bound, bits, Rounding::Down), bits);
+    return bits == 64 ? std::nextafter(bound, -HUGE_VAL)
+                      : decode_float(encode_float(bound, bits, Rounding::Down), bits);
   };
   return {lower(exact.low), -lower(-exact.high), exact.is_number, exact.is_whole};
 }

@@ -8,9 +8,9 @@ namespace {
 
 using Kind = RuleNode::Kind;
 
-/// Where the float controls have their three bits, one for each size, that forbid a liberty.
+/// The float controls have three bits, one for each size, that keep zeros, infinity and NaN, or flush denormals.
 constexpr std::pair<Liberty, unsigned> controls[] = {
-    {Liberty::SignedZeros, 0}, {Liberty::Infinity, 3}, {Liberty::Nan, 6}, {Liberty::Flushing, 12}};
+    {Liberty::SignedZeros, 0}, {Liberty::Nan, 3}, {Liberty::Nan, 6}, {Liberty::Flushing, 12}};
 
 bool is_literal(const RuleNode& node, uint64_t value, unsigned bits) {
   if (node.kind == Kind::Integer) return value == (node.value & low_bits(bits));
@@ -80,7 +80,7 @@ bool Match::allows(Flags<Liberty> liberties) const {
     const FloatMode mode = context.float_mode;
     if (mode.round32 != Rounding::NearestEven && float_sizes_ & 32 / 16) return false;
     if (mode.round16_64 != Rounding::NearestEven && float_sizes_ & (16 + 64) / 16) return false;
-    liberties |= {Liberty::SignedZeros, Liberty::Infinity, Liberty::Nan};
+    liberties |= {Liberty::SignedZeros, Liberty::Nan};
   }
   return std::ranges::none_of(controls, [&](const auto& control) {
     return liberties.has(control.first) && (context.float_controls >> control.second & float_sizes_) != 0;

@@ -37,9 +37,9 @@ constexpr IndexedPatterns sets[] = {IndexedPatterns(algebraic_patterns), Indexed
 
 /// To 8, 16, 32 and 64 bits. There is no float of 8.
 constexpr Op conversions[][4] = {
-    {b2i8, b2i16, b2i32, b2i64},  {b2f16, b2f16, b2f32, b2f64}, {i2i8, i2i16, i2i32, i2i64},
-    {u2u8, u2u16, u2u32, u2u64},  {i2f16, i2f16, i2f32, i2f64}, {u2f16, u2f16, u2f32, u2f64},
-    {f2i8, f2i16, f2i32, f2i64},  {f2u8, f2u16, f2u32, f2u64},  {f2f16, f2f16, f2f32, f2f64},
+    {b2i8, b2i16, b2i32, b2i64}, {b2f16, b2f16, b2f32, b2f64}, {i2i8, i2i16, i2i32, i2i64},
+    {u2u8, u2u16, u2u32, u2u64}, {i2f16, i2f16, i2f32, i2f64}, {u2f16, u2f16, u2f32, u2f64},
+    {f2i8, f2i16, f2i32, f2i64}, {f2u8, f2u16, f2u32, f2u64},  {f2f16, f2f16, f2f32, f2f64},
 };
 
 constexpr auto conversion_rows = [] {

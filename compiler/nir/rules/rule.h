@@ -19,10 +19,9 @@ inline constexpr Op any_op = Op::begin_if;
 /// How the result of a rule may differ from what it replaces.
 enum class Liberty : uint8_t {
   SignedZeros,
-  Infinity,
-  Nan,
-  Rounding,  ///< And with it overflow, so this includes the three above.
-  Flushing,  ///< A denormal may pass that the operation would have flushed.
+  Nan,       ///< And infinity.
+  Rounding,  ///< And with it overflow, so this includes the two above.
+  Flushing,  ///< Only one of the two flushes denormals.
 };
 
 struct RuleNode {
