@@ -23,9 +23,10 @@ size_t count_digits(uint32_t number) {
 
 class BodyPrinter {
 public:
-  BodyPrinter(std::string& text, const Shader& shader, Arena& scratch)
+  BodyPrinter(std::string& text, const Shader& shader, std::span<const std::string> function_names, Arena& scratch)
       : text_(text),
         shader_(shader),
+        function_names_(function_names),
         structure_(shader, scratch),
         constants_(shader, scratch),
         names_(scratch, shader.id_count()) {
@@ -214,11 +215,14 @@ private:
 
   void print_intrinsic(const Instruction& instruction) {
     text_.append("@").append(instruction.name());
+    const bool names_callee = instruction.is(Op::call) && instruction.get(Index::base) < function_names_.size();
+    if (names_callee) text_.append(" ").append(function_names_[instruction.get(Index::base)]);
     for (const Source& source : instruction.sources) {
       text_ += &source == instruction.sources.data() ? " (" : ", ";
       print_source(*source);
     }
     if (!instruction.sources.empty()) text_ += ')';
+    if (names_callee) return;
     const std::span<const Index> indices = instruction.info().indices();
     for (const Index index : indices)
       append_index(text_ += index == indices.front() ? " (" : ", ", instruction, index, shader_.stage);
@@ -262,6 +266,7 @@ private:
 
   std::string& text_;
   const Shader& shader_;
+  std::span<const std::string> function_names_;
   Structure structure_;
   ConstantPrinter constants_;
   IdTable<ValueId, std::string_view> names_;
@@ -289,8 +294,15 @@ void print_shader(std::string& text, const Shader& shader, Arena& scratch) {
     if (field.key != "shader") text.append(field.key).append(": ").append(field.value) += '\n';
   for (const std::string_view variable : shader.variables)
     text.append("decl_var ").append(variable) += '\n';
-  text += "decl_function main () (entrypoint)\n\nimpl main {\n";
-  BodyPrinter(text, shader, scratch).print();
+  text += "decl_function main () (entrypoint)\n\n";
+  const std::vector<std::string> names = spell_function_names(shader);
+  for (size_t position = 0; position < names.size(); ++position) {
+    text.append("function ").append(names[position]) += " {\n";
+    BodyPrinter(text, shader.functions[position], names, scratch).print();
+    text += "}\n\n";
+  }
+  text += "impl main {\n";
+  BodyPrinter(text, shader, names, scratch).print();
   text += "}\n";
 }
 
@@ -299,10 +311,23 @@ void print_shader(std::string& text, const Shader& shader, Arena& scratch) {
 
 namespace aco {
 
-std::vector<std::string> spell_body(const nir::Shader& shader) {
+std::vector<std::string> spell_function_names(const nir::Shader& shader) {
+  std::vector<std::string> names;
+  std::unordered_set<std::string> taken;
+  for (const nir::Shader& function : shader.functions) {
+    std::string name(function.name.begin(), std::ranges::find_if_not(function.name, is_word_character));
+    if (name.empty() || is_digit(name[0])) name.insert(0, "f");
+    while (!taken.insert(name).second)
+      name += fmt::format("_{}", names.size());
+    names.push_back(std::move(name));
+  }
+  return names;
+}
+
+std::vector<std::string> spell_body(const nir::Shader& shader, std::span<const std::string> function_names) {
   std::string text;
   Arena scratch;
-  nir::BodyPrinter printer(text, shader, scratch);
+  nir::BodyPrinter printer(text, shader, function_names, scratch);
   std::vector<std::string> lines;
   for (const nir::Instruction* instruction : shader.body) {
     text.clear();

@@ -27,10 +27,11 @@ const Edit* const coarse_edits[] = {&remove_regions, &fold_branches, &remove_ins
 const Edit* const all_edits[] = {&remove_instructions, &remove_regions,  &fold_branches, &hoist_regions,
                                  &bypass_instructions, &remove_results,  &merge_tests,   &simplify_operands,
                                  &clear_modifiers,     &clear_directives};
-const Edit* const coarse_nir_edits[] = {&clear_nir_divergence, &remove_nir_regions, &remove_nir_instructions};
+const Edit* const coarse_nir_edits[] = {&clear_nir_divergence, &remove_nir_functions, &remove_nir_regions,
+                                        &remove_nir_instructions};
 const Edit* const all_nir_edits[] = {&remove_nir_instructions, &remove_nir_regions,   &bypass_nir_instructions,
                                      &make_nir_constants,      &clear_nir_divergence, &clear_nir_modifiers,
-                                     &clear_nir_header,        &remove_nir_arguments};
+                                     &clear_nir_header,        &remove_nir_arguments, &remove_nir_functions};
 
 /// The description of a shader part has nothing to take away.
 Repertoire repertoire_for(const Program& program) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "compiler/nir/module.h"
+#include "bench/reduce/nir/bodies.h"
 
 namespace aco::reduce {
 namespace {
@@ -63,9 +63,9 @@ size_t count_instructions(const Program& program) {
   for (const Block& block : program.blocks)
     for (const Instruction* instruction : block.instructions)
       count += !is_scaffolding(*instruction);
-  if (const nir::Module* module = nir::module_of(program))
-    for (const nir::Shader& shader : module->shaders)
-      count += shader.body.size() - std::ranges::count_if(shader.body, &nir::Instruction::is_marker);
+  if (nir::module_of(program))
+    for (const nir::Shader* shader : bodies_of(program))
+      count += shader->body.size() - std::ranges::count_if(shader->body, &nir::Instruction::is_marker);
   return count;
 }
 

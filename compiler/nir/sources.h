@@ -16,6 +16,16 @@ inline const Instruction& masked_source(const Instruction& instruction) {
   return *instruction.sources[instruction.has_result() ? instruction.sources.size() - 1 : 0];
 }
 
+/// Whether an atomic operation takes a value to compare with.
+inline bool is_swap(const Instruction& atomic) {
+  return atomic.is(Op::global_atomic_cas) || atomic.name().find("_swap") != std::string_view::npos;
+}
+
+/// Of a descriptor of the given type.
+constexpr unsigned dwords_of(DescriptorType type) {
+  return type == DescriptorType::Texture || type == DescriptorType::Image ? 8 : 4;
+}
+
 /// Whether a texture operation filters, and so takes a sampler and float coordinates. The others address texels.
 constexpr bool takes_sampler(Op op) {
   return op == Op::tex || op == Op::txb || op == Op::txl || op == Op::txd || op == Op::tg4 || op == Op::lod;

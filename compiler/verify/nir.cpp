@@ -5,7 +5,7 @@
 
 #include "compiler/ir/names.h"
 #include "compiler/nir/abi/argument_order.h"
-#include "compiler/verify/nir_layers.h"
+#include "compiler/verify/nir_handles.h"
 
 namespace aco::nir {
 namespace {
@@ -58,17 +58,27 @@ void check_arguments(const Program& program, const Module& module, Diagnostics& 
   }
 }
 
-void check_shader(const Shader& shader, const Module& module, PassContext& context) {
+bool check_body(const Shader& shader, const Module& module, HandleChecker& handles, PassContext& context) {
   Faults faults(shader, context.diagnostics);
   check_layout(faults, context.scratch);
-  if (faults.has_any()) return;
+  if (faults.has_any()) return false;
   for (const Instruction* instruction : shader.body)
     if (check_signature(faults, *instruction)) check_indices(faults, *instruction, module.arguments);
-  if (faults.has_any()) return;
+  if (faults.has_any()) return false;
   check_flow(faults, context.scratch);
-  if (faults.has_any() || !shader.has_divergence) return;
-  for (const Instruction* instruction : shader.body)
-    check_mark(faults, *instruction);
+  if (faults.has_any()) return false;
+  handles.check(faults);
+  if (!faults.has_any() && shader.has_divergence)
+    for (const Instruction* instruction : shader.body)
+      check_mark(faults, *instruction);
+  return !faults.has_any();
+}
+
+void check_shader(const Shader& shader, const Module& module, PassContext& context) {
+  HandleChecker handles(shader);
+  for (const Shader& function : shader.functions)
+    if (!check_body(function, module, handles, context)) return;
+  check_body(shader, module, handles, context);
 }
 
 }  // namespace

@@ -66,9 +66,8 @@ bool check_reduction(Faults& faults, const Instruction& reduction) {
 bool check_atomic(Faults& faults, const Instruction& atomic) {
   const auto op = atomic.get<AtomicOp>(Index::atomic_op);
   const bool compares = op == AtomicOp::CompareExchange || op == AtomicOp::FCompareExchange;
-  const bool is_swap = atomic.name().find("_swap") != std::string_view::npos;
-  if (compares == is_swap) return true;
-  return faults.fail(atomic, "{} {} cmpxchg or fcmpxchg", atomic.name(), is_swap ? "needs" : "cannot do");
+  if (compares == is_swap(atomic)) return true;
+  return faults.fail(atomic, "{} {} cmpxchg or fcmpxchg", atomic.name(), is_swap(atomic) ? "needs" : "cannot do");
 }
 
 bool check_type(Faults& faults, const Instruction& instruction, Index index) {
@@ -79,6 +78,12 @@ bool check_type(Faults& faults, const Instruction& instruction, Index index) {
                      verify::counted(value.bits, "bit"), bits);
 }
 
+bool check_descriptor(Faults& faults, const Instruction& load) {
+  const unsigned dwords = dwords_of(load.get<DescriptorType>(Index::desc_type));
+  return load.components == dwords ||
+         faults.fail(load, load, "a descriptor of this type has {} dwords, not {}", dwords, load.components);
+}
+
 bool check_index(Faults& faults, const Instruction& instruction, Index index, uint32_t value) {
   switch (index) {
   case Index::align_mul: return check_alignment(faults, instruction);
@@ -86,6 +91,7 @@ bool check_index(Faults& faults, const Instruction& instruction, Index index, ui
   case Index::cluster_size:
     return !value || (std::has_single_bit(value) && value <= 128) ||
            faults.fail(instruction, "cluster_size must be 0 or a power of two up to 128, not {}", value);
+  case Index::desc_type: return check_descriptor(faults, instruction);
   case Index::dest_type:
   case Index::src_type: return check_type(faults, instruction, index);
   case Index::format:

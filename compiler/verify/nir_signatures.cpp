@@ -1,5 +1,6 @@
 // What the table of operations asks of the sizes of values, and of their marks.
 
+#include <algorithm>
 #include <bit>
 
 #include "compiler/nir/sources.h"
@@ -49,9 +50,11 @@ public:
 private:
   /// A boolean has no layout in memory or in an export.
   bool takes_booleans() const {
+    constexpr Op in_memory[] = {Op::load_global, Op::store_global, Op::global_atomic, Op::global_atomic_cas};
     const Family family = instruction_.family();
+    if (family == Family::Portable) return std::ranges::find(in_memory, instruction_.op) == std::end(in_memory);
     return family == Family::Structure || family == Family::Alu || family == Family::Subgroup ||
-           family == Family::System || family == Family::Portable;
+           family == Family::System;
   }
 
   bool fail(const Instruction& value, const std::string& found, const std::string& wanted) {
@@ -163,7 +166,7 @@ bool check_signature(Faults& faults, const Instruction& instruction) {
   if (!check_result_size(faults, instruction)) return false;
   const size_t count = instruction.sources.size();
   const size_t wanted = info.has(Property::Gathers) ? info.result.components : info.source_count;
-  if (count != wanted && !instruction.is(Op::phi) && info.family != Family::Texture)
+  if (count != wanted && !instruction.is(Op::phi) && !instruction.is(Op::call) && info.family != Family::Texture)
     return faults.fail(instruction, "{} takes {}, not {}", info.name, counted(wanted, "source"), count);
 
   SlotChecker slots(faults, instruction);

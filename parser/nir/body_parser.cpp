@@ -28,12 +28,27 @@ void expect_brace(Cursor& cursor) {
 
 void BodyParser::open_function(Cursor& cursor) {
   if (function_ != Function::Unwritten || !shader_.body.empty())
-    return cursor.fail("a shader has one function, which holds all its instructions");
+    return cursor.fail("a shader has one 'impl', which holds all its instructions but those of a 'function'");
   function_ = Function::Open;
   cursor.skip_spaces();
   function_place_ = cursor.location();
   while (cursor.peek() && cursor.peek() != '{')
     cursor.advance();
+  expect_brace(cursor);
+  parse_line(cursor);
+}
+
+void BodyParser::open_with_parameters(Cursor& cursor) {
+  function_ = Function::Open;
+  function_place_ = cursor.location();
+  cursor.skip_spaces();
+  if (cursor.accept('(')) {
+    cursor.skip_spaces();
+    uint32_t position = 0;
+    for (bool has_more = cursor.peek() != ')'; has_more; has_more = cursor.accept_comma())
+      operations_.parse_parameter(cursor, position++);
+    if (!cursor.accept(')')) cursor.fail_expecting("',' or ')'");
+  }
   expect_brace(cursor);
   parse_line(cursor);
 }

@@ -7,15 +7,17 @@ namespace aco::nir {
 
 class BodyParser {
 public:
-  BodyParser(Shader& shader, const Declarations& declarations, const Target& target, size_t text_size,
-             Diagnostics& diagnostics)
+  BodyParser(Shader& shader, ShaderScope& scope, const Declarations& declarations, const Target& target,
+             size_t text_size, Diagnostics& diagnostics)
       : shader_(shader),
         diagnostics_(diagnostics),
         builder_(shader),
-        operations_(shader, declarations, target, text_size, diagnostics) {}
+        operations_(shader, scope, declarations, target, text_size, diagnostics) {}
 
   /// Reads what follows `impl`.
   void open_function(Cursor& cursor);
+  /// Reads what follows the name of a function that is not the entry point.
+  void open_with_parameters(Cursor& cursor);
   void parse_line(Cursor& cursor);
   /// Whether the text stands between the braces of `impl`, or after them.
   bool is_in_function() const { return function_ == Function::Open; }

@@ -11,7 +11,8 @@ using IndexSet = Flags<Index, uint64_t>;
 inline constexpr uint32_t whole_range = UINT32_MAX;
 
 /// The size of an intrinsic's or texture operation's result, for what the table leaves open.
-WrittenSize usual_size(const Instruction& instruction, std::span<const Argument> arguments, const Target& target);
+WrittenSize usual_size(const Instruction& instruction, std::span<const Argument> arguments, const Target& target,
+                       bool is_portable);
 
 /// Sets the indices that were not `given`. The instruction has its sources and its size.
 void set_default_indices(Instruction& instruction, IndexSet given, SoftwareStage stage);

@@ -100,8 +100,10 @@ public:
     if (!diagnostics_.has_errors()) place_constant_data();
     if (diagnostics_.has_errors()) return;
 
-    for (Shader& shader : module_.shaders)
+    for (Shader& shader : module_.shaders) {
       infer_texture_shapes(shader);
+      std::ranges::for_each(shader.functions, infer_texture_shapes);
+    }
     if (next) program_.info.wgp_mode |= prefers_wgp_mode(program_.info, program_.target.level());
     if (next && module_.arguments.empty())
       infer_arguments(program_, startpgm_results, diagnostics_);
@@ -186,7 +188,8 @@ private:
   }
 
   void read_line(Cursor& cursor) {
-    if (body_ && at_instruction(cursor)) return body_->parse_line(cursor);
+    if (function_ && function_->has_ended()) finish_function();
+    if (body_ && !function_ && at_instruction(cursor)) return body_->parse_line(cursor);
     if (at_directive(cursor) || at_filler(cursor)) return;
     if (cursor.accept_word("decl_arg")) return declarations_.read_argument(cursor);
     if (cursor.accept(aco::keywords::constant_data_title)) return cursor.expect_end();
@@ -195,7 +198,11 @@ private:
 
     if (!body_) start_shader(first_stage(), cursor.location().line);
     Shader& shader = module_.shaders.back();
-    if (cursor.accept_word("decl_var"))
+    if (cursor.accept_word("function"))
+      start_function(cursor, shader);
+    else if (function_)
+      function_->parse_line(cursor);
+    else if (cursor.accept_word("decl_var"))
       shader.variables.push_back(shader.intern(without_comment(cursor.rest())));
     else if (cursor.accept_word("impl"))
       body_->open_function(cursor);
@@ -227,10 +234,33 @@ private:
       diagnostics_.error({line, 1}, "a program has at most two shaders, which run merged");
     Shader& shader = module_.add_shader(stage);
     shader.line = line;
-    body_.emplace(shader, declarations_, program_.target, text_size_, diagnostics_);
+    scope_ = {&shader};
+    body_.emplace(shader, scope_, declarations_, program_.target, text_size_, diagnostics_);
+  }
+
+  void start_function(Cursor& cursor, Shader& shader) {
+    finish_function();
+    cursor.skip_spaces();
+    const Location place = cursor.location();
+    if (!is_letter(cursor.peek())) cursor.fail_expecting("the function's name");
+    Shader& function = shader.add_function(cursor.word());
+    function.line = place.line;
+    if (scope_.functions.contains(function.name)) diagnostics_.error(place, "'{}' is already defined", function.name);
+    // Functions may be many, so none gets a table of labels in proportion to the whole text.
+    function_.emplace(function, scope_, declarations_, program_.target, 0, diagnostics_);
+    function_->open_with_parameters(cursor);
+  }
+
+  void finish_function() {
+    if (!function_) return;
+    function_->finish();
+    function_.reset();
+    const std::span<const Shader> functions = scope_.shader->functions;
+    scope_.functions.emplace(functions.back().name, functions.size() - 1);
   }
 
   void finish_shader() {
+    finish_function();
     if (body_) body_->finish();
     body_.reset();
   }
@@ -277,12 +307,18 @@ private:
         return field.value.fail_at(place, "the text has only {} bytes of constant data, not {}", size, offset);
     }
     if (!size) return;
-    for (Shader& shader : module_.shaders)
-      for (Instruction* load : shader.body)
-        if (load->is(Op::load_constant) && load->get(Index::range) == whole_range) {
-          const size_t start = size_t{shader.constant_data_offset} + load->get(Index::base);
-          load->set(Index::range, static_cast<uint32_t>(size - std::min(size, start)));
-        }
+    for (const Shader& shader : module_.shaders) {
+      const size_t own = size - std::min<size_t>(size, shader.constant_data_offset);
+      bound_constant_loads(shader, own);
+      for (const Shader& function : shader.functions)
+        bound_constant_loads(function, own);
+    }
+  }
+
+  static void bound_constant_loads(const Shader& shader, size_t size) {
+    for (Instruction* load : shader.body)
+      if (load->is(Op::load_constant) && load->get(Index::range) == whole_range)
+        load->set(Index::range, static_cast<uint32_t>(size - std::min<size_t>(size, load->get(Index::base))));
   }
 
   Program& program_;
@@ -292,7 +328,9 @@ private:
   Header header_;
   std::vector<Cursor> directives_;
   std::vector<Field> fields_;
+  ShaderScope scope_;
   std::optional<BodyParser> body_;
+  std::optional<BodyParser> function_;
   size_t text_size_ = 0;
   bool is_bare_ = false;
   /// The text has the stage line, as what we print does, and so nothing is left to choose.
@@ -319,7 +357,9 @@ bool is_nir(Excerpt text) {
   while (!text.empty()) {
     const std::string_view line = nir::without_comment(text.take_line());
     if (line.starts_with('.')) continue;
-    if (line.starts_with("decl_") || line.starts_with("impl ") || line.starts_with("shader: ")) return true;
+    if (line.starts_with("decl_") || line.starts_with("function ") || line.starts_with("impl ") ||
+        line.starts_with("shader: "))
+      return true;
     const std::string_view name = nir::operation_of(line);
     if (name.starts_with('@') || nir::find_op(name)) return true;
     if (find_opcode(name)) return false;

@@ -26,9 +26,10 @@ unsigned bits_in(Slot slot, WrittenSize shared) {
 
 }  // namespace
 
-OperationParser::OperationParser(Shader& shader, const Declarations& declarations, const Target& target,
-                                 size_t text_size, Diagnostics& diagnostics)
+OperationParser::OperationParser(Shader& shader, ShaderScope& scope, const Declarations& declarations,
+                                 const Target& target, size_t text_size, Diagnostics& diagnostics)
     : shader_(shader),
+      scope_(scope),
       declarations_(declarations),
       target_(target),
       diagnostics_(diagnostics),
@@ -62,6 +63,15 @@ Instruction* OperationParser::parse_condition(Cursor& cursor) {
   return &reader_.make_whole(written, BaseType::Bool, 1, builder_);
 }
 
+void OperationParser::parse_parameter(Cursor& cursor, uint32_t position) {
+  const WrittenSize size = accept_size(cursor);
+  place_ = cursor.location();
+  const std::string_view label = read_label(cursor);
+  if (cursor.failed()) return;
+  Instruction& load = create(Op::load_param, 0, size.bits ? size : WrittenSize{32, 1}).set(Index::base, position);
+  values_.define(label, &builder_.append(load), place_, diagnostics_);
+}
+
 Instruction* OperationParser::parse_operation(Cursor& cursor, bool has_label) {
   std::optional<ScalarType> type;
   if (cursor.accept('(')) {
@@ -77,6 +87,7 @@ Instruction* OperationParser::parse_operation(Cursor& cursor, bool has_label) {
   sources_.clear();
   if (info.family == Family::Alu) return parse_alu(cursor, *op);
   cursor.skip_spaces();
+  if (op == Op::call) return parse_call(cursor);
   if (info.is_intrinsic()) return parse_intrinsic(cursor, *op);
   if (info.family == Family::Texture) return parse_texture(cursor, *op, type);
   if (op == Op::load_const) return parse_constant(cursor);
@@ -116,11 +127,19 @@ void OperationParser::read_sources(Cursor& cursor) {
   } while (cursor.accept_comma());
 }
 
+void OperationParser::read_enclosed_sources(Cursor& cursor) {
+  if (!cursor.accept('(')) cursor.fail_expecting("the sources, in parentheses");
+  cursor.skip_spaces();
+  if (cursor.peek() != ')') read_sources(cursor);
+  if (!cursor.accept(')')) cursor.fail_expecting("',' or ')'");
+  cursor.skip_spaces();
+}
+
 /// Whether there are as many as the operation takes, and all are defined.
 bool OperationParser::check_sources(Cursor& cursor, Op op) {
   const OpInfo& info = info_of(op);
   const size_t wanted = info.has(Property::Gathers) ? info.result.components : info.source_count;
-  if (sources_.size() != wanted && info.family != Family::Texture)
+  if (sources_.size() != wanted && info.family != Family::Texture && op != Op::call)
     cursor.fail_at(place_, "{} takes {} source{}, not {}", info.name, wanted, wanted == 1 ? "" : "s", sources_.size());
   return !cursor.failed() && std::ranges::all_of(sources_, [&](WrittenSource& each) { return reader_.resolve(each); });
 }
@@ -204,13 +223,9 @@ void OperationParser::read_index_once(Cursor& cursor, Instruction& instruction, 
 /// "(%1, %2) (base=0, wrmask=x)"
 Instruction* OperationParser::parse_intrinsic(Cursor& cursor, Op op) {
   const OpInfo& info = info_of(op);
-  if (info.source_count) {
-    if (!cursor.accept('(')) cursor.fail_expecting("the sources, in parentheses");
-    cursor.skip_spaces();
-    if (cursor.peek() != ')') read_sources(cursor);
-    if (!cursor.accept(')')) cursor.fail_expecting("',' or ')'");
-    cursor.skip_spaces();
-  }
+  if (info.source_count) read_enclosed_sources(cursor);
+  if ((op == Op::load_local || op == Op::store_local) && sources_.size() + 1 == info.source_count)
+    sources_.emplace_back().kind = WrittenSource::Kind::Integer;  // An offset of 0.
   if (!check_sources(cursor, op)) return nullptr;
 
   const WrittenSize shared = shared_size(info);
@@ -227,7 +242,7 @@ Instruction* OperationParser::parse_intrinsic(Cursor& cursor, Op op) {
     instruction.sources[position] = reader_.make_whole(sources_[position], slot.base, bits_in(slot, shared), builder_);
   }
   if (info.has_result && !size_.bits) {
-    size_ = usual_size(instruction, declarations_.arguments(), target_);
+    size_ = usual_size(instruction, declarations_.arguments(), target_, scope_.shader->is_portable());
     if (info.result.bits != Slot::any) size_.bits = bits_in(info.result, shared);
     if (info.result.components != Slot::any)
       size_.components = first_of(info.result.components, first_of(shared.components, size_.components));
@@ -238,7 +253,33 @@ Instruction* OperationParser::parse_intrinsic(Cursor& cursor, Op op) {
   instruction.bits = size_.bits;
   instruction.components = size_.components;
   set_default_indices(instruction, given, shader_.stage);
+  if (op == Op::variable) {
+    if (!given.has(Index::base)) instruction.set(Index::base, scope_.next_variable);
+    scope_.next_variable = std::max(scope_.next_variable, instruction.get(Index::base) + 1);
+  }
   return &instruction;
+}
+
+/// "square (%x, %result)"
+Instruction* OperationParser::parse_call(Cursor& cursor) {
+  const std::string_view name = cursor.peek_word();
+  const auto callee = scope_.functions.find(name);
+  if (name.empty()) cursor.fail_expecting("the name of a function");
+  if (callee == scope_.functions.end()) {
+    NearestName nearest(name);
+    for (const Shader& function : scope_.shader->functions)
+      if (&function != &shader_) nearest.consider(function.name);
+    if (name == shader_.name) cursor.fail("a function cannot call itself");
+    cursor.fail("no function '{}' is defined above{}", name, nearest.suggestion());
+    return nullptr;
+  }
+  cursor.advance(name.size());
+  if (!at_end_of_statement(cursor)) read_enclosed_sources(cursor);
+  if (!check_sources(cursor, Op::call)) return nullptr;
+  Instruction& call = create(Op::call, sources_.size(), {}).set(Index::base, callee->second);
+  for (size_t position = 0; position < sources_.size(); ++position)
+    call.sources[position] = reader_.make_whole(sources_[position], BaseType::Untyped, 32, builder_);
+  return &call;
 }
 
 /// "%1 (texture_handle), %2 (coord), 0 (texture), sparse, 2D array"
@@ -265,7 +306,7 @@ Instruction* OperationParser::parse_texture(Cursor& cursor, Op op, std::optional
     texture.set_role(position, roles_[position]);
   }
   if (texture.source_for(TextureRole::Comparator)) texture.set(Index::is_shadow, 1);
-  if (!size_.bits) size_ = usual_size(texture, declarations_.arguments(), target_);
+  if (!size_.bits) size_ = usual_size(texture, declarations_.arguments(), target_, false);
   texture.bits = size_.bits;
   texture.components = size_.components;
   set_default_indices(texture, given, shader_.stage);

@@ -13,15 +13,26 @@ inline constexpr unsigned max_errors = 100;
 /// The number of a block's label, and the block that has it.
 using BlockLabels = std::unordered_map<uint32_t, BlockId>;
 
+/// What a shader's body and its functions have in common.
+struct ShaderScope {
+  const Shader* shader = nullptr;
+  /// The positions of the functions whose text has ended.
+  std::unordered_map<std::string_view, uint32_t> functions = {};
+  /// Above the numbers of all variables so far.
+  uint32_t next_variable = 0;
+};
+
 class OperationParser {
 public:
-  OperationParser(Shader& shader, const Declarations& declarations, const Target& target, size_t text_size,
-                  Diagnostics& diagnostics);
+  OperationParser(Shader& shader, ShaderScope& scope, const Declarations& declarations, const Target& target,
+                  size_t text_size, Diagnostics& diagnostics);
 
   /// Reads what follows the mark of divergence, up to the end of the line or a closing brace. Null after an error.
   Instruction* parse(Cursor& cursor);
   /// Reads the condition of an if. Null after an error.
   Instruction* parse_condition(Cursor& cursor);
+  /// Reads "32x4 %name" in a function's heading, and loads that parameter.
+  void parse_parameter(Cursor& cursor, uint32_t position);
 
   /// Gives the phis their sources, which may be defined after them. Without labels, blocks go by their positions.
   void finish(const BlockLabels& labels);
@@ -43,12 +54,14 @@ private:
   Instruction* parse_phi(Cursor& cursor);
   Instruction* parse_alu(Cursor& cursor, Op op);
   Instruction* parse_intrinsic(Cursor& cursor, Op op);
+  Instruction* parse_call(Cursor& cursor);
   Instruction* parse_texture(Cursor& cursor, Op op, std::optional<ScalarType> type);
   void read_texture_item(Cursor& cursor, Instruction& indices, IndexSet& given);
   bool accept_texture_word(Cursor& cursor, Instruction& indices, IndexSet& given);
   void read_index_once(Cursor& cursor, Instruction& instruction, IndexSet& given);
 
   void read_sources(Cursor& cursor);
+  void read_enclosed_sources(Cursor& cursor);
   bool check_sources(Cursor& cursor, Op op);
   WrittenSize shared_size(const OpInfo& info) const;
   Instruction& create(Op op, size_t sources, WrittenSize size);
@@ -56,6 +69,7 @@ private:
   bool place_incoming(const Phi& phi, const Structure& structure, const BlockLabels& labels);
 
   Shader& shader_;
+  ShaderScope& scope_;
   const Declarations& declarations_;
   const Target& target_;
   Diagnostics& diagnostics_;

@@ -47,9 +47,23 @@ public:
   NirWriter(JsonWriter& json, std::vector<PageLine>& lines) : json_(json), lines_(lines) {}
 
   void write(const nir::Shader& shader) {
+    const std::vector<std::string> names = spell_function_names(shader);
+    title_ = keywords::software_stages[static_cast<unsigned>(shader.stage)];
+    write_body(shader, names);
+    previous_end_ = BlockId(first_block_ - 1);
+    for (size_t position = 0; position < names.size(); ++position) {
+      title_ = "function " + names[position];
+      write_body(shader.functions[position], names);
+    }
+  }
+
+private:
+  static constexpr size_t deepest = 16;
+
+  void write_body(const nir::Shader& shader, std::span<const std::string> function_names) {
     Arena scratch;
     const nir::Structure structure(shader, scratch);
-    const std::vector<std::string> texts = spell_body(shader);
+    const std::vector<std::string> texts = spell_body(shader, function_names);
     ++scope_;
     for (size_t index = 0; index < structure.block_count(); ++index) {
       const nir::Structure::Block& block = structure[BlockId(index)];
@@ -61,22 +75,18 @@ public:
     first_block_ += structure.block_count();
   }
 
-private:
-  static constexpr size_t deepest = 16;
-
   void write_block(const nir::Shader& shader, const nir::Structure::Block& block, size_t index, size_t size) {
     json_.open('{').key("name").value("b" + std::to_string(index)).key("size").value(static_cast<int64_t>(size));
     json_.key("scope").value(scope_).key("depth").value(static_cast<int64_t>(std::min(depth_, deepest)));
     json_.key("kinds").open('[');
-    if (!block.marker) json_.value(keywords::software_stages[static_cast<unsigned>(shader.stage)]);
+    if (!block.marker) json_.value(title_);
     if (block.starts_with(nir::Op::begin_loop)) json_.value("loop-header");
     if (block.starts_with(nir::Op::end_loop)) json_.value("loop-exit");
     if (shader.has_divergence && block.marker && block.marker->has(nir::Mark::DivergentBlock)) json_.value("divergent");
     json_.close(']');
     // The second of two merged shaders follows the first.
-    const BlockId only[] = {BlockId(0)};
-    if (!block.marker && first_block_)
-      write_edges(json_, "logical", only, first_block_ - 1);
+    if (!block.marker && previous_end_ && !title_.starts_with("function "))
+      write_edges(json_, "logical", {&previous_end_, 1});
     else
       write_edges(json_, "logical", block.preds, first_block_);
     write_edges(json_, "linear", {});
@@ -91,7 +101,11 @@ private:
 
   JsonWriter& json_;
   std::vector<PageLine>& lines_;
-  /// Counts the shaders from 1.
+  /// What the first block of the current body is called.
+  std::string title_;
+  /// The last block of the shader before.
+  BlockId previous_end_;
+  /// Counts the shaders and functions from 1.
   int64_t scope_ = 0;
   size_t first_block_ = 0;
   size_t depth_ = 0;

@@ -1,6 +1,7 @@
 // The edits of a shader's body.
 #include <algorithm>
 
+#include "bench/reduce/nir/bodies.h"
 #include "bench/reduce/nir/edits.h"
 #include "bench/reduce/nir/surgery.h"
 
@@ -13,8 +14,8 @@ using Filter = bool (*)(const nir::Instruction&);
 template <Filter IsPlace>
 size_t count_places(const Program& program) {
   size_t count = 0;
-  for (const nir::Shader& shader : nir::module_of(program)->shaders)
-    count += std::ranges::count_if(shader.body, [](const nir::Instruction* each) { return IsPlace(*each); });
+  for (const nir::Shader* shader : bodies_of(program))
+    count += std::ranges::count_if(shader->body, [](const nir::Instruction* each) { return IsPlace(*each); });
   return count;
 }
 
@@ -24,7 +25,8 @@ template <typename Operate>
 bool operate_on(Program& program, Chunk chunk, Filter is_place, bool prefers_uniform, Operate operate) {
   bool has_applied = false;
   size_t place = 0;
-  for (nir::Shader& shader : nir::shaders_of(program)) {
+  for (nir::Shader* body : bodies_of(program)) {
+    nir::Shader& shader = *body;
     std::vector<size_t> positions;
     for (size_t position = 0; position < shader.body.size(); ++position)
       if (is_place(*shader.body[position]) && chunk.contains(place++)) positions.push_back(position);
@@ -182,6 +184,35 @@ bool make_constants(Program& program, Chunk chunk, unsigned way) {
   });
 }
 
+// ---- Functions ----
+
+size_t count_functions(const Program& program) {
+  return bodies_of(program).size() - nir::module_of(program)->shaders.size();
+}
+
+/// Its calls go with it.
+void remove_function(nir::Shader& shader, uint32_t position) {
+  const auto renumber_calls = [&](nir::Shader& caller) {
+    std::erase_if(caller.body, [&](const nir::Instruction* each) {
+      return each->is(Op::call) && each->get(nir::Index::base) == position;
+    });
+    for (nir::Instruction* call : caller.body)
+      if (call->is(Op::call) && call->get(nir::Index::base) > position)
+        call->set(nir::Index::base, call->get(nir::Index::base) - 1);
+  };
+  shader.functions.erase(shader.functions.begin() + position);
+  std::ranges::for_each(shader.functions, renumber_calls);
+  renumber_calls(shader);
+}
+
+bool remove_functions(Program& program, Chunk chunk, unsigned /*way*/) {
+  size_t place = 0;
+  for (nir::Shader& shader : nir::shaders_of(program))
+    for (size_t position = shader.functions.size(); position-- > 0;)
+      if (chunk.contains(place++)) remove_function(shader, static_cast<uint32_t>(position));
+  return true;
+}
+
 size_t weight_of(const nir::Instruction& instruction) {
   switch (instruction.op) {
   case Op::load_const: return 1;
@@ -194,6 +225,7 @@ size_t weight_of(const nir::Instruction& instruction) {
 
 }  // namespace
 
+const Edit remove_nir_functions{"functions", count_functions, remove_functions};
 const Edit remove_nir_regions{"ifs and loops", count_places<opens_region>, remove_regions_of, 3};
 const Edit remove_nir_instructions{"instructions", count_places<is_code>, remove_code, 4};
 const Edit bypass_nir_instructions{"data flow", count_places<is_value>, bypass_code, bypassed_sources + 1};
@@ -201,9 +233,11 @@ const Edit make_nir_constants{"constants", count_places<is_variable>, make_const
 
 size_t weight_of_nir(const Program& program) {
   size_t weight = 0;
-  for (const nir::Shader& shader : nir::module_of(program)->shaders)
-    for (const nir::Instruction* instruction : shader.body)
+  for (const nir::Shader* shader : bodies_of(program)) {
+    ++weight;
+    for (const nir::Instruction* instruction : shader->body)
       weight += weight_of(*instruction);
+  }
   return weight;
 }
 

@@ -1,6 +1,7 @@
 // The edits of what surrounds a shader's code: marks, header lines and arguments.
 #include <algorithm>
 
+#include "bench/reduce/nir/bodies.h"
 #include "bench/reduce/nir/edits.h"
 #include "compiler/nir/module.h"
 
@@ -12,14 +13,14 @@ using nir::Op;
 
 template <typename Visit>
 void for_each_instruction(const Program& program, Visit visit) {
-  for (const nir::Shader& shader : nir::module_of(program)->shaders)
-    for (nir::Instruction* instruction : shader.body)
+  for (const nir::Shader* shader : bodies_of(program))
+    for (nir::Instruction* instruction : shader->body)
       visit(*instruction);
 }
 
 bool drop_divergence(Program& program, Chunk /*chunk*/, unsigned /*way*/) {
-  for (nir::Shader& shader : nir::shaders_of(program))
-    shader.has_divergence = false;
+  for (nir::Shader* shader : bodies_of(program))
+    shader->has_divergence = false;
   return true;
 }
 

@@ -5,6 +5,7 @@
 
 namespace aco::reduce {
 
+extern const Edit remove_nir_functions;
 extern const Edit remove_nir_regions;
 extern const Edit remove_nir_instructions;
 extern const Edit bypass_nir_instructions;

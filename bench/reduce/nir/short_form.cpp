@@ -1,8 +1,9 @@
 #include "bench/reduce/nir/short_form.h"
 
 #include <algorithm>
+#include <utility>
 
-#include "compiler/nir/module.h"
+#include "bench/reduce/nir/bodies.h"
 #include "parser/excerpt.h"
 
 namespace aco::reduce {
@@ -16,10 +17,14 @@ void drop_starting(Lines& lines, std::initializer_list<std::string_view> starts)
   });
 }
 
-/// Also indents by two, from the braces.
+/// Drops what surrounds the entry point. Also indents by two, from the braces.
 void drop_function(Lines& lines) {
+  bool is_in_entry_point = false;
+  for (std::string& line : lines) {
+    is_in_entry_point |= line.starts_with("impl ");
+    if (line == "}" && std::exchange(is_in_entry_point, false)) line.clear();
+  }
   drop_starting(lines, {"decl_function ", "impl "});
-  std::erase(lines, "}");
   size_t depth = 0;
   for (std::string& line : lines) {
     line = std::string(trim(line));
@@ -79,8 +84,8 @@ constexpr TextShortening shortenings[] = {
 }  // namespace
 
 void renumber_nir(Program& program) {
-  for (const nir::Shader& shader : nir::shaders_of(program))
-    for (uint32_t number = 0; nir::Instruction* instruction : shader.body)
+  for (const nir::Shader* shader : bodies_of(program))
+    for (uint32_t number = 0; nir::Instruction* instruction : shader->body)
       if (instruction->has_result()) instruction->number = number++;
 }
 

@@ -16,9 +16,10 @@ bool is_vector_phi(const Instruction* instruction) { return instruction->is(Op::
 
 class PhiSplitting {
 public:
-  PhiSplitting(Shader& shader, PassContext& context)
+  PhiSplitting(Shader& shader, PassContext& context, bool splits_all)
       : shader_(shader),
         context_(context),
+        splits_all_(splits_all),
         structure_(shader, context.scratch),
         pieces_(context.scratch, shader.id_count()),
         is_read_in_pieces_(context.scratch, shader.id_count()),
@@ -53,7 +54,7 @@ private:
   }
 
   bool should_split(const Instruction& phi) const {
-    if (phi.bits == 1) return true;
+    if (splits_all_ || phi.bits == 1) return true;
     const auto is_made_in_pieces = [&](Source source) {
       return source->family() == Family::Alu || source->is(Op::load_const) || is_split(*source);
     };
@@ -109,6 +110,7 @@ private:
 
   Shader& shader_;
   PassContext& context_;
+  bool splits_all_;
   Structure structure_;
   /// Empty for all but the phis that are split.
   IdTable<ValueId, std::span<Source>> pieces_;
@@ -120,7 +122,11 @@ private:
 
 void split_phis(Program& program, PassContext& context) {
   for (Shader& shader : shaders_of(program))
-    if (std::ranges::any_of(shader.body, is_vector_phi)) PhiSplitting(shader, context).run();
+    if (std::ranges::any_of(shader.body, is_vector_phi)) PhiSplitting(shader, context, false).run();
+}
+
+void split_all_phis(Shader& shader, PassContext& context) {
+  if (std::ranges::any_of(shader.body, is_vector_phi)) PhiSplitting(shader, context, true).run();
 }
 
 }  // namespace aco::nir

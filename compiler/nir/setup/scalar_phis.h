@@ -6,5 +6,7 @@
 namespace aco::nir {
 
 void split_phis(Program& program, PassContext& context);
+/// Splits every vector phi, whether or not that is better.
+void split_all_phis(Shader& shader, PassContext& context);
 
 }  // namespace aco::nir

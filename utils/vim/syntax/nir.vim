@@ -17,7 +17,7 @@ syntax match nirLabel "\<b\d\+\>"
 syntax match nirRegister "\<[sv]\[\d\+\%(-\d\+\)\=\]"
 syntax match nirField "^\h\w*:\ze\s"
 syntax match nirDirective "^\s*\zs\.\h\w*"
-syntax keyword nirDirective decl_arg decl_function decl_var impl
+syntax keyword nirDirective decl_arg decl_function decl_var function impl
 syntax keyword nirControl if else loop break continue block
 syntax keyword nirMark div con
 

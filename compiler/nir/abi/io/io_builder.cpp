@@ -22,7 +22,7 @@ IoBuilder::IoBuilder(Program& program, Shader& shader, PassContext& context)
 
 void IoBuilder::finish() {
   commit();
-  promote_variables(shader(), accesses_, variable_count_, context_.scratch);
+  construct_ssa(shader(), accesses_, context_.scratch);
 }
 
 // ---- Values ----

@@ -4,8 +4,8 @@
 #include <array>
 
 #include "compiler/nir/abi/io/slots.h"
-#include "compiler/nir/abi/io/variables.h"
 #include "compiler/nir/builder.h"
+#include "compiler/nir/ssa.h"
 #include "compiler/support/pass_context.h"
 
 namespace aco::nir {
