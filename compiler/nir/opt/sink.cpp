@@ -70,7 +70,8 @@ private:
   /// Whether `later` is in the arm or body that holds `block`.
   bool arm_reaches(BlockId block, BlockId later) const {
     const BlockId arm = structure_[block].arm;
-    return !arm || later < (structure_[arm].starts_with(Op::begin_if) ? structure_[arm].partner : structure_[arm].after);
+    return !arm ||
+           later < (structure_[arm].starts_with(Op::begin_if) ? structure_[arm].partner : structure_[arm].after);
   }
 
   BlockId before_construct_of(BlockId block) const {

@@ -36,7 +36,8 @@ void join_attributes(Transform& transform) {
   for (const Instruction* load : shader.body) {
     if (load->is_marker()) firsts.clear();
     if (!is_joinable(*load)) continue;
-    const auto first = std::ranges::find_if(firsts, [&](const Instruction* it) { return read_same_attribute(*it, *load); });
+    const auto first =
+        std::ranges::find_if(firsts, [&](const Instruction* it) { return read_same_attribute(*it, *load); });
     if (first == firsts.end()) {
       if (firsts.size() < max_attributes) firsts.push_back(load);
     } else if (transform.may_apply("vectorize/attribute", *load)) {

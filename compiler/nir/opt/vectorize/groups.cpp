@@ -40,7 +40,8 @@ bool may_share_memory(const Instruction& a, const Instruction& b) {
 }
 
 bool overlaps_any(std::span<const GroupMember> others, const GroupMember& access) {
-  return std::ranges::any_of(others, [&](const GroupMember& it) { return it.begin < access.end && access.begin < it.end; });
+  return std::ranges::any_of(others,
+                             [&](const GroupMember& it) { return it.begin < access.end && access.begin < it.end; });
 }
 
 class GroupFinder {
