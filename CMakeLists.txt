@@ -19,7 +19,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS compiler/*.cpp parser/*.cpp printer/
 add_library(aco STATIC ${sources} ${ACO_GENERATED_SOURCES})
 target_compile_features(aco PUBLIC cxx_std_20)
 target_include_directories(aco PUBLIC ${PROJECT_SOURCE_DIR} ${ACO_GENERATED_DIR})
-target_link_libraries(aco PUBLIC aco::fmt PRIVATE aco::re2 Threads::Threads)
+target_link_libraries(aco PUBLIC aco::fmt PRIVATE aco::re2 aco::khronos SPIRV-Headers::SPIRV-Headers Threads::Threads)
 target_precompile_headers(aco PRIVATE <cmake/precompiled.h>)
 
 file(GLOB common_sources CONFIGURE_DEPENDS tools/common/*.cpp)

@@ -1,8 +1,10 @@
-# Defines CLI11::CLI11, Threads::Threads, aco::fmt and aco::re2.
+# Defines CLI11::CLI11, Threads::Threads, aco::fmt, aco::re2 and aco::khronos.
 
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
+find_package(SPIRV-Headers REQUIRED)
+include(${CMAKE_CURRENT_LIST_DIR}/aco-khronos.cmake)
 find_package(re2 QUIET)  # Not every distribution ships its CMake package.
 if(NOT re2_FOUND)
   find_path(ACO_RE2_INCLUDE_DIR re2/re2.h REQUIRED)

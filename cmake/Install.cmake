@@ -25,4 +25,5 @@ write_basic_package_version_file(${package_output}/aco-config-version.cmake COMP
 install(TARGETS ${ACO_TOOLS} COMPONENT tools)
 install(TARGETS aco COMPONENT library)
 install(DIRECTORY include/aco TYPE INCLUDE COMPONENT library)
+install(FILES cmake/aco-khronos.cmake DESTINATION ${package_folder} COMPONENT library)
 install(DIRECTORY ${package_output}/ DESTINATION ${package_folder} COMPONENT library)

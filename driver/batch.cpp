@@ -19,8 +19,8 @@ namespace {
 /// A broken pass may fail on every shader of a corpus.
 constexpr unsigned max_reproducers = 10;
 
-Inventory take_inventory(std::span<const Source> sources, const Batch& batch, Console& console) {
-  Inventory inventory(sources, batch.splits_files);
+Inventory take_inventory(std::span<Source> sources, const Batch& batch, Console& console) {
+  Inventory inventory(sources, batch.splits_files, batch.options.source, batch.threads);
   const size_t dropped =
       std::erase_if(inventory.shaders, [&](const Shader& shader) { return !batch.filter.accepts(shader); });
   if (dropped && inventory.shaders.empty()) {
@@ -241,13 +241,13 @@ private:
 }  // namespace
 
 void run_batch(const Batch& batch, Console& console) {
-  const std::vector<Source> sources = read_sources(batch.files, console);
+  std::vector<Source> sources = read_sources(batch.files, console);
   const Inventory inventory = take_inventory(sources, batch, console);
   BatchRun(batch, inventory, console).run();
 }
 
 void list_shaders(const Batch& batch, Console& console) {
-  const std::vector<Source> sources = read_sources(batch.files, console);
+  std::vector<Source> sources = read_sources(batch.files, console);
   const Inventory inventory = take_inventory(sources, batch, console);
   Reporter(inventory.parts, false, console).finish();
   std::string text;

@@ -10,6 +10,7 @@
 #include "compiler/verify/verify.h"
 #include "driver/entry.h"
 #include "driver/executable.h"
+#include "driver/front/module.h"
 #include "driver/load.h"
 
 namespace aco {
@@ -46,14 +47,16 @@ public:
   std::optional<Program> run(std::span<PassObserver* const> observers) {
     const std::optional<Entry> entry = find_entry(shader_, options_.passes.start, options_.chip, diagnostics());
     if (!entry) {
-      if (!options_.chip && !shader_.find(DumpKind::Bare) && !shader_.find(DumpKind::Elf)) report_missing_gpu();
+      const bool may_name_gpu =
+          shader_.find(DumpKind::Bare) || shader_.find(DumpKind::Elf) || shader_.find(DumpKind::Spirv);
+      if (!options_.chip && !may_name_gpu) report_missing_gpu();
       return std::nullopt;
     }
     const std::optional<Target> target = choose_target(*entry);
     const Point start = options_.passes.start.value_or(entry->point);
     if (!target || !check_range(start, *entry)) return std::nullopt;
 
-    std::optional<Program> program = load_program(shader_, *entry->dump, *target, entry->point.form(), diagnostics());
+    std::optional<Program> program = load(*entry, *target);
     result_.scenario = emulator::read_scenario(entry->header.scenario);
     if (!program || diagnostics().has_errors() || !result_.scenario.check_formats(*program, diagnostics()))
       return std::nullopt;
@@ -85,6 +88,15 @@ public:
 
 private:
   Diagnostics& diagnostics() { return result_.diagnostics; }
+
+  std::optional<Program> load(const Entry& entry, Target target) {
+    std::optional<Program> program =
+        entry.dump->kind == DumpKind::Spirv
+            ? load_module(*entry.dump, options_.source, target, diagnostics())
+            : load_program(shader_, *entry.dump, target, entry.point.form(), diagnostics());
+    if (program) apply_pipeline_state(*program, options_.source);
+    return program;
+  }
 
   void report_missing_gpu() {
     diagnostics().error({}, "neither the options nor the input name a GPU");

@@ -8,6 +8,7 @@
 #include "compiler/analysis/demand.h"
 #include "compiler/pipeline/runner.h"
 #include "compiler/pipeline/selection.h"
+#include "driver/front/options.h"
 #include "emulator/scenario/scenario.h"
 #include "parser/log.h"
 
@@ -23,6 +24,7 @@ struct Options {
   bool follows_part = false;
   /// What the description of a part leaves unsaid is taken from here.
   const ShaderInfo* main_shader = nullptr;
+  SourceOptions source;
   PassSelection passes;
   /// The input is verified in any case. This verifies the result of every pass, too.
   bool verify_each = false;

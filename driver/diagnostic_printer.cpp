@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "compiler/codec/machine_code.h"
+#include "driver/front/lines.h"
 #include "driver/lines.h"
 
 namespace aco {
@@ -108,17 +109,20 @@ std::string format_message(std::string_view where, Severity severity, std::strin
 }
 
 std::string DiagnosticPrinter::format(const Diagnostic& diagnostic) {
-  const uint32_t number = diagnostic.location.line;
+  const auto [file, number] = locate(source_, diagnostic.location.line);
   if (number == 0) return format_message(source_.name, diagnostic.severity, diagnostic.message, colour_);
   if (is_binary(source_))
     return format_message(fmt::format("{}+{:#x}", source_.name, offset_for_line(number)), diagnostic.severity,
                           diagnostic.message, colour_);
 
-  if (lines_.empty()) lines_ = lines_of(source_.text);
+  if (&file != &source_ && file.text.empty())
+    return format_message(fmt::format("{}:{}", file.name, number), diagnostic.severity, diagnostic.message, colour_);
+
+  if (std::exchange(quoted_, &file) != &file) lines_ = lines_of(file.text);
   std::string_view line = number <= lines_.size() ? lines_[number - 1] : "";
   if (line.ends_with('\r')) line.remove_suffix(1);
   const size_t offset = caret_offset(line, diagnostic);
-  const std::string where = fmt::format("{}:{}:{}", source_.name, number, offset + 1);
+  const std::string where = fmt::format("{}:{}:{}", file.name, number, offset + 1);
   return format_message(where, diagnostic.severity, diagnostic.message, colour_) +
          quote_with_caret(line, offset, colour_);
 }

@@ -29,7 +29,8 @@ public:
 private:
   const Source& source_;
   bool colour_;
-  /// Filled when the first diagnostic needs a line.
+  /// The file that was quoted last, and its lines.
+  const Source* quoted_ = nullptr;
   std::vector<std::string_view> lines_;
 };
 

@@ -56,11 +56,11 @@ std::string quote_instruction(const Program& program, uint32_t line) {
 
 class DiffRun {
 public:
-  DiffRun(const DiffRequest& request, std::span<const Source> sources, Console& console)
+  DiffRun(const DiffRequest& request, std::span<Source> sources, Console& console)
       : request_(request),
         sources_(sources),
         console_(console),
-        inventory_(sources, request.splits_file),
+        inventory_(sources, request.splits_file, request.source, request.threads),
         reporter_(inventory_.parts, false, console) {
     for (const Source& source : sources)
       printers_.emplace_back(source, false);
@@ -148,7 +148,8 @@ private:
   Finding work(Compiler& compiler, const Pairing& pairing) const {
     if (!pairing.sides[0].dump || !pairing.sides[1].dump)
       return {.verdict = Verdict::CannotTell, .explanation = why_alone(pairing)};
-    std::array<Result, 2> loaded = load_pair(compiler, pairing, request_.chip, request_.wave_size);
+    std::array<Result, 2> loaded = load_pair(
+        compiler, pairing, {.chip = request_.chip, .wave_size = request_.wave_size, .source = request_.source});
     Finding finding{.diagnostics = {std::move(loaded[0].diagnostics), std::move(loaded[1].diagnostics)},
                     .lacks_gpu = loaded[0].lacks_gpu && loaded[1].lacks_gpu};
     std::optional<Program>& first = loaded[0].program;
@@ -237,7 +238,7 @@ private:
 }  // namespace
 
 Verdict run_diff(const DiffRequest& request, Console& console) {
-  const std::vector<Source> sources = read_sources(request.files, console);
+  std::vector<Source> sources = read_sources(request.files, console);
   return console.has_failed() ? Verdict::CannotTell : DiffRun(request, sources, console).run();
 }
 

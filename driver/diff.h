@@ -21,6 +21,7 @@ struct DiffRequest {
   /// Both override what the inputs say.
   const Chip* chip = nullptr;
   std::optional<unsigned> wave_size;
+  SourceOptions source;
   emulator::CompareOptions comparison;
   unsigned threads = 1;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "driver/front/module.h"
 #include "driver/load.h"
 
 namespace aco {
@@ -9,7 +10,7 @@ namespace {
 
 /// The title of a dump in a log, or the first line of bare IR that is not a comment.
 Location location_of(const Dump& dump) {
-  if (dump.kind >= DumpKind::RawCode) return {};
+  if (dump.kind > DumpKind::Bare) return {};
   if (dump.kind != DumpKind::Bare) return {std::max(dump.excerpt.first_line, 2U) - 1};
   Diagnostics none;
   for (Excerpt rest = dump.excerpt; !rest.empty();)
@@ -123,9 +124,13 @@ Location Entry::location() const { return location_of(*dump); }
 std::optional<Entry> find_entry(const ShaderText& shader, std::optional<Point> start, const Chip* chip,
                                 Diagnostics& diagnostics) {
   const unsigned known_errors = diagnostics.error_count();
-  const Dump* bare = shader.find(DumpKind::Bare);
-  const std::optional<Entry> entry =
-      bare ? enter_bare(shader, *bare, start, diagnostics) : enter_log(shader, start, chip, diagnostics);
+  std::optional<Entry> entry;
+  if (const Dump* module = shader.find(DumpKind::Spirv))
+    entry = {module, read_module_header(*module, diagnostics), Point::first()};
+  else if (const Dump* bare = shader.find(DumpKind::Bare))
+    entry = enter_bare(shader, *bare, start, diagnostics);
+  else
+    entry = enter_log(shader, start, chip, diagnostics);
   return diagnostics.error_count() == known_errors ? entry : std::nullopt;
 }
 

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <utility>
+#include <variant>
 
 #include "driver/diagnostic_printer.h"
+#include "driver/front/module.h"
+#include "driver/parallel.h"
 
 namespace aco {
 namespace {
@@ -25,6 +28,55 @@ std::vector<const Chip*> chips_for(const Shader& shader, const GpuChoice& gpus, 
   return chips;
 }
 
+/// What one file holds.
+struct Contents {
+  std::vector<Part> parts;
+  /// Each with the index of its part.
+  std::vector<std::pair<size_t, ShaderText>> shaders;
+
+  /// To the last part.
+  void add(std::vector<ShaderText> found) {
+    for (ShaderText& shader : found)
+      shaders.emplace_back(parts.size() - 1, std::move(shader));
+  }
+};
+
+Contents read_source_code(Source& source, bool split, const SourceOptions& options) {
+  Contents contents;
+  std::vector<Excerpt> texts = is_spirv(source) ? std::vector<Excerpt>(1) : parts_of(source, split);
+  // Comments before the first separator or after the last are no shader.
+  const bool has_separators = texts.size() > 1;
+  for (const Excerpt& text : texts) {
+    Part& part = contents.parts.emplace_back(Part{&source, text});
+    if (has_separators && find_shaders(text).empty()) continue;
+    part.module = make_module(source, text, options, part.diagnostics);
+    if (!part.module.empty()) contents.add({shader_of_module(part.module, text, options)});
+  }
+  return contents;
+}
+
+Contents read_contents(Source& source, bool split, const SourceOptions& options) {
+  Contents contents;
+  Diagnostics diagnostics;
+  if (!check_is_readable(source, diagnostics) || is_binary(source)) {
+    Part& part = contents.parts.emplace_back(Part{&source, {}, std::move(diagnostics)});
+    if (is_binary(source)) contents.add(find_binary_shaders(source, part.diagnostics));
+    return contents;
+  }
+  if (is_source_code(source, options)) {
+    contents = read_source_code(source, split, options);
+  } else {
+    for (const Excerpt& text : parts_of(source, split)) {
+      contents.parts.push_back({&source, text});
+      contents.add(find_shaders(text));
+    }
+  }
+  const auto has_errors = [](const Part& part) { return part.diagnostics.has_errors(); };
+  if (contents.shaders.empty() && std::ranges::none_of(contents.parts, has_errors))
+    contents.parts.back().diagnostics.error({}, "the input holds no shader; expected NIR, ACO IR or a RADV log");
+  return contents;
+}
+
 }  // namespace
 
 std::string Shader::list_entry() const { return fmt::format("{} {}", number, printable(text.summary())); }
@@ -33,24 +85,15 @@ bool ShaderFilter::accepts(const Shader& shader) const {
   return (!number || number == shader.number) && (!pattern || pattern->matches_part_of(shader.list_entry()));
 }
 
-Inventory::Inventory(std::span<const Source> sources, bool split) {
-  for (const Source& source : sources) {
-    Diagnostics diagnostics;
-    if (!check_is_readable(source, diagnostics) || is_binary(source)) {
-      if (is_binary(source))
-        for (size_t number = 0; ShaderText& shader : find_binary_shaders(source, diagnostics))
-          shaders.push_back({parts.size(), number++, std::move(shader)});
-      parts.push_back({&source, {}, std::move(diagnostics)});
-      continue;
-    }
-    size_t count = 0;
-    for (const Excerpt& part : parts_of(source, split)) {
-      for (ShaderText& shader : find_shaders(part))
-        shaders.push_back({parts.size(), count++, std::move(shader)});
-      parts.push_back({&source, part});
-    }
-    if (count == 0) parts.back().diagnostics.error({}, "the input holds no shader; expected NIR, ACO IR or a RADV log");
-  }
+Inventory::Inventory(std::span<Source> sources, bool split, const SourceOptions& options, unsigned threads) {
+  map_in_order<std::monostate>(
+      sources.size(), threads, [&](std::monostate, size_t i) { return read_contents(sources[i], split, options); },
+      [&](size_t /*source*/, Contents contents) {
+        for (size_t number = 0; auto& [part, text] : contents.shaders)
+          shaders.push_back({parts.size() + part, number++, std::move(text)});
+        std::ranges::move(contents.parts, std::back_inserter(parts));
+        return true;
+      });
 }
 
 std::vector<Job> plan_jobs(std::span<const Shader> shaders, const GpuChoice& gpus, const Options& options) {

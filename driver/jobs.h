@@ -18,6 +18,8 @@ struct Part {
   Excerpt text;
   /// Why the file holds no shader.
   Diagnostics diagnostics;
+  /// What its GLSL or SPIR-V has become.
+  std::vector<uint32_t> module = {};
 };
 
 struct Shader {
@@ -43,7 +45,8 @@ struct Inventory {
   std::vector<Part> parts;
   std::vector<Shader> shaders;
 
-  Inventory(std::span<const Source> sources, bool split);
+  /// This compiles GLSL and validates SPIR-V, and tells the sources what other files they refer to.
+  Inventory(std::span<Source> sources, bool split, const SourceOptions& options, unsigned threads = 1);
   const Source& source_of(const Shader& shader) const { return *parts[shader.part].source; }
 };
 

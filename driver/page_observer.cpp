@@ -54,7 +54,7 @@ void PageObserver::print(std::string& text, const Program& program, const Source
     subject.lines = lines_of({first.text.begin(), last.text.end()});
     subject.first_line = first.first_line;
     // In a log, other programs' output may follow the dump.
-    if (entry->dump->kind != DumpKind::Bare && last_line_ >= subject.first_line)
+    if (entry->dump->kind < DumpKind::Bare && last_line_ >= subject.first_line)
       subject.lines.resize(std::min<size_t>(subject.lines.size(), last_line_ - subject.first_line + 1));
   }
   page_.print(text, program, subject);

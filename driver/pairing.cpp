@@ -10,8 +10,8 @@ namespace aco {
 namespace {
 
 /// In the order of compilation. "After Spilling" has exec masks but no registers, and there is no such form.
-constexpr DumpKind executable_kinds[] = {DumpKind::AfterSelection, DumpKind::AfterRa, DumpKind::Final,
-                                         DumpKind::Bare,           DumpKind::RawCode, DumpKind::Elf};
+constexpr DumpKind executable_kinds[] = {DumpKind::AfterSelection, DumpKind::AfterRa, DumpKind::Final, DumpKind::Bare,
+                                         DumpKind::Spirv,          DumpKind::RawCode, DumpKind::Elf};
 
 std::vector<Side> executable_dumps(const Shader& shader) {
   std::vector<Side> sides;

@@ -17,7 +17,8 @@ struct Reading {
       if (is_nir || dump.kind == DumpKind::Nir || &dump == side.dump || (needs_earlier && &dump < side.dump))
         text.dumps.push_back(dump);
     std::optional<Point> start;
-    if (side.dump->kind != DumpKind::Bare) start = is_nir ? Point::before_isel() : Point::before_emit();
+    if (side.dump->kind != DumpKind::Bare && side.dump->kind != DumpKind::Spirv)
+      start = is_nir ? Point::before_isel() : Point::before_emit();
     Diagnostics left_to_compile;
     const std::optional<Entry> entry = find_entry(text, start, chip, left_to_compile);
     if (entry) header = entry->header;
@@ -78,12 +79,11 @@ void warn_of_other_sizes(const ShaderInfo& first, const ShaderInfo& second, Diag
 
 }  // namespace
 
-std::array<Result, 2> load_pair(Compiler& compiler, const Pairing& pairing, const Chip* chip,
-                                std::optional<unsigned> wave_size) {
-  const Reading readings[] = {Reading(pairing.sides[0], chip), Reading(pairing.sides[1], chip)};
+std::array<Result, 2> load_pair(Compiler& compiler, const Pairing& pairing, const Options& options) {
+  const Reading readings[] = {Reading(pairing.sides[0], options.chip), Reading(pairing.sides[1], options.chip)};
   std::array<Result, 2> results;
   for (unsigned side = 0; side < 2; ++side) {
-    Options target{.chip = chip, .wave_size = wave_size};
+    Options target = options;
     for (const Header& header : {readings[side].header, readings[1 - side].header}) {
       if (!target.chip) target.chip = header.chip;
       if (!target.wave_size) target.wave_size = header.wave_size;

@@ -11,7 +11,6 @@ namespace aco {
 /// Reads each side's dump as it stands, and selects instructions for NIR. What only one side says of the GPU, the wave
 /// size or the shader holds for both. A program that breaks the IR's rules is returned with warnings, unless its
 /// structure is unsound.
-std::array<Result, 2> load_pair(Compiler& compiler, const Pairing& pairing, const Chip* chip,
-                                std::optional<unsigned> wave_size);
+std::array<Result, 2> load_pair(Compiler& compiler, const Pairing& pairing, const Options& options);
 
 }  // namespace aco

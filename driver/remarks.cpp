@@ -5,6 +5,7 @@
 #include "compiler/codec/machine_code.h"
 #include "compiler/nir/module.h"
 #include "driver/diagnostic_printer.h"
+#include "driver/front/lines.h"
 
 namespace aco {
 namespace {
@@ -59,11 +60,10 @@ void RemarkObserver::empty_inbox() {
 
 void RemarkObserver::say(Location location, std::string_view message) {
   has_spoken_ = true;
+  const auto [file, line] = locate(source_, location.line);
   std::string place;
-  if (location.line != 0)
-    place =
-        is_binary(source_) ? fmt::format("+{:#x}", offset_for_line(location.line)) : fmt::format(":{}", location.line);
-  text_ += printable(fmt::format("{}{}: remark: {}: {}", source_.name, place, pass_, message)) + '\n';
+  if (line != 0) place = is_binary(source_) ? fmt::format("+{:#x}", offset_for_line(line)) : fmt::format(":{}", line);
+  text_ += printable(fmt::format("{}{}: remark: {}: {}", file.name, place, pass_, message)) + '\n';
 }
 
 }  // namespace aco

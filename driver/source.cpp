@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "compiler/codec/elf_reader.h"
+#include "compiler/spirv/validation.h"
 #include "driver/files.h"
 
 namespace aco {
@@ -17,27 +18,18 @@ struct Signature {
 };
 
 constexpr Signature magic_numbers[] = {
-    {"\x03\x02\x23\x07"sv, "SPIR-V"},
-    {"\x07\x23\x02\x03"sv, "SPIR-V"},
     {"\xff\xfe"sv, "UTF-16 text"},
     {"\xfe\xff"sv, "UTF-16 text"},
     {"\x1f\x8b"sv, "a compressed file"},
     {"\3757zXZ"sv, "a compressed file"},
     {"\x28\xb5\x2f\xfd"sv, "a compressed file"},
-    {"#version "sv, "GLSL"},
 };
-
-constexpr std::string_view glsl_extensions[] = {".glsl", ".vert",  ".tesc",  ".tese",  ".geom",
-                                                ".frag", ".comp",  ".task",  ".mesh",  ".rgen",
-                                                ".rint", ".rahit", ".rchit", ".rmiss", ".rcall"};
 
 /// What a file is, if it is none that we read.
 std::optional<std::string_view> foreign_kind(const Source& source) {
-  if (is_binary(source)) return std::nullopt;
+  if (is_binary(source) || is_spirv(source)) return std::nullopt;
   for (const Signature& magic : magic_numbers)
     if (source.text.starts_with(magic.bytes)) return magic.kind;
-  if (std::ranges::any_of(glsl_extensions, [&](std::string_view end) { return source.name.ends_with(end); }))
-    return "GLSL";
   // Later zeros may be noise in a log, but no text starts with them.
   if (std::string_view(source.text).substr(0, 64).find('\0') != std::string_view::npos) return "binary data";
   return std::nullopt;
@@ -74,13 +66,18 @@ std::vector<Excerpt> parts_of(const Source& source, bool split) {
   return parts;
 }
 
-bool is_binary(const Source& source) { return is_elf(source.text) || source.name.ends_with(".bin"); }
+bool is_binary(const Source& source) {
+  return is_elf(source.text) || (source.name.ends_with(".bin") && !is_spirv(source));
+}
+
+bool is_spirv(const Source& source) { return spirv::has_magic_number(source.text) || source.name.ends_with(".spv"); }
 
 bool check_is_readable(const Source& source, Diagnostics& diagnostics) {
   const std::optional<std::string_view> kind = foreign_kind(source);
   if (kind)
-    diagnostics.error({}, "this is {}; this version reads NIR, ACO IR, RADV logs, ELF, and raw code in a .bin file",
-                      *kind);
+    diagnostics.error(
+        {}, "this is {}; this version reads GLSL, SPIR-V, NIR, ACO IR, RADV logs, ELF, and raw code in a .bin file",
+        *kind);
   return !kind;
 }
 

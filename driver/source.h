@@ -15,6 +15,8 @@ struct Source {
   /// What messages call it. Its extension tells GLSL and raw code from other inputs.
   std::string name;
   std::string text;
+  /// The other files that its shaders have lines in: see `locate`. Their text is empty if it is not known.
+  std::vector<Source> referenced = {};
 };
 
 inline constexpr std::string_view standard_input_name = "<stdin>";
@@ -28,7 +30,10 @@ std::vector<Excerpt> parts_of(const Source& source, bool split);
 /// Whether the file is an ELF object, or by its name raw code.
 bool is_binary(const Source& source);
 
-/// Whether the file is IR, a log or a binary, by its content and name. If not, an error says what it is instead.
+/// Whether the file is a binary SPIR-V module, or by its name should be one.
+bool is_spirv(const Source& source);
+
+/// Whether the file is text or a binary that we read. If not, an error says what it is instead.
 bool check_is_readable(const Source& source, Diagnostics& diagnostics);
 
 /// The one shader of raw code, or those of an ELF object. There are none only after an error.

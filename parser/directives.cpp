@@ -34,8 +34,6 @@ constexpr std::string_view directive_names[] = {
 
 constexpr std::string_view scenario_names[] = {"arg", "buffer", "dispatch", "print", "steps", "attribute", "tma"};
 
-bool at_scenario_directive(Cursor cursor) { return cursor.accept('.') && cursor.accept_one_of(scenario_names); }
-
 /// A word that may hold the punctuation of `gfx10.3` and `lower-hw`.
 std::string_view read_name(Cursor& cursor, std::string_view what) {
   size_t length = 0;
@@ -123,6 +121,8 @@ void read_float_mode(Cursor& cursor, FloatMode& mode) {
 bool at_directive(const Cursor& cursor) {
   return cursor.peek() == '.' || cursor.rest().starts_with(keywords::stage_line);
 }
+
+bool at_scenario_directive(Cursor cursor) { return cursor.accept('.') && cursor.accept_one_of(scenario_names); }
 
 bool at_known_directive(Cursor cursor) {
   return at_scenario_directive(cursor) || cursor.accept(keywords::stage_line) ||

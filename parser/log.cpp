@@ -23,7 +23,8 @@ constexpr Title titles[] = {
     {"After lowering to hw instructions:", DumpKind::Final},
 };
 
-constexpr std::string_view dump_names[] = {"nir", "isel", "spill", "ra", "disasm", "final", "ir", "bin", "elf"};
+constexpr std::string_view dump_names[] = {"nir",   "isel", "spill", "ra",  "disasm",
+                                           "final", "ir",   "spirv", "bin", "elf"};
 
 /// The first line of any NIR. RADV also prints NIR with no title, before the set-up for selection.
 bool opens_nir(std::string_view line) { return trim(line).starts_with("shader: MESA_SHADER_"); }
@@ -101,12 +102,13 @@ const Dump* ShaderText::find(DumpKind kind) const {
 
 const Dump* ShaderText::last_ir() const {
   const auto found = std::ranges::find_if(dumps.rbegin(), dumps.rend(), [](const Dump& dump) {
-    return dump.kind != DumpKind::Nir && !dump.is_machine_code();
+    return dump.kind != DumpKind::Nir && dump.kind != DumpKind::Spirv && !dump.is_machine_code();
   });
   return found == dumps.rend() ? nullptr : &*found;
 }
 
 std::string ShaderText::stages() const {
+  if (const Dump* module = find(DumpKind::Spirv)) return std::string(module->stage);
   std::string stages;
   for (const Dump& dump : dumps)
     if (stages.empty() && dump.kind != DumpKind::Nir && !dump.is_machine_code()) stages = stages_of(dump.excerpt);

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,6 +21,7 @@ enum class DumpKind : uint8_t {
   Disassembly,
   Final,  ///< "After lowering to hw instructions"
   Bare,   ///< IR or NIR in a file with no titles: hand-written, or printed by us.
+  Spirv,  ///< A valid module. The excerpt is the GLSL or assembly that it was made from, if any.
   RawCode,
   Elf,
 };
@@ -37,6 +39,9 @@ struct Dump {
   std::string_view symbol = {};
   /// RADV also prints NIR with no title, before the set-up for selection.
   bool lacks_title = false;
+  /// Of SPIR-V: the module, and the stage of its entry point, as in "CS".
+  std::span<const uint32_t> words = {};
+  std::string_view stage = {};
 
   bool is_machine_code() const { return kind == DumpKind::Disassembly || kind >= DumpKind::RawCode; }
 };

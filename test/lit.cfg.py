@@ -20,7 +20,7 @@ tests = Path(__file__).resolve().parent
 config.name = "aco"
 config.test_format = lit.formats.ShTest()
 config.test_source_root = str(tests)
-config.suffixes = [".aco", ".log", ".nir", ".test", ".py"]
+config.suffixes = [".aco", ".log", ".nir", ".test", ".py", ".comp", ".vert", ".frag", ".spvasm"]
 config.excludes = ["Inputs", "lit.cfg.py", "unit"]
 
 path = os.pathsep.join([config.aco_tools_dir, config.llvm_tools_dir, config.environment["PATH"]])

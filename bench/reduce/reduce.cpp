@@ -342,10 +342,10 @@ void reduce_shader(Request request, Result input, Point start, Console& console)
 
 }  // namespace
 
-void run_reduction(const Request& request, const Source& source, Console& console) {
+void run_reduction(const Request& request, Source source, Console& console) {
   if (std::error_code ignored; std::filesystem::equivalent(request.file, request.output_path, ignored))
     return console.fail(ExitStatus::BadUsage, "the result would replace the input; name another file with -o");
-  const Inventory inventory({&source, 1}, false);
+  const Inventory inventory({&source, 1}, false, request.trial.options.source);
   Reporter reporter(inventory.parts, false, console);
   const Shader* shader = console.has_failed() ? nullptr : choose_shader(inventory, request.filter, console);
   if (!shader) return;

@@ -27,6 +27,6 @@ struct Request {
 
 /// Writes a test that fails as the input does, and then each smaller one over it. It forks, so the process must have
 /// no other threads.
-void run_reduction(const Request& request, const Source& source, Console& console);
+void run_reduction(const Request& request, Source source, Console& console);
 
 }  // namespace aco::reduce

@@ -6,6 +6,10 @@
 #include "compiler/codec/addresses.h"
 #include "compiler/codec/size.h"
 #include "compiler/pipeline/statistics.h"
+#include "compiler/spirv/validation.h"
+#include "driver/front/assembly.h"
+#include "driver/front/lines.h"
+#include "driver/front/module.h"
 #include "driver/library/options.h"
 #include "printer/asm_printer.h"
 #include "printer/ir_printer.h"
@@ -127,14 +131,16 @@ std::unique_ptr<aco_result> publish(const Result& compiled, const Resources& res
   return result;
 }
 
-std::unique_ptr<aco_result> compile(const aco_options& options, std::string_view text) {
-  LogReader reader({text});
-  const std::optional<ShaderText> shader = reader.next();
-  if (!shader || reader.next()) {
-    tell(options, Severity::Error, shader ? "the text holds more than one program" : "the text holds no program");
-    return nullptr;
+/// A message about a file that a module refers to starts with that file's name.
+void tell_all(const aco_options& options, const Diagnostics& diagnostics, const Source& source) {
+  for (const Diagnostic& diagnostic : diagnostics.messages()) {
+    const auto [file, line] = locate(source, diagnostic.location.line);
+    const std::string message = &file == &source ? diagnostic.message : file.name + ": " + diagnostic.message;
+    tell(options, diagnostic.severity, message.c_str(), {line, diagnostic.location.column});
   }
+}
 
+std::unique_ptr<aco_result> compile_shader(const aco_options& options, const ShaderText& shader, const Source& source) {
   Options settings = options.compiler;
   apply_debug_options(options.debug, settings);
   std::string listings;
@@ -142,13 +148,33 @@ std::unique_ptr<aco_result> compile(const aco_options& options, std::string_view
   InterfaceObserver interface;
   PassObserver* const observers[] = {&debugger, &interface};
   Compiler compiler;
-  const Result compiled = compiler.compile(*shader, settings, observers);
+  const Result compiled = compiler.compile(shader, settings, observers);
 
   if (!listings.empty()) tell(options, Severity::Note, listings.c_str());
-  for (const Diagnostic& diagnostic : compiled.diagnostics.messages())
-    tell(options, diagnostic.severity, diagnostic.message.c_str(), diagnostic.location);
+  tell_all(options, compiled.diagnostics, source);
   if (!compiled.program) return nullptr;
   return publish(compiled, interface.added_to(resources_of(*compiled.program)), options, compiler.scratch());
+}
+
+std::unique_ptr<aco_result> compile_source_code(const aco_options& options, std::string_view text) {
+  Source source{std::string(standard_input_name), std::string(text)};
+  SourceOptions settings = options.compiler.source;
+  settings.may_include = false;
+  const Excerpt part{is_spirv(source) ? std::string_view() : text};
+  Diagnostics diagnostics;
+  const std::vector<uint32_t> words = make_module(source, part, settings, diagnostics);
+  tell_all(options, diagnostics, source);
+  return words.empty() ? nullptr : compile_shader(options, shader_of_module(words, part, settings), source);
+}
+
+std::unique_ptr<aco_result> compile(const aco_options& options, std::string_view text) {
+  if (!options.compiler.source.stage.empty() || spirv::has_magic_number(text) || looks_like_spirv_assembly({text}))
+    return compile_source_code(options, text);
+  LogReader reader({text});
+  const std::optional<ShaderText> shader = reader.next();
+  if (shader && !reader.next()) return compile_shader(options, *shader, {});
+  tell(options, Severity::Error, shader ? "the text holds more than one program" : "the text holds no program");
+  return nullptr;
 }
 
 const char* text_or_null(const std::string& text) { return text.empty() ? nullptr : text.c_str(); }

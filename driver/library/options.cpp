@@ -18,6 +18,12 @@ bool set_switch(bool& setting, uint32_t value, uint32_t value_for_true = 1) {
   return value <= 1;
 }
 
+bool set_glsl_stage(std::string& setting, uint32_t value) {
+  constexpr std::string_view stages[] = {"", "comp", "vert", "frag"};
+  if (value < std::size(stages)) setting = stages[value];
+  return value < std::size(stages);
+}
+
 }  // namespace
 
 aco_options* aco_options_create() { return new (std::nothrow) aco_options; }
@@ -42,8 +48,35 @@ bool aco_options_set(aco_options* options, uint32_t option, uint32_t value) {
   case ACO_OPTION_RECORD_IR: return set_switch(options->records_ir, value);
   case ACO_OPTION_RECORD_DISASSEMBLY: return set_switch(options->records_disassembly, value);
   case ACO_OPTION_FOLLOWS_PART: return set_switch(compiler.follows_part, value);
+  case ACO_OPTION_GLSL: return set_glsl_stage(compiler.source.stage, value);
+  case ACO_OPTION_NGG: return set_switch(compiler.source.avoids_ngg, value, 0);
+  case ACO_OPTION_COLOR_FORMATS: compiler.source.color_formats = value; return true;
   default: return false;
   }
+}
+
+bool aco_options_set_entry(aco_options* options, const char* name) try {
+  options->compiler.source.entry = name;
+  return true;
+} catch (const std::bad_alloc&) {
+  return false;
+}
+
+bool aco_options_specialize(aco_options* options, const char* constant, const char* value) try {
+  std::vector<aco::spirv::Specialization>& all = options->compiler.source.specializations;
+  std::erase_if(all, [&](const aco::spirv::Specialization& earlier) { return earlier.constant == constant; });
+  all.push_back({constant, value});
+  return true;
+} catch (const std::bad_alloc&) {
+  return false;
+}
+
+bool aco_options_define(aco_options* options, const char* macro) try {
+  if (!aco::is_macro_definition(macro)) return false;
+  options->compiler.source.macros.emplace_back(macro);
+  return true;
+} catch (const std::bad_alloc&) {
+  return false;
 }
 
 bool aco_options_set_debug(aco_options* options, const char* list) try {

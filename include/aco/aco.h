@@ -1,7 +1,7 @@
 /* Compiles shaders for AMD GPUs. This is the library's whole interface, for C99 and C++; docs/library.md is its manual.
  *
- * Threads: there is no global state. Any number of threads may call these functions at once, and may share options
- * and results as long as none changes or destroys them.
+ * Threads: any number of them may call these functions at once, and may share options and results as long as none
+ * changes or destroys them. The only global state is glslang's own, which the first GLSL shader sets up.
  *
  * Compatibility: later versions only add functions, enumerators, statistics, and members at the ends of structures.
  * So every structure belongs to the library: read it through the pointer that you get, and never index that pointer.
@@ -69,8 +69,14 @@ typedef enum aco_option {
   ACO_OPTION_RECORD_STATISTICS = 5, /**< With 1, the result has these. */
   ACO_OPTION_RECORD_IR = 6,
   ACO_OPTION_RECORD_DISASSEMBLY = 7,
-  ACO_OPTION_FOLLOWS_PART = 8 /**< With 1, another part runs first in the same wave, as `.later_part` says. */
+  ACO_OPTION_FOLLOWS_PART = 8, /**< With 1, another part runs first in the same wave, as `.later_part` says. */
+  ACO_OPTION_GLSL = 9,         /**< An `aco_glsl`. */
+  ACO_OPTION_NGG = 10, /**< The default is 1. With 0, a vertex shader is a legacy VS if the GPU has that stage. */
+  ACO_OPTION_COLOR_FORMATS = 11 /**< SPI_SHADER_COL_FORMAT. Until it is set, float colours are exported as halves. */
 } aco_option;
+
+/** Whether a text is GLSL, and of which stage. */
+typedef enum aco_glsl { ACO_GLSL_NONE = 0, ACO_GLSL_COMPUTE = 1, ACO_GLSL_VERTEX = 2, ACO_GLSL_FRAGMENT = 3 } aco_glsl;
 
 /** Null if memory runs out. */
 aco_options* aco_options_create(void);
@@ -81,6 +87,14 @@ void aco_options_destroy(aco_options* options);
 bool aco_options_set_gpu(aco_options* options, const char* gpu);
 /** `option` is an `aco_option`. For an unknown one or a value out of range, returns false and changes nothing. */
 bool aco_options_set(aco_options* options, uint32_t option, uint32_t value);
+/* These three copy their strings, and return false if memory runs out. */
+/** Picks one of a module's entry points. */
+bool aco_options_set_entry(aco_options* options, const char* name);
+/** Sets a specialisation constant, given by its id in decimal or by its name, to a value such as "true" or "1.5". */
+bool aco_options_specialize(aco_options* options, const char* constant, const char* value);
+/** Adds a macro for GLSL. Also returns false unless it is "NAME" or "NAME=VALUE", on one line. */
+bool aco_options_define(aco_options* options, const char* macro);
+
 /** Takes a list as in ACO_DEBUG, or null for none. Returns false if a name is unknown; the others hold. */
 bool aco_options_set_debug(aco_options* options, const char* list);
 /** With a null callback, the default, diagnostics are dropped. */
@@ -90,8 +104,9 @@ void aco_options_set_callback(aco_options* options, aco_callback callback, void*
 
 typedef struct aco_result aco_result;
 
-/** Compiles a text that holds one program: a shader in NIR, two that the hardware runs merged, the description of a
- *  shader part, or ACO IR. It need not end in a zero. Returns null after giving the callback an error. */
+/** Compiles the bytes of a SPIR-V module, or a text that holds one program: GLSL without `#include`, a shader in NIR,
+ *  two that the hardware runs merged, the description of a shader part, or ACO IR. It need not end in a zero. Returns
+ *  null after giving the callback an error. */
 aco_result* aco_compile(const aco_options* options, const char* text, size_t size);
 /** Takes null too. All that the result has handed out goes with it. */
 void aco_result_destroy(aco_result* result);

@@ -1,6 +1,7 @@
 #include "driver/diff.h"
 #include "tools/common/flag_parser.h"
 #include "tools/common/flag_values.h"
+#include "tools/common/source_flags.h"
 
 namespace aco {
 namespace {
@@ -38,6 +39,7 @@ std::optional<DiffRequest> read_request(int argc, const char* const* argv, Conso
   DiffRequest request;
   struct {
     Value shader, gfx, wave, seed, seeds, max_steps, jobs;
+    SourceFlags source;
   } typed;
   FlagParser parser(introduction, conclusion);
   parser.add_files(request.files);
@@ -47,6 +49,7 @@ std::optional<DiffRequest> read_request(int argc, const char* const* argv, Conso
   parser.add("--nir", request.includes_nir, "In one log, also compare our selection for the NIR with the next dump");
   parser.add("--gfx=GPU", typed.gfx, "A level (gfx10.3), LLVM name (gfx1030) or chip (navi21)");
   parser.add("--wave=32|64", typed.wave, "Default: the headers, else what the lane masks show, else 64");
+  typed.source.declare(parser);
   parser.section("Execution");
   parser.add("--seed=N", typed.seed, fmt::format("The first seed. Default: {}", request.comparison.first_seed));
   parser.add("--seeds=N", typed.seeds, fmt::format("How many seeds to try. Default: {}", request.comparison.seeds));
@@ -65,6 +68,7 @@ std::optional<DiffRequest> read_request(int argc, const char* const* argv, Conso
     console.fail(ExitStatus::BadUsage, "--split-input-file compares the parts of one file");
   if (request.includes_nir && (request.files.size() > 1 || request.splits_file))
     console.fail(ExitStatus::BadUsage, "--nir compares the dumps of one log");
+  request.source = typed.source.to_options(console);
   if (typed.shader) request.filter = to_shader_filter(*typed.shader, console);
   if (typed.wave) request.wave_size = to_wave_size(*typed.wave, console);
   if (typed.gfx) request.chip = to_chip(*typed.gfx, request.wave_size, console);

@@ -17,8 +17,8 @@ constexpr const char* introduction = R"(Shrinks a shader while it fails in the s
 
 Usage: aco-reduce [FLAGS] FILE
 
-FILE is NIR, IR of any stage, or a log; '-' is standard input. Unless a flag says otherwise, the failure is whatever
-goes wrong: an error from a pass or a verifier, a crash, a hang, or a change of behaviour.
+FILE is GLSL, SPIR-V, NIR, IR of any stage, or a log; '-' is standard input. Unless a flag says otherwise, the failure
+is whatever goes wrong: an error from a pass or a verifier, a crash, a hang, or a change of behaviour.
 )";
 
 constexpr const char* conclusion = R"(
@@ -63,6 +63,7 @@ void declare_flags(const Tool& compiler, FlagParser& parser, CommandLine& line, 
   if (!compiler.passes.empty())
     parser.add(fmt::format("{}=PASS,...", compiler.flag), line.add_pass, "Add these of this tool's own passes");
   parser.add("-O0", line.optimization, "Run no optional pass");
+  line.source.declare(parser);
 
   parser.section("The failure");
   parser.add("--[no-]verify-each", line.verify_each, "Whether to verify after every pass. Default: it does");

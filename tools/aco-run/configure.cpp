@@ -89,6 +89,7 @@ private:
   void choose_input() {
     batch_.files = line_.files;
     batch_.splits_files = line_.split_input_file;
+    batch_.options.source = line_.source.to_options(console_);
     check_files(line_.files, console_);
     if (line_.shader) batch_.filter = to_shader_filter(*line_.shader, console_);
   }

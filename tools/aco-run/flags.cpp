@@ -6,11 +6,12 @@ namespace aco {
 namespace {
 
 constexpr const char* introduction =
-    R"(Compiles NIR, ACO IR and RADV logs for AMD GPUs, from any stage to any later one.
+    R"(Compiles GLSL, SPIR-V, NIR, ACO IR and RADV logs for AMD GPUs, from any stage to any later one.
 
 Usage: aco-run [FLAGS] FILE...
 
-A FILE is NIR, a shader part, IR, or a log with any number of shaders; '-' is standard input.
+A FILE is GLSL (*.comp, *.vert, *.frag), SPIR-V, NIR, a shader part, IR, or a log with any number of shaders;
+'-' is standard input.
 )";
 
 constexpr const char* conclusion = R"(
@@ -18,6 +19,7 @@ ACO_DEBUG in the environment lists any of validateir, validatera, novn, noopt, n
 perfinfo, liveinfo and perfwarn.
 
 Examples:
+  aco-run --gfx=navi31 blur.comp
   aco-run --gfx=navi21 radv.log
   aco-run --gfx=navi21 --start-after=ra --emit=stats radv.log
   aco-run --gfx=gfx10,gfx11 --run-pass=nops test.aco | FileCheck test.aco
@@ -32,6 +34,7 @@ void declare_flags(const Tool& tool, FlagParser& parser, CommandLine& line) {
   parser.add("--shader=N|REGEX", line.shader, "Only shader N, from 0, or those whose --list-shaders line matches");
   parser.add("--split-input-file", line.split_input_file, "Compile the parts between '; -----' lines separately");
   parser.add("--join", line.join, "Compile shader parts and a main shader, and make one program of them");
+  line.source.declare(parser);
 
   parser.section("Target");
   parser.add("--gfx=GPU,...", line.gfx, "A level (gfx10.3), LLVM name (gfx1030), chip (navi21), or 'all' levels");

@@ -7,6 +7,7 @@
 
 #include "driver/console.h"
 #include "tools/aco-run/tool.h"
+#include "tools/common/source_flags.h"
 
 namespace aco {
 
@@ -18,6 +19,7 @@ struct CommandLine {
   Value shader;
   bool split_input_file = false;
   bool join = false;
+  SourceFlags source;
 
   List gfx;
   Value wave;

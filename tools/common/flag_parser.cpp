@@ -46,6 +46,11 @@ void FlagParser::add(std::string_view usage, std::vector<std::string>& list, std
   app_->add_option(name_in(usage), collect_into(list))->delimiter(',')->take_all();
 }
 
+void FlagParser::add_repeated(std::string_view usage, std::vector<std::string>& list, std::string_view text) {
+  describe(usage, text);
+  app_->add_option(name_in(usage), collect_into(list))->take_all();
+}
+
 void FlagParser::add(std::string_view usage, bool& is_given, std::string_view text) {
   describe(usage, text);
   std::string names(usage);

@@ -26,6 +26,8 @@ public:
   void add(std::string_view usage, std::optional<std::string>& value, std::string_view text);
   /// Its values are separated by commas, and add up if the flag is repeated.
   void add(std::string_view usage, std::vector<std::string>& list, std::string_view text);
+  /// Likewise, but commas are part of a value.
+  void add_repeated(std::string_view usage, std::vector<std::string>& list, std::string_view text);
   void add(std::string_view usage, bool& is_given, std::string_view text);
   /// A flag whose value may be left out, as in `--remarks[=REGEX]`.
   void add(std::string_view usage, std::optional<std::string>& value, std::string_view implied, std::string_view text);

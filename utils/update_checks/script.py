@@ -71,6 +71,10 @@ class Script:
         self.copy = scratch / "source" / re.sub(r"[^\w.+-]", "_", path.name)
         self.copy.parent.mkdir(parents=True)
         self.copy.write_bytes(source.encoded())
+        if source.is_glsl and any("#include" in line for line in source.lines):
+            for neighbour in path.resolve().parent.iterdir():
+                if neighbour.name != self.copy.name:
+                    self.copy.with_name(neighbour.name).symlink_to(neighbour)
         folder = shlex.quote(str(path.resolve().parent))
         self.paths = {"%s": str(self.copy), "%S": folder, "%p": folder, "%t": str(scratch / "tmp")}
         self.runs = list(self.parse(source))

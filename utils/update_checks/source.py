@@ -4,15 +4,14 @@ import contextlib
 import os
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from pathlib import Path
 
-GENERATED = ";;"
-NOTE = f"{GENERATED} utils/update-checks writes the lines that start like this one."
+GLSL_SUFFIXES = (".comp", ".vert", ".frag", ".glsl")
 SEPARATOR = re.compile(r"\s*(?:;|//) -----\s*")
 SUFFIX = r"(?:-(?:NEXT|SAME|NOT|DAG|LABEL|EMPTY|COUNT-\d+))?(?:\{LITERAL\})?:"
-GENERATED_CHECK = re.compile(rf"\s*{GENERATED} ([\w-]+?){SUFFIX}")
+GENERATED_CHECK = re.compile(rf"\s*(?:;|//); ([\w-]+?){SUFFIX}")
 LIT_DIRECTIVE = re.compile(r"(RUN|DEFINE|REDEFINE):(.*)")
 
 
@@ -40,6 +39,12 @@ class Source:
     lines: tuple[str, ...]
     newline: str = "\n"
     encoding: str = "utf-8"
+    is_glsl: bool = False
+
+    @property
+    def mark(self) -> str:
+        """What generated lines start with."""
+        return "//;" if self.is_glsl else ";;"
 
     @staticmethod
     def read(path: Path) -> "Source":
@@ -49,7 +54,8 @@ class Source:
         if "\0" in text:
             raise UpdateError("this is not UTF-8 text")
         lines = re.split(r"\r\n|\r|\n", text)
-        return Source(tuple(lines if lines[-1] else lines[:-1]), "\r\n" if "\r\n" in text else "\n", encoding)
+        newline = "\r\n" if "\r\n" in text else "\n"
+        return Source(tuple(lines if lines[-1] else lines[:-1]), newline, encoding, path.suffix in GLSL_SUFFIXES)
 
     def write(self, path: Path) -> None:
         """Replaces the file at once, so that an interruption cannot leave half a test."""
@@ -69,7 +75,7 @@ class Source:
         return "".join(line + self.newline for line in self.lines).encode(self.encoding, "surrogateescape")
 
     def with_lines(self, lines: Iterable[str]) -> "Source":
-        return Source(tuple(lines), self.newline, self.encoding)
+        return replace(self, lines=tuple(lines))
 
     def cases(self) -> list[range]:
         """The lines of each part that --split-input-file sees."""
@@ -92,9 +98,10 @@ class Source:
     def without_written_checks(self, prefixes: Iterable[str]) -> "Source":
         """Removes the hand-written checks with these prefixes, but not the code that one may stand behind."""
         lines = dict(enumerate(self.lines))
+        comment = "//" if self.is_glsl else ";|//"
         for check in self.checks(prefixes):
             if not check.is_generated:
-                lines[check.line] = re.split(r";|//|(?<![\w-])" + re.escape(check.prefix), lines[check.line])[
+                lines[check.line] = re.split(rf"{comment}|(?<![\w-]){re.escape(check.prefix)}", lines[check.line])[
                     0
                 ].rstrip()
                 if not lines[check.line]:
@@ -108,8 +115,9 @@ class Source:
             places = [number - case.start for number in case if number in old]
             lines += merge(list(self.lines[case.start : case.stop]), places, checks)
             lines += self.lines[case.stop : case.stop + 1]
-        if any(new) and NOTE not in map(str.strip, lines):
-            lines.insert(end_of_directives(lines), NOTE)
+        note = f"{self.mark} utils/update-checks writes the lines that start like this one."
+        if any(new) and note not in map(str.strip, lines):
+            lines.insert(end_of_directives(lines), note)
         return self.with_lines(lines)
 
 

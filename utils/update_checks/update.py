@@ -11,7 +11,7 @@ from pathlib import Path
 from update_checks import patterns, prefixes
 from update_checks.pass_off import needless_passes
 from update_checks.script import Run, Script
-from update_checks.source import GENERATED, Check, Source, UpdateError
+from update_checks.source import Check, Source, UpdateError
 from update_checks.suite import Suite
 
 # Output may hold line numbers, which move when checks are added.
@@ -58,7 +58,7 @@ def regenerate(source: Source, script: Script, outputs: dict[Run, str]) -> Outco
         new.append([])
         for prefix, users in prefixes.assign(script.runs, wanted, place).items():
             anchored = all(run.matches_full_lines for run in users)
-            new[-1] += [f"{GENERATED} {pattern.line(prefix, anchored)}" for pattern in wanted[users[0]]]
+            new[-1] += [f"{source.mark} {pattern.line(prefix, anchored)}" for pattern in wanted[users[0]]]
             used.add(prefix)
         alive = {prefix for run in wanted for prefix in run.prefixes}
         dropped = {check.prefix: check.line for check in reversed(here) if check.is_generated}
@@ -69,7 +69,7 @@ def regenerate(source: Source, script: Script, outputs: dict[Run, str]) -> Outco
         ]
 
     needed = dict.fromkeys(prefix for run in outputs if not run.allows_unused_prefixes for prefix in run.prefixes)
-    new[-1] += [f"{GENERATED} {prefix}{UNUSED}" for prefix in needed if prefix not in used]
+    new[-1] += [f"{source.mark} {prefix}{UNUSED}" for prefix in needed if prefix not in used]
     old = {check.line for check in checks if check.is_generated}
     return Outcome(source.with_checks(old, new), bool(outputs), warnings)
 

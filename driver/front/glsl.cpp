@@ -1,0 +1,192 @@
+#include "driver/front/glsl.h"
+
+#include <deque>
+#include <filesystem>
+
+#include <glslang/Public/ResourceLimits.h>
+#include <glslang/Public/ShaderLang.h>
+#include <glslang/SPIRV/GlslangToSpv.h>
+
+#include "driver/files.h"
+#include "driver/lines.h"
+
+namespace aco {
+namespace {
+
+constexpr size_t npos = std::string_view::npos;
+
+struct GlslStage {
+  std::string_view extension;
+  std::string_view name;
+  /// None if the stage is not read.
+  std::optional<EShLanguage> language;
+};
+
+constexpr GlslStage glsl_stages[] = {
+    {"comp", "compute", EShLangCompute},
+    {"vert", "vertex", EShLangVertex},
+    {"frag", "fragment", EShLangFragment},
+    {"tesc", "tessellation control"},
+    {"tese", "tessellation evaluation"},
+    {"geom", "geometry"},
+    {"task", "task"},
+    {"mesh", "mesh"},
+    {"rgen", "ray generation"},
+    {"rint", "intersection"},
+    {"rahit", "any-hit"},
+    {"rchit", "closest-hit"},
+    {"rmiss", "miss"},
+    {"rcall", "callable"},
+};
+
+/// Looks for `"name"` beside the file that includes it and then, as for `<name>`, in the folders of the options.
+class FileIncluder final : public glslang::TShader::Includer {
+public:
+  FileIncluder(const SourceOptions& options, LineNumbering& lines) : options_(options), lines_(lines) {}
+
+  IncludeResult* includeLocal(const char* name, const char* includer, size_t depth) override {
+    return open(std::filesystem::path(includer).parent_path() / name, depth);
+  }
+
+  IncludeResult* includeSystem(const char* name, const char* /*includer*/, size_t depth) override {
+    for (const std::string& folder : options_.include_folders)
+      if (IncludeResult* result = open(std::filesystem::path(folder) / name, depth)) return result;
+    return refuse(options_.may_include ? "no such file" : "no files are read");
+  }
+
+  void releaseInclude(IncludeResult* /*result*/) override {}
+
+private:
+  static constexpr size_t deepest = 64;
+
+  IncludeResult* open(const std::filesystem::path& path, size_t depth) {
+    std::error_code error;
+    if (!options_.may_include || !std::filesystem::is_regular_file(path, error)) return nullptr;
+    is_too_deep_ |= depth > deepest;
+    if (is_too_deep_) return refuse("files include each other without end");
+    std::string& text = texts_.emplace_back();
+    if (read_file(path == "-" ? "./-" : path.string(), text)) return refuse("the file cannot be read");
+    lines_.file_named(path.string()).text = text;
+    return &results_.emplace_back(path.string(), text.data(), text.size(), nullptr);
+  }
+
+  /// A result without a name holds the reason.
+  IncludeResult* refuse(std::string_view reason) {
+    return &results_.emplace_back("", reason.data(), reason.size(), nullptr);
+  }
+
+  const SourceOptions& options_;
+  LineNumbering& lines_;
+  std::deque<std::string> texts_;
+  std::deque<IncludeResult> results_;
+  bool is_too_deep_ = false;
+};
+
+std::string preamble_for(const SourceOptions& options) {
+  std::string text = "#extension GL_GOOGLE_include_directive : enable\n";
+  for (const std::string_view macro : options.macros) {
+    const size_t equals = macro.find('=');
+    text += fmt::format("#define {} {}\n", macro.substr(0, equals), equals == npos ? "1" : macro.substr(equals + 1));
+  }
+  return text;
+}
+
+/// Takes "FILE:LINE: " off a message.
+uint32_t take_place(std::string_view& message, LineNumbering& lines) {
+  for (size_t colon = message.find(':'); colon != npos; colon = message.find(':', colon + 1)) {
+    uint32_t line = 0;
+    const auto [end, error] = std::from_chars(message.data() + colon + 1, message.data() + message.size(), line);
+    const std::string_view rest = message.substr(end - message.data());
+    if (error != std::errc() || !rest.starts_with(": ")) continue;
+    const std::string_view file = message.substr(0, colon);
+    message = rest.substr(2);
+    // That is the number of the preamble.
+    return file == "-1" ? 0 : lines.number(file, line);
+  }
+  return 0;
+}
+
+/// The log has lines such as "ERROR: blur.comp:7: 'x' : undeclared identifier".
+void report_log(std::string_view log, LineNumbering& lines, Diagnostics& diagnostics) {
+  for (std::string_view message : lines_of(log)) {
+    const size_t colon = message.find(": ");
+    if (colon == npos || message.ends_with("No code generated.")) continue;
+    const Severity severity = message.starts_with("WARNING") ? Severity::Warning : Severity::Error;
+    if (severity == Severity::Error && !message.substr(0, colon).ends_with("ERROR")) continue;
+    message = trim(message.substr(colon + 2));
+    Diagnostic diagnostic{severity, {take_place(message, lines)}};
+    if (const size_t end = message.find("' : ", 1); message.starts_with('\'') && end != npos) {
+      diagnostic.anchor = message.substr(1, end - 1);
+      message = trim(message.substr(end + 4));
+    }
+    if (message == "compilation terminated" && diagnostics.has_errors()) continue;
+    diagnostic.message = diagnostic.anchor.empty() ? message : fmt::format("'{}': {}", diagnostic.anchor, message);
+    diagnostics.add(std::move(diagnostic));
+  }
+}
+
+std::vector<uint32_t> generate(const glslang::TIntermediate& tree, Diagnostics& diagnostics) {
+  std::vector<uint32_t> words;
+  spv::SpvBuildLogger logger;
+  glslang::SpvOptions options;
+  options.generateDebugInfo = true;
+  glslang::GlslangToSpv(tree, words, &logger, &options);
+  const std::string log = logger.getAllMessages();
+  for (const std::string_view message : lines_of(log))
+    diagnostics.add({message.starts_with("warning") ? Severity::Warning : Severity::Error,
+                     {},
+                     fmt::format("glslang: {}", message)});
+  return words;
+}
+
+}  // namespace
+
+bool is_macro_definition(std::string_view text) {
+  return !text.empty() && is_letter(text.front()) && text.find_first_of("\r\n") == npos && !text.ends_with('\\');
+}
+
+std::string_view glsl_stage_in(std::string_view file) {
+  if (file.ends_with(".glsl")) file.remove_suffix(5);
+  const size_t dot = file.rfind('.');
+  const GlslStage* stage = std::ranges::find(glsl_stages, file.substr(dot + 1), &GlslStage::extension);
+  return dot == npos || stage == std::end(glsl_stages) ? "" : stage->extension;
+}
+
+std::vector<uint32_t> compile_glsl(std::string_view text, const std::string& file, std::string_view stage_name,
+                                   const SourceOptions& options, LineNumbering& lines, Diagnostics& diagnostics) {
+  const GlslStage& stage = *std::ranges::find(glsl_stages, stage_name, &GlslStage::extension);
+  if (!stage.language) {
+    diagnostics.error({}, "{} shaders are not read from GLSL, but their NIR is accepted", stage.name);
+    return {};
+  }
+  // glslang keeps its tables of built-in functions for the rest of the process, and locks them itself.
+  [[maybe_unused]] static const bool is_initialised = glslang::InitializeProcess();
+
+  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
+  const char* const start = text.empty() ? "" : text.data();
+  const auto length = static_cast<int>(text.size());
+  const char* const name = file.c_str();
+  const std::string preamble = preamble_for(options);
+  glslang::TShader shader(*stage.language);
+  shader.setStringsWithLengthsAndNames(&start, &length, &name, 1);
+  shader.setPreamble(preamble.c_str());
+  shader.setEnvInput(glslang::EShSourceGlsl, *stage.language, glslang::EShClientVulkan, 100);
+  shader.setEnvClient(glslang::EShClientVulkan, glslang::EShTargetVulkan_1_2);
+  shader.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_5);
+
+  constexpr int default_version = 460;
+  const auto rules = static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules | EShMsgDebugInfo);
+  FileIncluder includer(options, lines);
+  glslang::TProgram program;
+  program.addShader(&shader);
+  const bool is_good =
+      shader.parse(GetDefaultResources(), default_version, false, rules, includer) && program.link(rules);
+  report_log(shader.getInfoLog(), lines, diagnostics);
+  report_log(program.getInfoLog(), lines, diagnostics);
+  if (!is_good && !diagnostics.has_errors())
+    diagnostics.error({}, "glslang rejects the shader: {}", shader.getInfoLog());
+  if (diagnostics.has_errors()) return {};
+  return generate(*program.getIntermediate(*stage.language), diagnostics);
+}
+
+}  // namespace aco
