@@ -1,6 +1,7 @@
-// Random NIR is interpreted lane by lane, which checks the bounds of values, and what set-up and selection make of
-// control flow and phis. ACO_NIR_SEEDS says how many shaders to try.
+// Random NIR is interpreted lane by lane, which checks the bounds of values, and what the optimiser, set-up and
+// selection make of control flow and phis. ACO_NIR_SEEDS says how many shaders to try.
 #include <cstdlib>
+#include <set>
 #include <string>
 
 #include <gtest/gtest.h>
@@ -113,6 +114,93 @@ std::string find_fault(const Program& source, uint64_t seed, Point start) {
       return stop.describe() + ", " + difference;
   }
   return "";
+}
+
+/// What a lane shows, and where it is demoted.
+std::vector<NirValue> behaviour_of(const Program& program, uint64_t seed, unsigned lane,
+                                   std::optional<uint64_t> undefined) {
+  std::vector<NirValue> events;
+  for (const auto& [instruction, value] :
+       interpret_lane(shader_of(program), arguments_of(seed + lane, lane), undefined)) {
+    const bool is_demote = instruction->is(nir::Op::demote) || instruction->is(nir::Op::demote_if);
+    if (instruction->is(nir::Op::unit_test_amd) || (is_demote && value[0] != 0U)) events.push_back(value);
+  }
+  return events;
+}
+
+/// Whether `after` does all that `before` defines, whatever its own undefined values hold.
+bool behaves_alike(const Program& before, const Program& after, uint64_t seed) {
+  const auto refines = [](const NirValue& wanted, const NirValue& got) {
+    return std::ranges::equal(wanted, got, [](const auto& a, const auto& b) { return !a || a == b; });
+  };
+  for (unsigned lane = 0; lane < 6; ++lane)
+    if (!std::ranges::equal(behaviour_of(before, seed, lane, {}),
+                            behaviour_of(after, seed, lane, emulator::mix(seed, lane)), refines))
+      return false;
+  return true;
+}
+
+/// Notes the rules that it allows. With a seed, it refuses one rewrite in four.
+class RuleLog final : public RewriteGate {
+public:
+  bool allow(std::string_view rule, Location /*location*/) override {
+    if (seed && emulator::mix(*seed, ++asked_) % 4 == 0) return false;
+    rules.emplace(rule);
+    return true;
+  }
+
+  std::optional<uint64_t> seed;
+  std::set<std::string> rules;
+
+private:
+  unsigned asked_ = 0;
+};
+
+/// Runs and verifies one pass. Returns the first error, if any.
+std::string run_pass(Program& program, std::string_view name, RuleLog& log) {
+  Diagnostics diagnostics;
+  Arena scratch;
+  PassContext context = {diagnostics, scratch, &log};
+  find_pass(name)->run(program, context);
+  verify_nir(program, context);
+  return diagnostics.has_errors() ? diagnostics.messages().front().message : "";
+}
+
+TEST(RandomNir, OptimisationsKeepBehaviourInAnyOrder) {
+  constexpr std::string_view passes[] = {"nir-copy-prop",    "nir-trivial-phis", "nir-dce",
+                                         "nir-dead-flow",    "nir-dead-flow",    "nir-cse",
+                                         "nir-if-to-select", "nir-undef",        "nir-unroll"};
+  RuleLog log;
+  for (uint64_t seed = 0; seed < seed_count(); ++seed) {
+    const Program source = make_random_nir(all_targets().front(), seed, true);
+    Program program = source.clone();
+    log.seed = seed % 3 == 0 ? std::optional(seed) : std::nullopt;
+    for (unsigned step = 0; step < 12; ++step) {
+      const std::string_view pass = passes[emulator::mix(seed, step) % std::size(passes)];
+      const Program before = program.clone();
+      std::string fault = run_pass(program, pass, log);
+      if (fault.empty() && !behaves_alike(source, program, seed)) fault = "it behaves differently";
+      ASSERT_EQ(fault, "") << "seed " << seed << ", " << pass << " on\n"
+                           << text_of(before) << "gives\n"
+                           << text_of(program);
+    }
+  }
+  for (const char* rule : {"cse/load", "dead-flow/continue", "dead-flow/fuse-ifs", "dead-flow/loop-runs-once",
+                           "dead-flow/unnest", "if-to-select/flatten", "unroll/known-count"})
+    EXPECT_TRUE(log.rules.contains(rule)) << rule;
+}
+
+TEST(RandomNir, OptimiserReachesFixedPoint) {
+  for (uint64_t seed = 0; seed < seed_count(); ++seed) {
+    const Program source = make_random_nir(all_targets().front(), seed, true);
+    Program program = source.clone();
+    RuleLog first;
+    RuleLog second;
+    ASSERT_EQ(run_pass(program, "nir-optimize", first), "") << "seed " << seed << "\n" << text_of(source);
+    ASSERT_TRUE(behaves_alike(source, program, seed)) << "seed " << seed << "\n" << text_of(source) << text_of(program);
+    run_pass(program, "nir-optimize", second);
+    ASSERT_EQ(second.rules, std::set<std::string>()) << "seed " << seed << "\n" << text_of(program);
+  }
 }
 
 TEST(RandomNir, BoundsHold) {

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstdlib>
 
+#include "compiler/nir/evaluate.h"
 #include "compiler/nir/structure.h"
 #include "compiler/support/arithmetic.h"
 #include "test/unit/random_nir.h"
@@ -19,8 +20,8 @@ uint64_t sum_of_differences(uint64_t a, uint64_t b) {
   return sum;
 }
 
-/// `bits` is the size of the first source.
-uint64_t compute(Op op, unsigned bits, uint64_t a, uint64_t b, uint64_t c) {
+/// The operations that the generator uses. `bits` is the size of the first source.
+std::optional<uint64_t> compute(Op op, unsigned bits, uint64_t a, uint64_t b, uint64_t c) {
   const int64_t signed_a = sign_extend(a, bits);
   const int64_t signed_b = sign_extend(b, bits);
   switch (op) {
@@ -62,17 +63,27 @@ uint64_t compute(Op op, unsigned bits, uint64_t a, uint64_t b, uint64_t c) {
   case Op::uge: return a >= b;
   case Op::ilt: return signed_a < signed_b;
   case Op::ige: return signed_a >= signed_b;
-  default: return a;  // Moves, and conversions that add zeros.
+  case Op::mov:
+  case Op::b2i32:
+  case Op::u2u8:
+  case Op::u2u16:
+  case Op::u2u32:
+  case Op::u2u64: return a;
+  default: return std::nullopt;
   }
 }
 
 class Interpreter {
 public:
-  Interpreter(const nir::Shader& shader, const std::array<uint32_t, random_nir_arguments>& arguments)
-      : structure_(shader, scratch_), arguments_(arguments), values_(shader.id_count()) {}
+  Interpreter(const nir::Shader& shader, const std::array<uint32_t, random_nir_arguments>& arguments,
+              std::optional<uint64_t> undefined)
+      : structure_(shader, scratch_), arguments_(arguments), undefined_(undefined), values_(shader.id_count()) {
+    memory_.fill(0);
+  }
 
   std::vector<Evaluation> run() {
-    for (BlockId block(0); block; block = leave(block)) {
+    size_t blocks_left = 100000;
+    for (BlockId block(0); block && blocks_left-- > 0; block = leave(block)) {
       for (const nir::Instruction* instruction : structure_.instructions(block)) {
         if (instruction->is_jump()) continue;
         if (!instruction->is(Op::phi)) values_[instruction->id] = evaluate(*instruction);
@@ -85,19 +96,47 @@ public:
 private:
   std::optional<uint64_t> read(nir::Source source) const { return values_[source->id][source.swizzle[0]]; }
 
-  NirValue evaluate(const nir::Instruction& instruction) const {
-    if (instruction.is(Op::undefined)) return {};
-    if (instruction.is(Op::load_const)) return {instruction.data[0]};
-    if (instruction.is(Op::unit_test_amd)) return values_[instruction.sources[0]->id];
-    if (instruction.sources.empty()) return {arguments_[instruction.get(nir::Index::base)]};
-    NirValue sources;
-    for (size_t i = 0; i < instruction.sources.size(); ++i)
-      sources[i] = read(instruction.sources[i]);
-    if (instruction.has(nir::Property::Gathers)) return sources;
-    if (std::count(sources.begin(), sources.begin() + std::ssize(instruction.sources), std::nullopt) != 0) return {};
-    return {compute(instruction.op, instruction.sources[0]->bits, sources[0].value_or(0), sources[1].value_or(0),
-                    sources[2].value_or(0)) &
-            low_bits(instruction.bits)};
+  NirValue evaluate(const nir::Instruction& instruction) {
+    NirValue result;
+    switch (instruction.op) {
+    case Op::unit_test_amd: return values_[instruction.sources[0]->id];
+    case Op::demote: return {1};
+    case Op::demote_if: return {read(instruction.sources[0])};
+    case Op::load_scalar_arg_amd:
+    case Op::load_vector_arg_amd: return {arguments_[instruction.get(nir::Index::base)]};
+    case Op::store_scratch:
+      for (unsigned i = 0; i < instruction.sources[0]->components; ++i)
+        if (instruction.get(nir::Index::wrmask) >> i & 1)
+          memory_at(instruction.sources[1], i) = read(instruction.sources[0].component(i));
+      return {};
+    default:
+      for (unsigned i = 0; i < instruction.components; ++i)
+        if (const std::optional<uint64_t> value = evaluate_component(instruction, i))
+          result[i] = *value & low_bits(instruction.bits);
+      return result;
+    }
+  }
+
+  std::optional<uint64_t> evaluate_component(const nir::Instruction& instruction, unsigned component) {
+    if (instruction.is(Op::undefined)) return undefined_;
+    if (instruction.is(Op::load_const)) return instruction.data[component];
+    if (instruction.is(Op::load_scratch)) return memory_at(instruction.sources[0], component);
+    if (instruction.has(nir::Property::Gathers)) return read(instruction.sources[component]);
+    std::array<uint64_t, 4> sources = {};
+    unsigned shared_bits = instruction.bits;
+    for (size_t i = 0; i < instruction.sources.size(); ++i) {
+      const std::optional<uint64_t> source = read(instruction.sources[i].component(component));
+      if (!source) return std::nullopt;
+      sources[i] = *source;
+      if (instruction.info().source(i).bits == nir::Slot::shared) shared_bits = instruction.sources[i]->bits;
+    }
+    if (const auto result = compute(instruction.op, instruction.sources[0]->bits, sources[0], sources[1], sources[2]))
+      return result;
+    return nir::evaluate(instruction.op, shared_bits, std::span(sources).first(instruction.sources.size()));
+  }
+
+  std::optional<uint64_t>& memory_at(nir::Source offset, unsigned dword) {
+    return memory_.at(read(offset).value_or(0) / 4 + dword);
   }
 
   BlockId leave(BlockId block) {
@@ -116,6 +155,8 @@ private:
   Arena scratch_;
   nir::Structure structure_;
   std::array<uint32_t, random_nir_arguments> arguments_;
+  std::optional<uint64_t> undefined_;
+  std::array<std::optional<uint64_t>, 16> memory_;
   IdVector<nir::ValueId, NirValue> values_;
   std::vector<Evaluation> trace_;
 };
@@ -123,8 +164,9 @@ private:
 }  // namespace
 
 std::vector<Evaluation> interpret_lane(const nir::Shader& shader,
-                                       const std::array<uint32_t, random_nir_arguments>& arguments) {
-  return Interpreter(shader, arguments).run();
+                                       const std::array<uint32_t, random_nir_arguments>& arguments,
+                                       std::optional<uint64_t> undefined) {
+  return Interpreter(shader, arguments, undefined).run();
 }
 
 }  // namespace aco::test

@@ -25,11 +25,14 @@ constexpr Variable variables[] = {
     {32, 1, true},  {1, 1, true},   {16, 1, true},  {64, 1, true},  {32, 2, true},
 };
 constexpr size_t variable_count = std::size(variables);
+constexpr size_t flag = 4;
+constexpr size_t dword_vector = 9;
 using Values = std::array<nir::Instruction*, variable_count>;
 
 class Generator {
 public:
-  Generator(nir::Shader& shader, uint64_t seed) : shader_(shader), builder_(shader), random_(seed) {}
+  Generator(nir::Shader& shader, uint64_t seed, bool for_optimiser)
+      : shader_(shader), builder_(shader), random_(seed), for_optimiser_(for_optimiser) {}
 
   void run() {
     for (unsigned i = 0; i < random_nir_arguments; ++i) {
@@ -40,6 +43,7 @@ public:
       undefined_[i] = &builder_.undefined(variables[i].bits, variables[i].components);
     for (size_t i = 0; i < variable_count; ++i)
       values_[i] = variables[i].is_loose ? undefined_[i] : &fresh(variables[i]);
+    if (for_optimiser_) scratch_base_ = &builder_.compute(Op::iand, {*inputs_[2], 12});
     while (budget_ > 0)
       add_statement(0);
     for (size_t i = 0; i < variable_count; ++i)
@@ -169,12 +173,45 @@ private:
     }
   }
 
+  // ---- For the optimiser ----
+
+  void access_scratch() {
+    nir::Instruction* offset = &builder_.constant(4 * below(4));
+    if (one_in(2)) offset = &builder_.compute(Op::iadd, {*scratch_base_, *offset});
+    nir::Instruction*& value = values_[one_in(4) ? dword_vector : below(4)];
+    if (one_in(2))
+      value = &builder_.emit(Op::load_scratch, {*offset}, 32, value->components).set(nir::Index::align_mul, 4);
+    else
+      builder_.emit(Op::store_scratch, {*value, *offset})
+          .set(nir::Index::align_mul, 4)
+          .set(nir::Index::wrmask, 1 + below((1U << value->components) - 1));
+  }
+
+  /// Two ifs in a row, the second on the condition of the first or on a flag that the first sets.
+  Flow add_related_ifs(unsigned depth) {
+    nir::Instruction& condition = fresh({1, 1, false});
+    if (add_if(depth, condition, true) != Flow::Lanes) return Flow::Dead;
+    nir::Instruction& second = one_in(3) ? condition : *values_[flag];
+    return add_if(depth, one_in(3) ? builder_.alu(Op::inot, {second}) : second);
+  }
+
+  Flow add_optimiser_statement(unsigned depth) {
+    const unsigned choice = below(8);
+    if (choice < 2 && depth < 5) return add_related_ifs(depth + 1);
+    if (choice == 2)
+      builder_.emit(Op::demote);
+    else
+      access_scratch();
+    return Flow::Lanes;
+  }
+
   // ---- Control flow ----
 
   Flow add_statement(unsigned depth) {
     --budget_;
+    if (for_optimiser_ && one_in(4)) return add_optimiser_statement(depth);
     const unsigned choice = below(16);
-    if (choice < 4 && depth < 5) return add_if(depth + 1);
+    if (choice < 4 && depth < 5) return add_if(depth + 1, one_in(2) ? fresh({1, 1, false}) : scalar(1, false));
     if (choice < 6 && loops_.size() < 3) return add_loop(depth + 1);
     if (choice < 8)
       show(below(variable_count));
@@ -216,14 +253,15 @@ private:
     }
   }
 
-  Flow add_if(unsigned depth) {
-    builder_.emit(Op::begin_if, {one_in(2) ? fresh({1, 1, false}) : scalar(1, false)});
+  Flow add_if(unsigned depth, nir::Instruction& condition, bool sets_flag = false) {
+    builder_.emit(Op::begin_if, {condition});
     const Values before = values_;
     std::vector<Values> ways;
     bool goes_on = false;
     for (const Op marker : {Op::begin_else, Op::end_if}) {
       values_ = before;
       const Flow flow = add_arm(depth);
+      if (sets_flag && flow == Flow::Lanes && !one_in(4)) values_[flag] = &builder_.constant(below(2), 1);
       if (flow != Flow::Jumped) ways.push_back(flow == Flow::Lanes ? values_ : Values());
       goes_on |= flow == Flow::Lanes;
       builder_.emit(marker);
@@ -269,9 +307,11 @@ private:
   Flow add_loop(unsigned depth) {
     if (one_in(16)) return add_endless_loop(depth);
     nir::Instruction& start = builder_.constant(below(2));
-    nir::Instruction& limit = builder_.alu(Op::iand, {fresh({32, 1, false}), builder_.constant(3)});
+    nir::Instruction& limit = for_optimiser_ && one_in(2)
+                                  ? builder_.constant(below(5))
+                                  : builder_.alu(Op::iand, {fresh({32, 1, false}), builder_.constant(3)});
     builder_.emit(Op::begin_loop);
-    loops_.push_back({{values_}, {}, !one_in(8)});
+    loops_.push_back({{values_}, {}, !one_in(for_optimiser_ ? 3 : 8)});
     Values phis = {};
     for (size_t i = 0; i < variable_count; ++i)
       if (one_in(2)) values_[i] = phis[i] = &builder_.emit(Op::phi, {}, variables[i].bits, variables[i].components);
@@ -303,6 +343,8 @@ private:
   nir::Shader& shader_;
   nir::Builder builder_;
   std::mt19937_64 random_;
+  bool for_optimiser_;
+  nir::Instruction* scratch_base_ = nullptr;
   int budget_ = 4 + static_cast<int>(below(28));
   std::array<nir::Instruction*, random_nir_arguments> inputs_ = {};
   Values undefined_ = {};
@@ -312,7 +354,7 @@ private:
 
 }  // namespace
 
-Program make_random_nir(const Target& target, uint64_t seed) {
+Program make_random_nir(const Target& target, uint64_t seed, bool for_optimiser) {
   Program program(target);
   program.form = Form::Input;
   program.info.workgroup[0] = static_cast<uint16_t>(target.wave_size());
@@ -322,7 +364,7 @@ Program make_random_nir(const Target& target, uint64_t seed) {
                        {rc::s1, PhysReg::sgpr(1)},  //
                        {rc::v1, PhysReg::vgpr(0)},
                        {rc::v1, PhysReg::vgpr(1)}};
-  Generator(module->add_shader(SoftwareStage::Compute), seed).run();
+  Generator(module->add_shader(SoftwareStage::Compute), seed, for_optimiser).run();
   program.input = std::move(module);
   return program;
 }

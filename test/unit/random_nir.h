@@ -15,7 +15,9 @@ inline constexpr unsigned random_nir_arguments = 4;
 
 /// A compute shader of one wave, with nested ifs and loops, that shows values with `unit_test_amd`. It is neither in
 /// loop-closed form nor marked. Every lane reaches its end, and no path depends on an undefined value.
-Program make_random_nir(const Target& target, uint64_t seed);
+///
+/// `for_optimiser` adds scratch memory, demotes, flags, and loops with constant limits.
+Program make_random_nir(const Target& target, uint64_t seed, bool for_optimiser = false);
 
 /// Nothing stands for an undefined component.
 using NirValue = std::array<std::optional<uint64_t>, 4>;
@@ -26,8 +28,10 @@ struct Evaluation {
   NirValue value;
 };
 
-/// Every value that a lane computes or shows, in order.
+/// Every value that a lane computes or shows, in order. `undefined` is what undefined values hold, if they hold
+/// anything. A lane that does not end is cut short.
 std::vector<Evaluation> interpret_lane(const nir::Shader& shader,
-                                       const std::array<uint32_t, random_nir_arguments>& arguments);
+                                       const std::array<uint32_t, random_nir_arguments>& arguments,
+                                       std::optional<uint64_t> undefined = {});
 
 }  // namespace aco::test
