@@ -35,6 +35,17 @@ else()
   add_test(NAME library COMMAND aco-library-tests --gtest_brief=1)
 endif()
 
+# Runs compute shaders on lavapipe, as a reference.
+find_package(Vulkan QUIET)
+if(NOT Vulkan_FOUND)
+  message(${skip_severity} "No comparison with lavapipe: Vulkan's loader and headers are not installed")
+else()
+  add_executable(lavapipe-run EXCLUDE_FROM_ALL lavapipe/Inputs/lavapipe_run.cpp)
+  target_compile_features(lavapipe-run PRIVATE cxx_std_20)
+  target_link_libraries(lavapipe-run PRIVATE aco::fmt Vulkan::Vulkan)
+  add_dependencies(check lavapipe-run)
+endif()
+
 # LLVM's tools, from the newest version that has FileCheck. Distributions keep them out of the PATH.
 file(GLOB llvm_folders /usr/lib/llvm-*/bin /usr/lib/llvm/*/bin /usr/lib64/llvm*/bin /opt/homebrew/opt/llvm*/bin)
 list(SORT llvm_folders COMPARE NATURAL ORDER DESCENDING)

@@ -1,0 +1,16 @@
+// Every comparison of 16-bit floats and its negation, with infinities and NaNs.
+// IN a @0 f16[64][2] = edges|-1..1/1|inf|-inf|nan
+// OUT r @1 u32[64][10]
+#version 460
+#extension GL_EXT_shader_explicit_arithmetic_types : require
+layout(local_size_x = 64) in;
+layout(binding = 0) readonly buffer As { f16vec2 a[]; };
+layout(binding = 1) writeonly buffer Rs { uint r[][10]; };
+
+void main() {
+  uint i = gl_GlobalInvocationID.x;
+  float16_t x = a[i].x, y = a[i].y;
+  precise uint results[] = uint[](uint(x == y), uint(x != y), uint(x < y), uint(x <= y), uint(x > y), uint(x >= y),
+      uint(!(x < y)), uint(!(x >= y)), uint(isnan(x)), uint(isinf(y)));
+  r[i] = results;
+}

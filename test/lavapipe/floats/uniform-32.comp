@@ -1,0 +1,15 @@
+// Operations on 32-bit floats that are the same in every lane, which some chips do in scalar registers.
+// GROUPS 24
+// IN a @0 f32[24][2] = -8..8/0.25
+// OUT r @1 f32[24][14]
+#version 460
+layout(local_size_x = 1) in;
+layout(binding = 0) readonly buffer As { vec2 a[]; };
+layout(binding = 1) writeonly buffer Rs { float r[][14]; };
+
+void main() {
+  uint i = gl_WorkGroupID.x;
+  float x = a[i].x, y = a[i].y;
+  r[i] = float[](x + y, x * y - x, min(x, y), abs(x), sign(y), floor(x), ceil(y), trunc(x), roundEven(y), fract(x),
+      x < y ? -x : y, float(int(x) + 1), clamp(x, 0.0, 1.0), x / 8.0);
+}
