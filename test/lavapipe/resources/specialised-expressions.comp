@@ -10,7 +10,7 @@ layout(constant_id = 0) const int n = 1;
 layout(constant_id = 1) const uint m = 1;
 const int sum = n * 3 + int(m) - 1, quotient = n / 4, shifted = n >> 2 ^ ~n << m;
 const uint rest = 1000u % (m + 2) | 64u / m;
-const bool both = n < 0 && !(m >= 6u) || n == 7;
+const bool both = n < 0 == !(m >= 6u) ^^ n == 7;
 const ivec3 triple = ivec3(n, sum, 3);
 const ivec2 pair = triple.zx + ivec2(1, 2);
 
