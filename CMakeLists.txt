@@ -26,6 +26,10 @@ file(GLOB common_sources CONFIGURE_DEPENDS tools/common/*.cpp)
 add_library(aco-tools-common STATIC ${common_sources})
 target_compile_definitions(aco-tools-common PRIVATE ACO_VERSION="${PROJECT_VERSION}")
 target_link_libraries(aco-tools-common PUBLIC aco PRIVATE CLI11::CLI11)
+# Relocating the tables of glslang and SPIRV-Tools would slow every start, whatever the input.
+if(ACO_STATIC_LIBRARIES AND CMAKE_SYSTEM_NAME STREQUAL Linux)
+  target_link_options(aco-tools-common INTERFACE -no-pie LINKER:--gc-sections)
+endif()
 
 set(ACO_TOOLS aco-run aco-diff aco-gen aco-reduce)
 foreach(tool IN LISTS ACO_TOOLS)
