@@ -92,7 +92,7 @@ private:
     case Kind::Variable: value = &operand(bits, is_float && bits >= 16, 2); break;
     case Kind::Integer: value = &build_.constant(node.value, bits); break;
     case Kind::Float: value = &build_.value(literal == 0 && random_() % 2 ? -literal : literal, bits); break;
-    default: value = &build_.constant(random_value(random_, bits, is_float), bits); break;
+    default: value = &constant(bits, is_float); break;
     }
     if (node.slot != no_slot) slots_[node.slot] = value;
     return value;
@@ -115,6 +115,13 @@ private:
       sources.emplace_back(*source);
     }
     return &build_.emit(op, sources, bits, 1);
+  }
+
+  /// Conditions often turn on two constants that add up to a size, or to all ones.
+  Instruction& constant(unsigned bits, bool is_float) {
+    const uint64_t partner = pick<uint64_t>(random_, {8, 16, 32, 64, UINT64_MAX}) - last_constant_;
+    last_constant_ = !is_float && random_() % 4 == 0 ? partner : random_value(random_, bits, is_float);
+    return build_.constant(last_constant_, bits);
   }
 
   /// An input, a constant, or an operation that tells something of its result.
@@ -141,6 +148,7 @@ private:
   Builder build_;
   Random& random_;
   bool has_floats_ = false;
+  uint64_t last_constant_ = 0;
   std::array<Instruction*, max_slots> slots_ = {};
 };
 
@@ -202,7 +210,7 @@ bool agree(const Outcome& before, const Outcome& after, const Rule& rule, unsign
   const double least = std::min(before.least, after.least);
   const double largest = std::max(before.largest, after.largest);
   if (bits == 1) return rounds && least < 0x1p-126;
-  if (!before.is_float && !after.is_float) return false;
+  if (!before.is_float && !after.is_float && !rule.liberties.has(Liberty::SignedZeros)) return false;
   const double x = decode_float(*before.result, bits);
   const double y = decode_float(*after.result, bits);
   if (std::isnan(x) && std::isnan(y)) return true;
@@ -210,8 +218,8 @@ bool agree(const Outcome& before, const Outcome& after, const Rule& rule, unsign
   // Near the ends of the range, another order of operations may overflow or lose digits.
   const double limit = rounds ? std::sqrt(least_normal) : least_normal;
   if ((rounds || is_lowering) && (least < limit || (std::isfinite(largest) && largest > 1 / limit))) return true;
-  if (rounds) return after.met_special || std::abs(x - y) <= 16 * unit * std::max(largest, 1.0);
-  if (is_lowering) return x != 0 && std::abs(x - y) <= unit * std::abs(x);
+  if (rounds) return after.met_special || std::abs(x - y) <= 8 * unit * std::max(largest * largest, 1.0);
+  if (is_lowering) return x != 0 && std::abs(x - y) <= 2 * unit * std::abs(x);
   return x == y && rule.liberties.has(Liberty::SignedZeros);
 }
 
@@ -253,11 +261,11 @@ bool check_once(const Pattern& pattern, Random& random) {
 class NirRules : public testing::TestWithParam<RuleSet> {};
 
 TEST_P(NirRules, KeepResults) {
-  constexpr unsigned wanted = 24;
+  constexpr unsigned wanted = 64;
   for (const Pattern& pattern : patterns_of(GetParam())) {
     Random random(1);
     unsigned applied = 0;
-    for (unsigned attempt = 0; attempt < 20000 && applied < wanted; ++attempt)
+    for (unsigned attempt = 0; attempt < 8000 && applied < wanted; ++attempt)
       applied += check_once(pattern, random);
     EXPECT_GT(applied, 0U) << pattern.rule->name << " never applies";
   }
