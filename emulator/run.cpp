@@ -89,6 +89,7 @@ public:
     wave_.id = id;
     wave_.group = group;
     wave_.index_in_group = index;
+    wave_.pixel_inputs = program_.info.pixel_input_enables;
     machine.inputs.launch(wave_);
     wave_.live = wave_.invocations;
     wave_.set_exec(wave_.invocations);

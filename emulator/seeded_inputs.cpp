@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "compiler/nir/abi/argument_order.h"
+
 namespace aco::emulator {
 namespace {
 
@@ -67,6 +69,23 @@ bool has_local_ids(const Program& program) {
 /// How many of the first `total` invocations of a workgroup are in this wave.
 unsigned share_of(const Wave& wave, unsigned total) {
   return std::min(total - std::min(total, wave.index_in_group * wave.size()), wave.size());
+}
+
+/// Two pixel shaders may enable different inputs. This is the VGPR in which the first has what the other has in
+/// `number`.
+unsigned matching_vgpr(unsigned number, unsigned enabled, unsigned enabled_in_first) {
+  if (enabled == enabled_in_first || enabled == 0 || enabled_in_first == 0) return number;
+  unsigned own = 0;
+  unsigned first = 0;
+  for (unsigned bit = 0; bit < nir::pixel_input_count; ++bit) {
+    const unsigned dwords = nir::class_of(nir::pixel_input(bit)).dwords();
+    if (enabled >> bit & 1) {
+      if (number < own + dwords) return enabled_in_first >> bit & 1 ? first + number - own : number;
+      own += dwords;
+    }
+    if (enabled_in_first >> bit & 1) first += dwords;
+  }
+  return number;
 }
 
 void set_vgpr(Wave& wave, unsigned number, unsigned lane, uint32_t bits) {
@@ -178,10 +197,12 @@ LaneMask SeededInputs::choose_lanes(const Wave& wave) const {
   for (unsigned number = 0; number < reg::exec.index(); ++number)
     wave.sgpr(number) = argument(PhysReg::sgpr(number), mix(seed_, number));
   wave.sgpr(reg::scc.index()) = {static_cast<uint32_t>(seed_ & 1)};
-  for (unsigned number = 0; number < wave.vgpr_count(); ++number)
+  for (unsigned number = 0; number < wave.vgpr_count(); ++number) {
+    const unsigned same = matching_vgpr(number, wave.pixel_inputs, program_.info.pixel_input_enables);
     for (unsigned lane = 0; lane < wave.size(); ++lane)
       wave.vgpr(number)[lane] =
-          argument(PhysReg::vgpr(number), mix(seed_, uint64_t{wave.id + 1} << 16 | number << 8 | lane));
+          argument(PhysReg::vgpr(same), mix(seed_, uint64_t{wave.id + 1} << 16 | same << 8 | lane));
+  }
 
   wave.invocations = choose_lanes(wave);
   if (is_merged(program_)) set_merged_arguments(wave);

@@ -72,6 +72,9 @@ public:
   /// The lanes that are real invocations and not helpers, at the start.
   LaneMask invocations = 0;
 
+  /// SPI_PS_INPUT_ENA of its program, or 0.
+  uint16_t pixel_inputs = 0;
+
   // ---- State ----
 
   FloatMode float_mode;

@@ -32,7 +32,8 @@ constexpr std::string_view directive_names[] = {
     "scratch", "spilled_sgprs", "max_sgprs",  "max_vgprs", "pixel_inputs", "pixel_input_enables", "shared_vgprs_from",
     "wgp",     "wqm",           "later_part", "float_mode"};
 
-constexpr std::string_view scenario_names[] = {"arg", "buffer", "dispatch", "print", "steps", "attribute", "tma"};
+constexpr std::string_view scenario_names[] = {"arg", "buffer", "dispatch", "print",  "steps", "attribute", "tma",
+                                               "abi", "bind",   "push",     "vertex", "draw",  "pixels"};
 
 /// A word that may hold the punctuation of `gfx10.3` and `lower-hw`.
 std::string_view read_name(Cursor& cursor, std::string_view what) {

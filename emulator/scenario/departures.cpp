@@ -7,6 +7,8 @@
 namespace aco::emulator {
 namespace {
 
+constexpr unsigned target_count = 64;
+
 class Departures {
 public:
   Departures(const Outputs& outputs, unsigned wave, unsigned lanes) : outputs_(outputs), wave_(wave), lanes_(lanes) {}
@@ -58,8 +60,22 @@ std::optional<ElementType> type_of_export(const Scenario& scenario, std::string_
 
 }  // namespace
 
+Outputs with_ring_as_exports(const Outputs& outputs) {
+  Outputs all = outputs;
+  for (const auto& [key, output] : outputs.all()) {
+    const std::optional<uint32_t> offset =
+        key.kind == OutputKind::Store ? AbiTables::offset_in_ring(key.place) : std::nullopt;
+    // A slot is stored whole, with the channels that the shader does not write.
+    if (!offset || output.value.undefined == ~0U) continue;
+    const unsigned channel = 4 * export_target::param0 + *offset % AbiTables::vertex_stride / 4;
+    if (channel / 4 >= target_count) continue;
+    all.record({OutputKind::Export, key.lane, key.wave, channel}, output.value, output.written, output.line);
+    all.export_targets |= uint64_t{1} << channel / 4;
+  }
+  return all;
+}
+
 std::string spell_departures(const Outputs& outputs, const Scenario& scenario, unsigned wave, unsigned lanes) {
-  constexpr unsigned target_count = 64;
   Departures departures(outputs, wave, lanes);
   for (unsigned target = 0; target < target_count; ++target) {
     if (!(outputs.export_targets >> target & 1)) continue;

@@ -10,4 +10,7 @@ namespace aco::emulator {
 /// a `.print` names. Lists are at least `lanes` long.
 std::string spell_departures(const Outputs& outputs, const Scenario& scenario, unsigned wave, unsigned lanes);
 
+/// From gfx11, parameters are stored to the ABI's attribute ring. This adds them as the exports that they stand for.
+Outputs with_ring_as_exports(const Outputs& outputs);
+
 }  // namespace aco::emulator

@@ -88,30 +88,15 @@ Number read_literal(Cursor& cursor) {
 /// The "(name" of `address(name)` and `descriptor(name, 16)`.
 BufferPlace read_buffer_argument(Cursor& cursor, std::span<const BufferPlace> buffers) {
   cursor.expect("(");
-  cursor.skip_spaces();
-  const std::string_view name = cursor.peek_word();
-  NearestName nearest(name);
-  for (const BufferPlace& buffer : buffers) {
-    if (buffer.name == name) {
-      cursor.advance(name.size());
-      cursor.skip_spaces();
-      return buffer;
-    }
-    nearest.consider(buffer.name);
-  }
-  cursor.fail("no buffer '{}' is declared above this line{}", name, nearest.suggestion());
-  return {};
+  return read_buffer_name(cursor, buffers);
 }
 
 std::vector<Expression> read_descriptor(Cursor& cursor, std::span<const BufferPlace> buffers) {
-  constexpr uint64_t max_stride = 0x3fff;
-  constexpr uint64_t channels_in_order = 0xfac;
   const BufferPlace buffer = read_buffer_argument(cursor, buffers);
-  const uint64_t stride = cursor.accept_comma() ? cursor.number(0, max_stride, "the stride") : 0;
+  const auto stride = static_cast<uint32_t>(cursor.accept_comma() ? cursor.number(0, max_stride, "the stride") : 0);
   cursor.expect(")");
   std::vector<Expression> dwords;
-  for (const uint64_t bits : {buffer.address & low_bits(32), (buffer.address >> 32 & low_bits(16)) | stride << 16,
-                              buffer.bytes / std::max<uint64_t>(stride, 1), channels_in_order})
+  for (const uint32_t bits : descriptor_of(buffer, stride))
     dwords.emplace_back(Number{Kind::Bits, bits});
   return dwords;
 }
@@ -262,6 +247,29 @@ Qword Number::in_bytes(unsigned bytes, bool as_float) const {
   if (kind == Kind::Real || (kind == Kind::Integer && as_float))
     return {FloatFormat(8 * bytes, {}).with_denormals(true).encode(as_double(*this))};
   return {bits & mask};
+}
+
+BufferPlace read_buffer_name(Cursor& cursor, std::span<const BufferPlace> buffers) {
+  cursor.skip_spaces();
+  const std::string_view name = cursor.peek_word();
+  NearestName nearest(name);
+  for (const BufferPlace& buffer : buffers) {
+    if (buffer.name == name) {
+      cursor.advance(name.size());
+      cursor.skip_spaces();
+      return buffer;
+    }
+    nearest.consider(buffer.name);
+  }
+  cursor.fail("no buffer '{}' is declared above this line{}", name, nearest.suggestion());
+  return {};
+}
+
+std::array<uint32_t, 4> descriptor_of(const BufferPlace& buffer, uint32_t stride) {
+  constexpr uint32_t channels_in_order = 0xfac;
+  return {static_cast<uint32_t>(buffer.address),
+          static_cast<uint32_t>(buffer.address >> 32 & low_bits(16)) | stride << 16,
+          buffer.bytes / std::max(stride, 1U), channels_in_order};
 }
 
 std::vector<Item> read_items(Cursor& cursor, std::span<const BufferPlace> buffers) {

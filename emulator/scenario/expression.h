@@ -72,6 +72,11 @@ struct Item {
   Location location;
 };
 
+/// The name of a buffer that is declared above.
+BufferPlace read_buffer_name(Cursor& cursor, std::span<const BufferPlace> buffers);
+std::array<uint32_t, 4> descriptor_of(const BufferPlace& buffer, uint32_t stride);
+inline constexpr uint32_t max_stride = 0x3fff;
+
 /// "1, 4..7, 0.5 x3, (1.0, 2.0), lane * 2, descriptor(data)", with ranges and repetitions written out.
 std::vector<Item> read_items(Cursor& cursor, std::span<const BufferPlace> buffers);
 

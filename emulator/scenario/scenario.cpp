@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <bit>
+#include <set>
 
 #include "compiler/ir/names.h"
+#include "compiler/nir/abi/layout.h"
 #include "compiler/nir/module.h"
 #include "compiler/support/arithmetic.h"
 #include "compiler/support/spelling.h"
@@ -57,9 +59,26 @@ bool is_export_target(std::string_view word) {
 class ScenarioReader {
 public:
   void read(Cursor cursor) {
-    enum class Directive : uint8_t { Argument, Buffer, Dispatch, Print, Steps, Workgroup, FloatMode, Attribute, Tma };
+    enum class Directive : uint8_t {
+      Argument,
+      Buffer,
+      Dispatch,
+      Print,
+      Steps,
+      Workgroup,
+      FloatMode,
+      Attribute,
+      Tma,
+      Abi,
+      Bind,
+      Push,
+      Vertex,
+      Draw,
+      Pixels
+    };
     constexpr std::string_view names[] = {"arg",       "buffer",     "dispatch",  "print", "steps",
-                                          "workgroup", "float_mode", "attribute", "tma"};
+                                          "workgroup", "float_mode", "attribute", "tma",   "abi",
+                                          "bind",      "push",       "vertex",    "draw",  "pixels"};
     Cursor whole_line = cursor;
     cursor.expect(".");
     const auto directive = static_cast<Directive>(cursor.one_of(names, "directive for an execution"));
@@ -73,6 +92,12 @@ public:
     case Directive::Steps: scenario_.step_budget = cursor.number(1, UINT32_MAX, "the number of steps"); break;
     case Directive::Attribute: read_attribute(cursor); break;
     case Directive::Tma: read_trap_memory(cursor); break;
+    case Directive::Abi: abi(); break;
+    case Directive::Bind: read_binding(cursor); break;
+    case Directive::Push: read_push_constants(cursor); break;
+    case Directive::Vertex: read_vertex_buffer(cursor); break;
+    case Directive::Draw: read_draw(cursor); break;
+    case Directive::Pixels: read_pixels(cursor); break;
     case Directive::Workgroup: scenario_.workgroup = std::to_array(read_info(whole_line).workgroup); return;
     case Directive::FloatMode: scenario_.float_mode = read_info(whole_line).float_mode; return;
     }
@@ -233,7 +258,107 @@ private:
     } while (cursor.accept_comma());
   }
 
+  // ---- The ABI ----
+
+  Scenario::Abi& abi() { return scenario_.abi ? *scenario_.abi : scenario_.abi.emplace(Scenario::Abi{}); }
+
+  static uint32_t read_count(Cursor& cursor, uint32_t lowest, uint32_t highest, std::string_view what) {
+    return static_cast<uint32_t>(cursor.number(lowest, highest, what));
+  }
+
+  /// "= data", "= data, 16" with a stride, or a list of dwords.
+  std::vector<Dword> read_descriptor(Cursor& cursor, size_t max_dwords, bool needs_stride) const {
+    cursor.skip_spaces();
+    cursor.expect("=");
+    cursor.skip_spaces();
+    std::vector<Dword> dwords;
+    if (is_letter(cursor.peek()) && cursor.peek(cursor.peek_word().size()) != '(') {
+      const BufferPlace buffer = read_buffer_name(cursor, scenario_.places);
+      const bool has_stride = cursor.accept_comma();
+      if (needs_stride && !has_stride) cursor.fail_expecting("a comma and the bytes from one vertex to the next");
+      for (const uint32_t bits :
+           descriptor_of(buffer, has_stride ? read_count(cursor, 0, max_stride, "the stride") : 0))
+        dwords.push_back({bits});
+      return dwords;
+    }
+    const Location place = cursor.location();
+    for (const Expression& part : flattened(read_items(cursor, scenario_.places)))
+      dwords.push_back(evaluate(cursor, {{part}, part.location()}, 4).dword(0));
+    if (dwords.size() > max_dwords)
+      cursor.fail_at(place, "there is room for {} dwords, not {}", max_dwords, dwords.size());
+    return dwords;
+  }
+
+  /// ".bind 0.1[2] = data"
+  void read_binding(Cursor& cursor) {
+    const Location place = cursor.location();
+    const uint32_t set = read_count(cursor, 0, nir::abi::max_sets - 1, "the set");
+    cursor.expect(".");
+    const uint32_t binding = read_count(cursor, 0, AbiTables::max_bindings - 1, "the binding");
+    uint32_t address = AbiTables::address_of_set(set) + nir::abi::binding_bytes * binding;
+    if (cursor.accept('[')) {
+      const uint32_t element = read_count(cursor, 0, AbiTables::max_elements - 1, "the element");
+      cursor.expect("]");
+      const std::optional<uint32_t> elements = abi().tables.elements_of(address);
+      if (!elements) cursor.fail_at(place, "at most {} bindings can be arrays", AbiTables::max_arrays);
+      address = elements.value_or(0) + nir::abi::binding_bytes * element;
+    }
+    if (!bound_.insert(address).second) cursor.fail_at(place, "this is bound twice");
+    const std::vector<Dword> dwords = read_descriptor(cursor, nir::abi::binding_bytes / 4, false);
+    if (!cursor.failed()) abi().tables.write(address, dwords);
+  }
+
+  /// ".vertex 2 = colors, 16"
+  void read_vertex_buffer(Cursor& cursor) {
+    const uint32_t location = read_count(cursor, 0, nir::abi::max_vertex_attributes - 1, "the attribute's location");
+    const std::vector<Dword> dwords = read_descriptor(cursor, 4, true);
+    if (!cursor.failed()) abi().tables.write(AbiTables::vertex_buffers + 16 * location, dwords);
+  }
+
+  /// ".push f32 = 1.0, 2.0". The values follow those of the last such line, aligned to their size.
+  void read_push_constants(Cursor& cursor) {
+    Scenario::Buffer values{.type = read_type(cursor)};
+    const unsigned bytes = values.type.bytes;
+    cursor.expect("=");
+    const Location place = cursor.location();
+    const std::vector<Item> items = read_items(cursor, scenario_.places);
+    for (const Item& item : items)
+      check_fits(cursor, item, bytes);
+    const std::vector<Expression> formulas = flattened(items);
+    const uint32_t start = round_up(abi().push_bytes, bytes);
+    if (start + formulas.size() * bytes > AbiTables::max_push_bytes)
+      cursor.fail_at(place, "push constants have at most {} bytes", AbiTables::max_push_bytes);
+    if (!cursor.failed()) fill(cursor, values, formulas.size(), formulas);
+    if (cursor.failed()) return;
+    abi().push_bytes = start + static_cast<uint32_t>(formulas.size() * bytes);
+    for (uint32_t byte = 0; start + byte < abi().push_bytes; ++byte)
+      abi().tables.write_byte(AbiTables::push_constants + start + byte,
+                              values.contents[byte / 4].field(byte % 4 * 8, 8));
+  }
+
+  /// ".draw 6, 2, 100, 1", in the order of vkCmdDraw.
+  void read_draw(Cursor& cursor) {
+    const Location place = cursor.location();
+    Scenario::Abi& draw = abi();
+    draw.vertices = read_count(cursor, 1, AbiTables::max_vertices, "the number of vertices");
+    draw.instances =
+        cursor.accept_comma() ? read_count(cursor, 1, AbiTables::max_vertices, "the number of instances") : 1;
+    draw.first_vertex = cursor.accept_comma() ? read_count(cursor, 0, UINT32_MAX, "the first vertex") : 0;
+    draw.first_instance = cursor.accept_comma() ? read_count(cursor, 0, UINT32_MAX, "the first instance") : 0;
+    if (draw.vertices * draw.instances > AbiTables::max_vertices)
+      cursor.fail_at(place, "all instances together have at most {} vertices", AbiTables::max_vertices);
+  }
+
+  /// ".pixels 4, 2"
+  void read_pixels(Cursor& cursor) {
+    constexpr uint32_t max_side = 32;
+    abi().pixels[0] = read_count(cursor, 1, max_side, "the width");
+    abi().pixels[1] = cursor.accept_comma() ? read_count(cursor, 1, max_side, "the height") : 1;
+  }
+
   Scenario scenario_;
+  /// The addresses that `.bind` has filled.
+  std::set<uint32_t> bound_;
   ShaderInfo info_;
 };
 

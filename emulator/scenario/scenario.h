@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "compiler/ir/program.h"
+#include "emulator/scenario/abi_tables.h"
 #include "emulator/scenario/expression.h"
 #include "emulator/scenario/value_text.h"
 #include "parser/excerpt.h"
@@ -44,6 +45,19 @@ struct Scenario {
     Location location;
   };
 
+  /// What a driver gives a shader that was compiled from source.
+  struct Abi {
+    AbiTables tables;
+    /// Where the next `.push` starts.
+    uint32_t push_bytes = 0;
+    uint32_t vertices = 3;
+    uint32_t instances = 1;
+    uint32_t first_vertex = 0;
+    uint32_t first_instance = 0;
+    /// Width and height.
+    std::array<uint32_t, 2> pixels{2, 2};
+  };
+
   std::array<uint32_t, 3> groups{1, 1, 1};
   uint64_t step_budget = 1'000'000;
   std::vector<Argument> arguments;
@@ -53,6 +67,7 @@ struct Scenario {
   std::vector<Format> formats;
   std::vector<Attribute> attributes;
   std::optional<uint64_t> trap_memory_address;
+  std::optional<Abi> abi;
 
   /// A binary lacks these, so a file of its own may give them.
   std::optional<std::array<uint16_t, 3>> workgroup;

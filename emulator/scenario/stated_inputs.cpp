@@ -10,6 +10,8 @@ StatedInputs::StatedInputs(const Program& program, const Scenario& scenario)
       has_trap_memory_register_(program.target.level() < Level::Gfx9),
       workgroup_{wave_size_, 1, 1} {
   if (program.info.workgroup_size()) std::ranges::copy(program.info.workgroup, workgroup_.begin());
+  if (!scenario.abi) return;
+  if (const std::optional<unsigned> lanes = abi_.emplace(program, scenario).lane_count()) workgroup_ = {*lanes, 1, 1};
 }
 
 LaunchSize StatedInputs::launch_size() const {
@@ -55,7 +57,14 @@ void StatedInputs::set(Wave& wave, const Scenario::Argument& argument, unsigned 
 }
 
 void StatedInputs::launch(Wave& wave) {
-  const LaneMask lanes = low_bits(lane_count(wave));
+  LaneMask lanes = low_bits(lane_count(wave));
+  if (abi_) {
+    std::vector<Variables> variables(wave_size_);
+    for (unsigned lane = 0; lane < wave_size_; ++lane)
+      variables[lane] = variables_of(wave, lane);
+    abi_->set_arguments(wave, variables, launch_size().waves_per_group);
+    lanes = abi_->active_lanes(wave, lanes);
+  }
   wave.set_exec(lanes);
   if (constexpr PhysReg tma(110); scenario_.trap_memory_address && has_trap_memory_register_)
     wave.write_mask({tma, rc::s2}, {*scenario_.trap_memory_address});
@@ -75,7 +84,7 @@ std::optional<Dword> StatedInputs::parameter(unsigned attribute, unsigned channe
 
 Dword StatedInputs::dword_at(Space space, uint64_t address) const {
   const std::optional<size_t> index = space == Space::Global ? scenario_.buffer_at(address) : std::nullopt;
-  if (!index) return Dword::poison();
+  if (!index) return space == Space::Global && scenario_.abi ? scenario_.abi->tables.read(address) : Dword::poison();
   return scenario_.buffers[*index].contents[static_cast<uint32_t>(address - scenario_.places[*index].address) / 4];
 }
 

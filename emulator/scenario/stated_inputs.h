@@ -1,6 +1,7 @@
 #pragma once
 
 #include "emulator/inputs.h"
+#include "emulator/scenario/abi_launch.h"
 #include "emulator/scenario/scenario.h"
 
 namespace aco::emulator {
@@ -41,6 +42,7 @@ private:
   unsigned wave_size_;
   bool has_trap_memory_register_;
   std::array<unsigned, 3> workgroup_;
+  std::optional<AbiLaunch> abi_;
   std::optional<Fault> division_by_zero_;
 };
 

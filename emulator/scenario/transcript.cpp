@@ -125,6 +125,7 @@ void warn_of_stray_store(const Outputs& outputs, const Scenario& scenario, Diagn
   std::optional<std::pair<OutputKey, Output>> first;
   for (const auto& [key, output] : outputs.all()) {
     if (key.kind != OutputKind::Store || (first && first->second.sequence < output.sequence)) continue;
+    if (scenario.abi && AbiTables::offset_in_ring(key.place)) continue;
     const std::optional<size_t> index = scenario.buffer_at(key.place);
     if (!index || scenario.buffers[*index].is_constant) first = {key, output};
   }
@@ -166,7 +167,7 @@ Transcript run_scenario(const Program& program, const Scenario& scenario, bool t
                         scenario.step_budget);
   transcript.is_complete = run.ending == Ending::Finished;
 
-  if (transcript.is_complete) scribe.show_departures(run.outputs);
+  if (transcript.is_complete) scribe.show_departures(scenario.abi ? with_ring_as_exports(run.outputs) : run.outputs);
   for (size_t index = 0; index < scenario.buffers.size() && transcript.is_complete; ++index)
     if (!scenario.buffers[index].is_constant)
       transcript.text += spell_buffer(run.memory, scenario.places[index], scenario.buffers[index].type);

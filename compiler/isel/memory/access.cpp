@@ -8,6 +8,7 @@
 #include "compiler/ir/constraints.h"
 #include "compiler/ir/descriptors.h"
 #include "compiler/isel/memory/policy.h"
+#include "compiler/nir/abi/layout.h"
 
 namespace aco::isel {
 namespace {
@@ -218,9 +219,7 @@ Path pointer_path(const Emitter& emitter) {
 
 Operand widen_pointer(Emitter& emitter, Operand pointer) {
   if (pointer.bytes() == 8) return pointer;
-  // It is in the upper half of the address space, which the GPUs before gfx9 do not have.
-  const uint32_t window = emitter.target().level() < Level::Gfx9 ? 0 : 0xffff8000;
-  return emitter.concatenate({emitter.scalar(pointer), Operand::constant(window)});
+  return emitter.concatenate({emitter.scalar(pointer), Operand::constant(nir::abi::pointer_window(emitter.target()))});
 }
 
 unsigned swizzle_element_bytes(const Emitter& emitter) { return emitter.target().level() < Level::Gfx9 ? 4 : 16; }

@@ -7,11 +7,6 @@
 namespace aco::nir {
 namespace {
 
-/// The codes of SPI_SHADER_COL_FORMAT.
-enum class ColorFormat : uint8_t { None, R32, GR32, AR32, Float16, Unorm16, Snorm16, Uint16, Sint16, ABGR32 };
-
-constexpr unsigned color_count = fragment_result::end - fragment_result::color0;
-
 class PixelIo final : public StageIo {
 public:
   explicit PixelIo(IoBuilder& builder) : builder_(builder), outputs_(builder) {}

@@ -21,8 +21,10 @@ inline constexpr unsigned viewport = 23;
 inline constexpr unsigned shading_rate = 24;
 /// The same location, as a pixel shader reads it.
 inline constexpr unsigned face = 24;
+inline constexpr unsigned point_coord = 25;
 inline constexpr unsigned outer_levels = 26;
 inline constexpr unsigned inner_levels = 27;
+inline constexpr unsigned first_generic = 32;
 inline constexpr unsigned first_patch = 64;
 inline constexpr unsigned end_of_patches = 96;
 }  // namespace varying
@@ -36,6 +38,10 @@ inline constexpr unsigned color0 = 4;
 inline constexpr unsigned end = 12;
 }  // namespace fragment_result
 
+/// The codes of SPI_SHADER_COL_FORMAT.
+enum class ColorFormat : uint8_t { None, R32, GR32, AR32, Float16, Unorm16, Snorm16, Uint16, Sint16, ABGR32 };
+
+inline constexpr unsigned color_count = fragment_result::end - fragment_result::color0;
 inline constexpr unsigned location_count = 112;
 /// What can pass from a vertex to a pixel.
 inline constexpr unsigned max_parameters = 32;
