@@ -12,8 +12,6 @@ public:
   bool dominates(BlockId upper, BlockId lower) const {
     return nodes_[upper].entry <= nodes_[lower].entry && nodes_[lower].entry < nodes_[upper].exit;
   }
-  /// None for a block that nothing leads to.
-  BlockId parent_of(BlockId block) const { return nodes_[block].parent; }
 
 private:
   /// A walk of the tree numbers a block `entry`, and what it dominates below `exit`.

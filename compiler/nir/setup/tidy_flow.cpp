@@ -11,6 +11,7 @@
 
 #include <algorithm>
 
+#include "compiler/nir/arms.h"
 #include "compiler/nir/builder.h"
 #include "compiler/nir/setup/variance.h"
 
@@ -138,16 +139,6 @@ private:
     BlockId from;
   };
 
-  BlockId last_of(BlockId arm) const {
-    return before(structure_[arm].starts_with(Op::begin_if) ? structure_[arm].partner : structure_[arm].after);
-  }
-  bool reaches_end(BlockId arm) const {
-    return structure_[last_of(arm)].is_reachable && !structure_.jump_of(last_of(arm));
-  }
-  bool ends_with(BlockId arm, Op jump) const {
-    const Instruction* last = structure_.jump_of(last_of(arm));
-    return last && last->is(jump);
-  }
   bool is_in_body() const { return !frames_.empty() && frames_.back().is_in_body; }
   void copy_marker(BlockId block) { rewriter_.append(*structure_[block].marker); }
 
@@ -247,24 +238,24 @@ private:
 
   BlockId arm_to_move(BlockId then_arm) const {
     const BlockId else_arm = structure_[then_arm].partner;
-    if (reaches_end(then_arm) && reaches_end(else_arm)) return {};
+    if (reaches_end(structure_, then_arm) && reaches_end(structure_, else_arm)) return {};
     // Of two jumps, a continue gains more: it may then be the last of its body.
-    const bool moves_then = reaches_end(then_arm) || (ends_with(then_arm, Op::jump_continue) &&
-                                                      ends_with(else_arm, Op::jump_break) && is_bare(else_arm));
+    const bool moves_then =
+        reaches_end(structure_, then_arm) || (ends_with(structure_, then_arm, Op::jump_continue) &&
+                                              ends_with(structure_, else_arm, Op::jump_break) && is_bare(else_arm));
     const BlockId moved = moves_then ? then_arm : else_arm;
     const BlockId kept = structure_[moved].partner;
-    if (last_of(moved) == moved && structure_.instructions(moved).empty() &&
-        structure_.phis(structure_[moved].after).empty())
-      return {};
+    if (is_empty(structure_, moved) && structure_.phis(structure_[moved].after).empty()) return {};
     // The exit of an endless loop in the other arm would keep this arm's values from dominating what follows.
-    if (reaches_end(moved) && !structure_[last_of(kept)].is_reachable) return moved;
+    if (reaches_end(structure_, moved) && !structure_[last_block(structure_, kept)].is_reachable) return moved;
     if (moves_then && !is_bare(else_arm)) return {};
     return context_.allow_rewrite("move-arm", structure_[then_arm].marker->location()) ? moved : BlockId();
   }
 
   /// Whether nothing can tell if the arm runs before or after the other.
   bool is_bare(BlockId arm) const {
-    return last_of(arm) == arm && std::ranges::none_of(structure_.instructions(arm), [](const Instruction* each) {
+    return last_block(structure_, arm) == arm &&
+           std::ranges::none_of(structure_.instructions(arm), [](const Instruction* each) {
              return !each->is_jump() && (each->has(Property::Acts) || each->has(Property::Reads));
            });
   }
