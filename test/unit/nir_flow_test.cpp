@@ -85,7 +85,7 @@ std::string compare_lane(const std::vector<Evaluation>& trace, const emulator::O
 }
 
 std::string compare(const Program& source, const Program& compiled, uint64_t seed) {
-  const unsigned lanes = seed % 4 == 0 ? source.target.wave_size() : 2 + seed % 7;
+  const unsigned lanes = compiled.info.workgroup[0];
   Arguments inputs(seed, lanes);
   const emulator::Run run = emulator::run_program(compiled, inputs, {.is_exact = true});
   if (run.ending != emulator::Ending::Finished) return "it does not finish";
@@ -98,6 +98,7 @@ std::string compare(const Program& source, const Program& compiled, uint64_t see
 /// Compiles a copy, and executes it after selection and at the end.
 std::string find_fault(const Program& source, uint64_t seed, Point start) {
   Program program = source.clone();
+  if (seed % 4 != 0) program.info.workgroup[0] = static_cast<uint16_t>(2 + seed % 7);
   Diagnostics diagnostics;
   Arena scratch;
   PassContext context = {diagnostics, scratch};
@@ -230,7 +231,7 @@ TEST(RandomNir, CompiledCodeAgreesWithInterpreter) {
   for (uint64_t seed = 0; seed < seed_count(); ++seed) {
     const Program program = make_random_nir(targets[emulator::mix(seed, 0) % targets.size()], seed);
     // Without the optional passes, selection also meets vector phis and unreachable code.
-    for (const Point start : {Point::before_set_up(), Point::before_isel()})
+    for (const Point start : {Point::first(), Point::before_set_up(), Point::before_isel()})
       EXPECT_EQ(find_fault(program, seed, start), "") << "seed " << seed << ", from " << start.describe() << "\n"
                                                       << text_of(program);
   }

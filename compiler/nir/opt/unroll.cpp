@@ -21,6 +21,8 @@ struct Budget {
 };
 
 constexpr Budget plain_budget = {32, 832};
+/// A loop around another spends little of its time on its own branches.
+constexpr Budget outer_budget = {32, 128};
 /// For a loop whose counter indexes a variable, which may then live in registers.
 constexpr Budget indexing_budget = {128, 8192};
 
@@ -47,6 +49,7 @@ private:
   struct Loop {
     uint64_t size = 0;
     bool indexes_variable = false;
+    bool holds_loop = false;
     bool must_wait = false;
   };
 
@@ -77,6 +80,7 @@ private:
     const Loop& loop = loops_[header];
     const bool is_unrolled = !loop.must_wait && plan(header);
     if (!outer) return;
+    loops_[outer].holds_loop = true;
     loops_[outer].size += loop.size;
     loops_[outer].indexes_variable |= loop.indexes_variable;
     loops_[outer].must_wait |= loop.must_wait || is_unrolled;
@@ -85,7 +89,7 @@ private:
   bool plan(BlockId header) {
     if (!structure_[header].is_reachable || structure_[header].preds.size() != 2) return false;
     const Loop& loop = loops_[header];
-    const Budget budget = loop.indexes_variable ? indexing_budget : plain_budget;
+    const Budget budget = loop.indexes_variable ? indexing_budget : loop.holds_loop ? outer_budget : plain_budget;
     const Reshaping unrolled = find_first_exit(header, budget.repeats);
     const Instruction& marker = *structure_[header].marker;
     if (!unrolled.exit_arm) return false;
