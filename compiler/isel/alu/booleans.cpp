@@ -63,8 +63,8 @@ Operand compute_boolean(Calculator& calculate, const Step& step) {
 
 Operand choose(Calculator& calculate, const Step& step) {
   if (step.a.is_constant()) return step.a.bits() ? step.b : step.c;
-  if (step.b.is_undefined()) return step.c;
-  if (step.c.is_undefined()) return step.b;
+  // An undefined arm is 0, as it is for ACO. NGG stores such values for its spare lanes, where a comparison sees them.
+  if (step.b.is_undefined() && step.c.is_undefined()) return step.b;
   if (step.b.is_constant() && step.c.is_constant() && step.b.bits64() == step.c.bits64()) return step.b;
   if (!calculate.is_vector())
     return calculate.emit(step.bits == 64 ? s_cselect_b64 : s_cselect_b32, {step.b, step.c, step.a});

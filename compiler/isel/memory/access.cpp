@@ -170,9 +170,13 @@ private:
     if (!is_uniform) {
       form.operands[1] = has_vector_offset ? sum_of(pointer) : pointer.base;
       form.flags = MemoryFlag::Addr64;
-    } else if (has_vector_offset) {
+    } else if (has_vector_offset && access_.has_small_offset && constant.excess == 0) {
       form.operands[1] = pointer.offset;
       form.flags = MemoryFlag::Offen;
+    } else if (has_vector_offset) {
+      // With `offen`, even the largest descriptor would cut off an access that ends past 4 GiB.
+      form.operands[1] = emitter_.concatenate({pointer.offset, zero});
+      form.flags = MemoryFlag::Addr64;
     }
     return form;
   }
