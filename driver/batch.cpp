@@ -80,8 +80,9 @@ public:
 private:
   /// Rules have no table, so a misspelt name shows only now.
   void warn_of_no_remarks(std::string_view expression) const {
+    const Pipeline pipeline = batch_.options.passes.pipeline();
     console_.warn(fmt::format("--remarks={} matches no pass that ran and no rule that applied{}", expression,
-                              find_pass(expression) ? "" : suggest_pass(expression)));
+                              find_pass(expression, pipeline) ? "" : suggest_pass(expression, pipeline)));
   }
 
   void bisect_each() {

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "compiler/nir/mali/mali.h"
 #include "compiler/part/description.h"
 #include "compiler/pipeline/statistics.h"
 #include "compiler/verify/verify.h"
@@ -17,6 +18,8 @@ namespace aco {
 namespace {
 
 constexpr unsigned default_wave_size = 64;
+/// The passes that both pipelines have ask about a GPU, and the emulator needs one.
+constexpr Level stand_in_for_mali = Level::Gfx10_3;
 
 unsigned choose_wave_size(const Header& header, const Options& options) {
   return options.wave_size.value_or(header.wave_size.value_or(default_wave_size));
@@ -45,13 +48,14 @@ public:
         verifier_(options.hardware_checks) {}
 
   std::optional<Program> run(std::span<PassObserver* const> observers) {
-    const std::optional<Entry> entry = find_entry(shader_, options_.passes.start, options_.chip, diagnostics());
+    std::optional<Entry> entry = find_entry(shader_, options_.passes.start, options_.chip, diagnostics());
     if (!entry) {
       const bool may_name_gpu =
           shader_.find(DumpKind::Bare) || shader_.find(DumpKind::Elf) || shader_.find(DumpKind::Spirv);
-      if (!options_.chip && !may_name_gpu) report_missing_gpu();
+      if (!options_.chip && !may_name_gpu && !is_for_mali()) report_missing_gpu();
       return std::nullopt;
     }
+    if (!enter_pipeline(*entry, options_.passes.pipeline(), diagnostics())) return std::nullopt;
     const std::optional<Target> target = choose_target(*entry);
     const Point start = options_.passes.start.value_or(entry->point);
     if (!target || !check_range(start, *entry)) return std::nullopt;
@@ -88,6 +92,7 @@ public:
 
 private:
   Diagnostics& diagnostics() { return result_.diagnostics; }
+  bool is_for_mali() const { return options_.passes.pipeline() == Pipeline::Mali; }
 
   std::optional<Program> load(const Entry& entry, Target target) {
     std::optional<Program> program =
@@ -95,6 +100,9 @@ private:
             ? load_module(*entry.dump, options_.source, target, diagnostics())
             : load_program(shader_, *entry.dump, target, entry.point.form(), diagnostics());
     if (program) apply_pipeline_state(*program, options_.source);
+    if (program && is_for_mali())
+      for (nir::Shader& shader : nir::shaders_of(*program))
+        shader.set_field(nir::mali::pipeline_field.key, nir::mali::pipeline_field.value);
     return program;
   }
 
@@ -105,6 +113,7 @@ private:
 
   std::optional<Target> choose_target(const Entry& entry) {
     const Chip* chip = options_.chip ? options_.chip : entry.header.chip;
+    if (!chip && is_for_mali()) chip = &chip_of(stand_in_for_mali);
     if (!chip) {
       report_missing_gpu();
       return std::nullopt;

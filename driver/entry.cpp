@@ -4,6 +4,7 @@
 
 #include "driver/front/module.h"
 #include "driver/load.h"
+#include "parser/nir/nir_parser.h"
 
 namespace aco {
 namespace {
@@ -83,6 +84,7 @@ std::optional<Entry> enter_log(const ShaderText& shader, std::optional<Point> st
 
 /// Where a text stands that has no `.after` line.
 Point usual_point(bool holds_input, const Header& header) {
+  if (header.is_for_mali) return Point::first(Pipeline::Mali);
   if (holds_input) return header.is_portable ? Point::first() : Point::before_set_up();
   return header.has_registers ? Point::after_ra() : Point::after_isel();
 }
@@ -101,10 +103,11 @@ std::optional<Entry> enter_bare(const ShaderText& shader, const Dump& dump, std:
   const Header header = load_header(shader, dump, nullptr, diagnostics);
   if (header.last_pass.empty()) return Entry{&dump, header, start.value_or(usual_point(holds_input, header))};
 
-  const Pass* last_pass = find_pass(header.last_pass);
+  const Pipeline pipeline = header.is_for_mali ? Pipeline::Mali : Pipeline::Amd;
+  const Pass* last_pass = find_pass(header.last_pass, pipeline);
   const Location place = header.last_pass_location;
   if (!last_pass) {
-    diagnostics.error(place, "unknown pass '{}'{}", header.last_pass, suggest_pass(header.last_pass));
+    diagnostics.error(place, "unknown pass '{}'{}", header.last_pass, suggest_pass(header.last_pass, pipeline));
   } else if (!suits(last_pass->leaves)) {
     diagnostics.error(place, "'{}' leaves {}, but this is {}", last_pass->name, describe(last_pass->leaves), content);
   } else if (start && start->form() != last_pass->leaves) {
@@ -120,6 +123,26 @@ std::optional<Entry> enter_bare(const ShaderText& shader, const Dump& dump, std:
 }  // namespace
 
 Location Entry::location() const { return location_of(*dump); }
+
+bool enter_pipeline(Entry& entry, Pipeline pipeline, Diagnostics& diagnostics) {
+  if (pipeline == Pipeline::Amd) {
+    if (entry.header.is_for_mali)
+      diagnostics.error(entry.location(), "this NIR is from the Mali pipeline; --nir-pipeline=mali goes on with it");
+    return !entry.header.is_for_mali;
+  }
+  const Dump& dump = *entry.dump;
+  if (dump.kind != DumpKind::Spirv && (dump.kind != DumpKind::Bare || !is_nir(dump.excerpt))) {
+    diagnostics.error(entry.location(), "the Mali pipeline takes GLSL, SPIR-V, or NIR that is not from a log");
+    return false;
+  }
+  if (entry.point.pipeline() == pipeline) return true;
+  if (entry.header.last_pass.empty())
+    entry.point = Point::first(pipeline);
+  else
+    diagnostics.error(entry.header.last_pass_location,
+                      "this NIR is from the AMD pipeline; --start-before says where it enters Mali's");
+  return entry.header.last_pass.empty();
+}
 
 std::optional<Entry> find_entry(const ShaderText& shader, std::optional<Point> start, const Chip* chip,
                                 Diagnostics& diagnostics) {

@@ -23,4 +23,7 @@ struct Entry {
 std::optional<Entry> find_entry(const ShaderText& shader, std::optional<Point> start, const Chip* chip,
                                 Diagnostics& diagnostics);
 
+/// Moves an entry to the pipeline that is to run. Returns whether it can; if not, an error says why.
+bool enter_pipeline(Entry& entry, Pipeline pipeline, Diagnostics& diagnostics);
+
 }  // namespace aco

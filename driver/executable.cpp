@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "compiler/nir/module.h"
+#include "compiler/nir/mali/mali.h"
 #include "compiler/pipeline/runner.h"
 #include "compiler/pipeline/selection.h"
 
@@ -22,8 +22,12 @@ Point natural_start(const Program& program) {
 bool make_executable(Program& program, Diagnostics& diagnostics) {
   if (program.form != Form::Input) return true;
   const Pass* last_pass = lacks_set_up(program) ? nullptr : find_pass(program.last_pass);
-  const PassList passes = PassSelection{.skips_optional = true}.between(
-      last_pass ? Point::after(*last_pass) : natural_start(program), Point::after_isel());
+  Point start = last_pass ? Point::after(*last_pass) : natural_start(program);
+  if (nir::mali::is_in_pipeline(program)) {
+    std::ranges::for_each(nir::shaders_of(program), nir::mali::return_to_portable);
+    start = Point::first();
+  }
+  const PassList passes = PassSelection{.skips_optional = true}.between(start, Point::after_isel());
   Arena scratch;
   PassContext context{diagnostics, scratch};
   const unsigned known_errors = diagnostics.error_count();

@@ -50,6 +50,7 @@ void ExecutingObserver::before(const Pass& /*pass*/, const Program& program) {
 void ExecutingObserver::after(const Pass& pass, Program& program, PassContext& context) {
   Diagnostics& diagnostics = context.diagnostics;
   if (diagnostics.has_errors()) return;
+  if (pass.changes_vertices && program.info.software_stages.has(SoftwareStage::Vertex)) versions_.clear();
   verify_structure(program, context);
   if (diagnostics.has_errors())
     diagnostics.note({}, "'{}' left a program that cannot be executed", pass.name);

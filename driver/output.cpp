@@ -1,9 +1,11 @@
 #include "driver/output.h"
 
 #include "compiler/codec/elf.h"
+#include "compiler/nir/mali/mali.h"
 #include "compiler/pipeline/statistics.h"
 #include "compiler/syntax/keywords.h"
 #include "printer/asm_printer.h"
+#include "printer/block_graph.h"
 #include "printer/ir_printer.h"
 #include "printer/liveness_printer.h"
 
@@ -12,6 +14,9 @@ namespace {
 
 void append_ir(std::string& output, const Result& result, Arena& /*scratch*/) {
   print_program(output, *result.program);
+  if (nir::mali::is_in_pipeline(*result.program))
+    for (const nir::Shader& shader : nir::module_of(*result.program)->shaders)
+      print_block_graph(output, shader);
   output += result.scenario.directives_for(*result.program);
 }
 

@@ -68,6 +68,7 @@ std::optional<Reproducer> FailureWatch::make(size_t position, std::string_view f
 
   const std::string_view pass = tracker_.started()[position]->name;
   std::string command = fmt::format("{} --run-pass={} --verify-each{}", request_.command, pass, flags);
+  if (options_.passes.pipeline() == Pipeline::Mali) command += " --nir-pipeline=mali";
   if (!options_.hardware_checks.waits) command += " --no-verify-waits";
   if (!options_.hardware_checks.hazards) command += " --no-verify-hazards";
   if (rewrite_limit_) command += fmt::format(" --bisect-limit={}", *rewrite_limit_ - counter.count());

@@ -92,6 +92,9 @@ Header read_header(const Dump& dump, Diagnostics& diagnostics) {
     } else if (cursor.accept_word("portable") && cursor.accept(':')) {
       cursor.skip_spaces();
       header.is_portable = cursor.accept_word("true");
+    } else if (cursor.accept_word("pipeline") && cursor.accept(':')) {
+      cursor.skip_spaces();
+      header.is_for_mali = cursor.accept_word("mali");
     }
   }
   header.has_registers = skimmer.has_registers() || dump.kind == DumpKind::AfterRa || dump.kind == DumpKind::Final;

@@ -25,6 +25,8 @@ struct Header {
   bool has_float_mode = false;
   /// Whether it is NIR with a `portable: true` line.
   bool is_portable = false;
+  /// Likewise `pipeline: mali`.
+  bool is_for_mali = false;
   /// Whether every temporary has a register.
   bool has_registers = false;
   /// Where the directives start that only an execution reads, such as `.arg`.

@@ -15,6 +15,7 @@
 #include "compiler/nir/abi/lower_interface.h"
 #include "compiler/nir/abi/lower_io.h"
 #include "compiler/nir/lower/lowerings.h"
+#include "compiler/nir/mali/mali.h"
 #include "compiler/nir/opt/optimizations.h"
 #include "compiler/nir/setup/divergence.h"
 #include "compiler/nir/setup/lcssa.h"
@@ -111,6 +112,8 @@ constexpr Pass passes[] = {
      "Optimise again"),
     nir_pass("nir-late-algebraic", nir::on_shaders<nir::apply_late_algebra>, optional,
      "Apply the rules that suit selection but hide others"),
+    nir_pass("nir-pair-halves", nir::on_shaders<nir::pair_halves>, optional,
+     "Join operations on 16 bits for packed math"),
     nir_pass("nir-sink", nir::on_shaders<nir::sink_values>, optional,
      "Move cheap values into the blocks that read them"),
     nir_pass("nir-move", nir::on_shaders<nir::move_values>, optional,
@@ -181,6 +184,54 @@ constexpr Pass passes[] = {
 
 consteval const Pass& pass_named(std::string_view name) { return *std::ranges::find(passes, name, &Pass::name); }
 
+consteval Pass for_mali(Pass pass) {
+  pass.pipeline = Pipeline::Mali;
+  return pass;
+}
+
+consteval Pass shared(std::string_view name) { return for_mali(pass_named(name)); }
+
+template <nir::ShaderPass Run>
+consteval Pass mali_pass(std::string_view name, std::string_view summary, bool changes_vertices = false) {
+  Pass pass = for_mali(nir_pass(name, nir::on_shaders<Run>, required, summary));
+  pass.changes_vertices = changes_vertices;
+  return pass;
+}
+
+// clang-format off
+constexpr Pass mali_passes[] = {
+    shared("nir-inline"),
+    mali_pass<nir::mali::transform_viewport>("mali-viewport", "Take a vertex's position to the screen", true),
+    mali_pass<nir::mali::clamp_point_size>("mali-point-size", "Keep a point's size at 1 or above", true),
+    shared("nir-vars-to-ssa"),
+    mali_pass<nir::mali::lower_io>("mali-io", "Number the inputs and outputs; store each output once"),
+    mali_pass<nir::mali::lower_buffers>("mali-buffers", "Reach storage buffers by their addresses"),
+    shared("nir-scalarize"),
+    shared("nir-copy-prop"),
+    shared("nir-trivial-phis"),
+    shared("nir-dce"),
+    shared("nir-dead-flow"),
+    shared("nir-cse"),
+    shared("nir-if-to-select"),
+    shared("nir-algebraic"),
+    shared("nir-fold-constants"),
+    shared("nir-undef"),
+    shared("nir-unroll"),
+    shared("nir-optimize"),
+    shared("nir-lower-arrays"),
+    shared("nir-div-by-const"),
+    shared("nir-lower-division"),
+    mali_pass<nir::mali::lower_textures>("mali-textures", "Remove projectors, a cube's derivatives and sizes of levels"),
+    shared("nir-lower-flrp"),
+    shared("nir-optimize-lowered"),
+    shared("nir-shrink-loads"),
+    shared("nir-late-algebraic"),
+    shared("nir-sink"),
+    shared("nir-move"),
+    mali_pass<nir::mali::leave_ssa>("mali-out-of-ssa", "Replace phis with registers"),
+};
+// clang-format on
+
 consteval bool runs_before(std::string_view earlier, std::string_view later) {
   return &pass_named(earlier) < &pass_named(later);
 }
@@ -200,11 +251,14 @@ static_assert(runs_before("delay-alu", "layout"), "the reach of a branch depends
 
 }  // namespace
 
-std::span<const Pass> all_passes() { return passes; }
+std::span<const Pass> all_passes(Pipeline pipeline) {
+  if (pipeline == Pipeline::Mali) return mali_passes;
+  return passes;
+}
 
-const Pass* find_pass(std::string_view name) {
+const Pass* find_pass(std::string_view name, Pipeline pipeline) {
   const auto is_wanted = [&](std::string_view known) { return !known.empty() && equal_ignoring_case(known, name); };
-  for (const Pass& pass : passes)
+  for (const Pass& pass : all_passes(pipeline))
     if (is_wanted(pass.name) || std::ranges::any_of(pass.aliases, is_wanted)) return &pass;
   return nullptr;
 }
@@ -214,9 +268,11 @@ Pass make_added_pass(std::string_view name, void (*run)(Program&, PassContext&),
   return {name, run, follows.leaves, follows.leaves, any_chip, required, {}, summary, &follows};
 }
 
-std::string suggest_pass(std::string_view misspelt) {
+std::string suggest_pass(std::string_view misspelt, Pipeline pipeline) {
+  if (find_pass(misspelt, pipeline == Pipeline::Mali ? Pipeline::Amd : Pipeline::Mali))
+    return pipeline == Pipeline::Mali ? "; the Mali pipeline lacks it" : "; only the Mali pipeline has it";
   NearestName nearest(misspelt);
-  for (const Pass& pass : passes) {
+  for (const Pass& pass : all_passes(pipeline)) {
     nearest.consider(pass.name);
     for (std::string_view alias : pass.aliases)
       if (!alias.empty()) nearest.consider(alias);
@@ -251,12 +307,12 @@ Point Point::after_ra() { return after(pass_named("ra")); }
 Point Point::before_emit() { return before(pass_named("emit")); }
 Point Point::after_spill() { return after(pass_named("spill")); }
 
-std::string_view Point::last_pass() const { return next_ == passes ? "" : (next_ - 1)->name; }
+std::string_view Point::last_pass() const { return next_ == all_passes(pipeline_).data() ? "" : (next_ - 1)->name; }
 
-Form Point::form() const { return next_ == passes ? next_->needs : (next_ - 1)->leaves; }
+Form Point::form() const { return next_ == all_passes(pipeline_).data() ? next_->needs : (next_ - 1)->leaves; }
 
 std::string Point::describe() const {
-  if (*this == first() || *this == before_set_up() || *this == before_isel())
+  if (*this == first(pipeline_) || *this == before_set_up() || *this == before_isel())
     return fmt::format("before '{}'", next_->name);
   return fmt::format("after '{}'", last_pass());
 }

@@ -13,7 +13,7 @@ void PassSelection::select_only(PassList passes) {
 
 const Pass* PassSelection::find(std::string_view name) const {
   const auto own = std::ranges::find(added, name, &Pass::name);
-  return own == added.end() ? find_pass(name) : *own;
+  return own == added.end() ? find_pass(name, pipeline()) : *own;
 }
 
 bool PassSelection::is_enabled(const Pass& pass) const {

@@ -14,6 +14,7 @@ using PassList = std::vector<const Pass*>;
 struct PassSelection {
   /// By default, where the input stands.
   std::optional<Point> start;
+  /// This also chooses the pipeline, to which all the rest must belong.
   Point stop = Point::last();
   /// If not empty, these run in this order in place of the range.
   PassList only;
@@ -25,6 +26,7 @@ struct PassSelection {
   /// Exactly these passes, from the stage of the first. There must be one at least.
   void select_only(PassList passes);
 
+  Pipeline pipeline() const { return stop.pipeline(); }
   /// A pass of the table or an added one, or null.
   const Pass* find(std::string_view name) const;
   bool is_enabled(const Pass& pass) const;

@@ -14,9 +14,10 @@ namespace {
 class Configurer {
 public:
   Configurer(const Tool& tool, const CommandLine& line, Console& console)
-      : tool_(tool), line_(line), console_(console) {}
+      : tool_(tool), line_(line), console_(console), pipeline_(pipeline_of(line, console)) {}
 
   std::optional<Batch> run() {
+    batch_.options.passes.stop = Point::last(pipeline_);
     choose_input();
     choose_target();
     add_passes();
@@ -40,7 +41,7 @@ private:
 
   const Pass* to_pass(const std::string& name) {
     const Pass* pass = batch_.options.passes.find(name);
-    if (!pass) reject("unknown pass '{}'{}", name, hint(suggest_pass(name), "--list-passes"));
+    if (!pass) reject("unknown pass '{}'{}", name, hint(suggest_pass(name, pipeline_), "--list-passes"));
     return pass;
   }
 
@@ -69,12 +70,12 @@ private:
       if (!pattern) continue;
       const auto matches = [&](std::string_view name) { return !name.empty() && pattern->matches_all_of(name); };
       const size_t known = passes.size();
-      for (const Pass& pass : all_passes())
+      for (const Pass& pass : all_passes(pipeline_))
         if (matches(pass.name) || std::ranges::any_of(pass.aliases, matches)) passes.push_back(&pass);
       for (const Pass* pass : batch_.options.passes.added)
         if (matches(pass->name)) passes.push_back(pass);
       if (passes.size() == known)
-        reject("{}={} matches no pass{}", flag, expression, hint(suggest_pass(expression), "--list-passes"));
+        reject("{}={} matches no pass{}", flag, expression, hint(suggest_pass(expression, pipeline_), "--list-passes"));
     }
     return passes;
   }
@@ -110,7 +111,7 @@ private:
   void add_passes() {
     for (const std::string& name : line_.add_pass) {
       const auto pass = std::ranges::find(tool_.passes, name, &Pass::name);
-      if (pass == tool_.passes.end())
+      if (pass == tool_.passes.end() || pass->follows->pipeline != pipeline_)
         reject("{} cannot add '{}'{}", tool_.flag, name, hint("", "--list-passes"));
       else
         batch_.options.passes.added.push_back(&*pass);
@@ -121,7 +122,7 @@ private:
     PassSelection& passes = batch_.options.passes;
     const std::optional<Point> stop = to_point("stop", line_.stop_before, line_.stop_after);
     passes.start = to_point("start", line_.start_before, line_.start_after);
-    passes.stop = stop.value_or(Point::last());
+    passes.stop = stop.value_or(Point::last(pipeline_));
     if (PassList only = to_passes(line_.run_pass); !only.empty()) {
       if (passes.start || stop) reject("--run-pass sets the start and the stop itself, so it excludes their flags");
       passes.select_only(std::move(only));
@@ -152,6 +153,8 @@ private:
     batch_.format = find_output_format(name);
     if (!batch_.format)
       reject_format(name);
+    else if (batch_.format->needs_binary && pipeline_ == Pipeline::Mali)
+      reject("--emit={} needs machine code, and the Mali pipeline generates none; --emit=ir shows its NIR", name);
     else if (batch_.format->needs_binary && !has_binary)
       reject("--emit={} needs the 'emit' pass, which this run leaves out; --emit=ir shows its result", name);
     options.tolerates_invalid_input = name == "ir";
@@ -241,10 +244,19 @@ private:
   const Tool& tool_;
   const CommandLine& line_;
   Console& console_;
+  Pipeline pipeline_;
   Batch batch_;
 };
 
 }  // namespace
+
+Pipeline pipeline_of(const CommandLine& line, Console& console) {
+  const std::string name = line.nir_pipeline.value_or("amd");
+  if (equal_ignoring_case(name, "mali")) return Pipeline::Mali;
+  if (!equal_ignoring_case(name, "amd"))
+    console.fail(ExitStatus::BadUsage, "--nir-pipeline needs 'amd' or 'mali', not '{}'", name);
+  return Pipeline::Amd;
+}
 
 std::optional<Batch> configure_batch(const Tool& tool, const CommandLine& line, Console& console) {
   return Configurer(tool, line, console).run();

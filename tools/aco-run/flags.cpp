@@ -43,6 +43,8 @@ void declare_flags(const Tool& tool, FlagParser& parser, CommandLine& line) {
   parser.add("--max-vgprs=N", line.max_vgprs, "Allocate at most N VGPRs, and spill the rest");
 
   parser.section("Passes");
+  parser.add("--nir-pipeline=amd|mali", line.nir_pipeline,
+             "mali prepares NIR for that GPU, prints it, and needs no --gfx");
   parser.add("--start-before=PASS", line.start_before, "Start here; in a log, this picks the dump");
   parser.add("--start-after=PASS", line.start_after, "Default: where the header or the earliest dump says");
   parser.add("--stop-before=PASS", line.stop_before, "Stop here, and emit IR");

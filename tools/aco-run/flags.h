@@ -26,6 +26,7 @@ struct CommandLine {
   Value max_sgprs;
   Value max_vgprs;
 
+  Value nir_pipeline;
   Value start_before;
   Value start_after;
   Value stop_before;

@@ -8,9 +8,9 @@
 namespace aco {
 namespace {
 
-std::string list_passes(const Tool& tool) {
+std::string list_passes(const Tool& tool, Pipeline pipeline) {
   std::string text;
-  for (const Pass& pass : all_passes()) {
+  for (const Pass& pass : all_passes(pipeline)) {
     text += fmt::format("{:<18}{}.", pass.name, pass.summary);
     if (pass.is_optional) text += " Optional.";
     for (std::string_view alias : pass.aliases)
@@ -32,7 +32,10 @@ std::string list_gpus() {
 }
 
 void run(const Tool& tool, const CommandLine& line, Console& console) {
-  if (line.list_passes) console.output(list_passes(tool));
+  if (line.list_passes) {
+    const Pipeline pipeline = pipeline_of(line, console);
+    if (!console.has_failed()) console.output(list_passes(tool, pipeline));
+  }
   if (line.list_gpus) console.output(list_gpus());
   if (line.list_passes || line.list_gpus) return;
 

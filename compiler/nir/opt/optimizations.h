@@ -20,6 +20,7 @@ void divide_by_constants(Transform& transform);
 void shrink_loads(Transform& transform);
 void vectorize_accesses(Transform& transform);
 void apply_late_algebra(Transform& transform);
+void pair_halves(Transform& transform);
 void sink_values(Transform& transform);
 void move_values(Transform& transform);
 

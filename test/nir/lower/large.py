@@ -1,8 +1,9 @@
-"""Deep calls, deep nests and many variables take no stack and little time; runaway growth is refused before it starts."""
+"""Deep calls, deep nests and many variables take no stack and little time. Runaway growth is refused."""
 
 # RUN: %python %s doubling | not aco-run --gfx=gfx9 --run-pass=nir-inline - 2>&1 | FileCheck %s --check-prefix=DOUBLING
 # RUN: %python %s chain | aco-run --gfx=gfx9 --run-pass=nir-inline - | FileCheck %s --check-prefix=CHAIN
-# RUN: %python %s nest | aco-run --gfx=gfx9 --run-pass=nir-vars-to-ssa - | grep -c "= phi" | FileCheck %s --check-prefix=NEST
+# RUN: %python %s nest | aco-run --gfx=gfx9 --run-pass=nir-vars-to-ssa - > %t
+# RUN: grep -c "= phi" %t | FileCheck %s --check-prefix=NEST
 # DOUBLING: :102:{{.*}} error: with this call of 'f100', inlining would add more than 2000000 instructions
 # CHAIN: @unit_test_amd (%x)
 # NEST: {{^}}5000{{$}}

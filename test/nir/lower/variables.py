@@ -4,8 +4,9 @@ Each seeded shader has scalars, vectors, and arrays for values, constant data an
 and a value. An interpreter that runs one lane at a time says what `out` must hold.
 """
 
-# RUN: %python %s 0 6 aco-run --gfx=gfx8,gfx11 --start-before=nir-inline
-# RUN: %python %s 6 12 aco-run --gfx=gfx10.3 --start-before=nir-inline -O0
+# RUN: %python %s 0 6 aco-run --gfx=gfx8,gfx11
+# RUN: %python %s 6 12 aco-run --gfx=gfx10.3 -O0
+# RUN: %python %s 12 18 aco-run --nir-pipeline=mali
 
 import random
 import re
@@ -180,21 +181,13 @@ class Writer:
 
 def write_shader(functions, main):
     writer = Writer()
-    writer.lines += [f".workgroup {LANES}", f".buffer out u32[{LANES}] = 0", ".arg s[0-3] = descriptor(out)"]
-    writer.lines += [
-        ".arg s[6] = 0",
-        ".arg v[0] = lane",
-        "decl_arg s4 %out",
-        "decl_arg ring_offsets",
-        "decl_arg scratch_offset",
-        "decl_arg v1 %id",
-    ]
+    writer.lines += [f".workgroup {LANES}", f".buffer out u32[{LANES}] = 0", ".bind 0.0 = out", "portable: true"]
     for number, body in enumerate(functions):
         writer.lines.append(f"function f{number} (%lane, %value, %passed) {{")
         writer.declare()
         writer.write(body)
         writer.lines.append("}")
-    writer.lines.append("%lane = mov %id")
+    writer.lines += ["%lane = @load_local_invocation_index", "%out = @load_descriptor (0) (desc_type=SSBO)"]
     writer.declare()
     for name, (bits, _, _) in SHAPES.items():
         for index, element in enumerate(initial(name)):
