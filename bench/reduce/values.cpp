@@ -63,9 +63,8 @@ size_t count_instructions(const Program& program) {
   for (const Block& block : program.blocks)
     for (const Instruction* instruction : block.instructions)
       count += !is_scaffolding(*instruction);
-  if (nir::module_of(program))
-    for (const nir::Shader* shader : bodies_of(program))
-      count += shader->body.size() - std::ranges::count_if(shader->body, &nir::Instruction::is_marker);
+  for (const nir::Shader* shader : bodies_of(program))
+    count += shader->body.size() - std::ranges::count_if(shader->body, &nir::Instruction::is_marker);
   return count;
 }
 

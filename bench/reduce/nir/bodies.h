@@ -6,12 +6,13 @@
 
 namespace aco::reduce {
 
-/// The shaders and their functions, in the order of the text. They are as constant as the program.
+/// The shaders and their functions, in the order of the text; none for IR. They are as constant as the program.
 template <typename AnyProgram>
 auto bodies_of(AnyProgram& program) {
-  auto& shaders = nir::module_of(program)->shaders;
-  std::vector<decltype(shaders.data())> bodies;
-  for (auto& shader : shaders) {
+  auto* module = nir::module_of(program);
+  std::vector<decltype(module->shaders.data())> bodies;
+  if (!module) return bodies;
+  for (auto& shader : module->shaders) {
     for (auto& function : shader.functions)
       bodies.push_back(&function);
     bodies.push_back(&shader);
