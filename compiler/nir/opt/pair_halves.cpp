@@ -8,13 +8,22 @@
 #include <array>
 #include <map>
 
-#include "compiler/isel/families.h"
 #include "compiler/nir/builder.h"
 #include "compiler/nir/opt/optimizations.h"
 #include "compiler/nir/structure.h"
 
 namespace aco::nir {
 namespace {
+
+/// What selection computes two at a time.
+constexpr Op packed_operations[] = {
+    Op::iadd, Op::isub, Op::ineg, Op::iabs, Op::uadd_sat, Op::usub_sat, Op::iadd_sat, Op::isub_sat, Op::imin,
+    Op::imax, Op::umin, Op::umax, Op::imul, Op::ishl,     Op::ushr,     Op::ishr,     Op::fadd,     Op::fsub,
+    Op::fmul, Op::ffma, Op::fmin, Op::fmax, Op::fneg,     Op::fabs,     Op::fsat};
+
+bool is_candidate(const Instruction* value) {
+  return value->bits == 16 && value->components == 1 && std::ranges::count(packed_operations, value->op);
+}
 
 bool is_unpacked_half(const Instruction& value) {
   return value.is(Op::unpack_32_2x16_split_x) || value.is(Op::unpack_32_2x16_split_y);
@@ -36,7 +45,7 @@ public:
     const size_t changes = transform_.changes();
     for (Instruction* instruction : transform_.shader.body) {
       if (instruction->is_marker()) unmatched_.clear();
-      if (is_candidate(*instruction)) match(*instruction);
+      if (is_candidate(instruction)) match(*instruction);
     }
     if (transform_.changes() == changes) return;
     for (size_t index = 0; index < structure_.block_count(); ++index)
@@ -67,11 +76,6 @@ private:
     std::array<Home, 3> homes = {};
     auto operator<=>(const Key&) const = default;
   };
-
-  bool is_candidate(const Instruction& value) const {
-    return value.bits == 16 && value.components == 1 && value.family() == Family::Alu && !value.is(Op::f2f16_rtz) &&
-           isel::has_packed_form(value.op, transform_.target());
-  }
 
   /// Where a scalar is once the pairs so far are made.
   Source resolve(Source scalar) const {
@@ -220,8 +224,8 @@ private:
 }  // namespace
 
 void pair_halves(Transform& transform) {
-  const auto is_half = [](const Instruction* value) { return value->bits == 16; };
-  if (std::ranges::any_of(transform.shader.body, is_half)) HalfPairing(transform).run();
+  if (transform.target().has(Feature::PackedMath) && std::ranges::any_of(transform.shader.body, is_candidate))
+    HalfPairing(transform).run();
 }
 
 }  // namespace aco::nir
