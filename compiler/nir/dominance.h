@@ -9,12 +9,16 @@ class DominatorTree {
 public:
   DominatorTree(const Structure& structure, Arena& scratch);
 
+  /// None for block 0, and for one that nothing reaches.
+  BlockId parent_of(BlockId block) const { return nodes_[block].parent; }
+  /// In preorder, a block and all that it dominates have the places from its entry to before its exit.
+  uint32_t entry_of(BlockId block) const { return nodes_[block].entry; }
+  uint32_t exit_of(BlockId block) const { return nodes_[block].exit; }
   bool dominates(BlockId upper, BlockId lower) const {
     return nodes_[upper].entry <= nodes_[lower].entry && nodes_[lower].entry < nodes_[upper].exit;
   }
 
 private:
-  /// A walk of the tree numbers a block `entry`, and what it dominates below `exit`.
   struct Node {
     BlockId parent;
     uint32_t entry = 0;

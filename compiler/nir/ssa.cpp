@@ -9,82 +9,32 @@
 #include <bit>
 
 #include "compiler/nir/builder.h"
-#include "compiler/nir/structure.h"
+#include "compiler/nir/dominance.h"
 
 namespace aco::nir {
 namespace {
 
-/// The dominator tree of the blocks that can be reached, and their frontiers.
-class Frontiers {
-public:
-  struct Link {
-    BlockId block;
-    const Link* next = nullptr;
-  };
-  /// A subtree has the `size` places in preorder from `first` on.
-  struct Node {
-    BlockId parent;
-    uint32_t first = 0;
-    uint32_t size = 1;
-    uint32_t placed = 1;
-    const Link* frontier = nullptr;
-  };
-
-  Frontiers(const Structure& structure, Arena& scratch) : nodes_(scratch, structure.block_count()) {
-    find_parents(structure);
-    place_in_preorder();
-    for (size_t index = 1; index < nodes_.size(); ++index)
-      for (const BlockId pred : structure[BlockId(index)].preds)
-        if (structure[pred].is_reachable) add_to_frontiers(BlockId(index), pred, scratch);
-  }
-
-  const Node& operator[](BlockId block) const { return nodes_[block]; }
-  bool dominates(BlockId upper, BlockId lower) const {
-    return nodes_[lower].first - nodes_[upper].first < nodes_[upper].size;
-  }
-
-private:
-  /// Loops have one entry, so only forward edges matter.
-  void find_parents(const Structure& structure) {
-    for (size_t index = 1; index < nodes_.size(); ++index) {
-      const BlockId block(index);
-      const std::span<const BlockId> preds = structure[block].preds;
-      BlockId parent;
-      for (auto pred = preds.rbegin(); pred != preds.rend(); ++pred)
-        if (*pred < block && structure[*pred].is_reachable) parent = parent ? common_ancestor(parent, *pred) : *pred;
-      nodes_[block].parent = parent;
-    }
-  }
-
-  BlockId common_ancestor(BlockId a, BlockId b) const {
-    while (a != b) {
-      BlockId& later = a > b ? a : b;
-      later = nodes_[later].parent;
-    }
-    return a;
-  }
-
-  void place_in_preorder() {
-    for (size_t index = nodes_.size() - 1; index > 0; --index)
-      if (const Node& node = nodes_[BlockId(index)]; node.parent) nodes_[node.parent].size += node.size;
-    for (Node& node : nodes_) {
-      if (!node.parent) continue;
-      Node& parent = nodes_[node.parent];
-      node.first = parent.first + parent.placed;
-      parent.placed += node.size;
-    }
-  }
-
-  void add_to_frontiers(BlockId join, BlockId pred, Arena& scratch) {
-    for (BlockId block = pred; block != nodes_[join].parent; block = nodes_[block].parent) {
-      const Link*& frontier = nodes_[block].frontier;
-      if (frontier && frontier->block == join) return;
-      frontier = scratch.make_array<Link>(1, {join, frontier}).data();
-    }
-  }
-
-  IdTable<BlockId, Node> nodes_;
+struct FrontierLink {
+  BlockId block;
+  const FrontierLink* next = nullptr;
 };
+
+/// For each block, a list of the joins at which its dominance ends. In structured flow these are few.
+IdTable<BlockId, const FrontierLink*> find_frontiers(const Structure& structure, const DominatorTree& tree,
+                                                     Arena& scratch) {
+  IdTable<BlockId, const FrontierLink*> frontiers(scratch, structure.block_count());
+  for (size_t index = 1; index < frontiers.size(); ++index) {
+    const BlockId join(index);
+    for (BlockId block : structure[join].preds) {
+      if (!structure[block].is_reachable) continue;
+      for (; block != tree.parent_of(join); block = tree.parent_of(block)) {
+        if (frontiers[block] && frontiers[block]->block == join) break;
+        frontiers[block] = scratch.make_array<FrontierLink>(1, {join, frontiers[block]}).data();
+      }
+    }
+  }
+  return frontiers;
+}
 
 class SsaConstruction {
 public:
@@ -93,6 +43,7 @@ public:
         scratch_(scratch),
         structure_(shader, scratch),
         tree_(structure_, scratch),
+        frontiers_(find_frontiers(structure_, tree_, scratch)),
         states_(scratch, structure_.block_count()),
         is_found_(scratch, shader.id_count()) {}
 
@@ -173,7 +124,7 @@ private:
 
   void place_phis(BlockId scope) {
     for (size_t next = 0; next < definers_.size(); ++next) {
-      for (const Frontiers::Link* link = tree_[definers_[next]].frontier; link; link = link->next) {
+      for (const FrontierLink* link = frontiers_[definers_[next]]; link; link = link->next) {
         State& state = states_[link->block];
         if (state.may_have_phi || !is_below(link->block, scope)) continue;
         state.may_have_phi = true;
@@ -183,11 +134,11 @@ private:
   }
 
   void find_stretches() {
-    std::ranges::sort(definers_, {}, [&](BlockId block) { return tree_[block].first; });
+    std::ranges::sort(definers_, {}, [&](BlockId block) { return tree_.entry_of(block); });
     stretches_.assign(1, {0, BlockId()});
     const auto close_subtrees_before = [&](uint32_t place) {
       while (!enclosing_.empty()) {
-        const uint32_t end = tree_[enclosing_.back()].first + tree_[enclosing_.back()].size;
+        const uint32_t end = tree_.exit_of(enclosing_.back());
         if (end > place) return;
         enclosing_.pop_back();
         stretches_.push_back({end, enclosing_.empty() ? BlockId() : enclosing_.back()});
@@ -195,20 +146,21 @@ private:
     };
     for (const BlockId block : definers_) {
       if (!structure_[block].is_reachable) continue;
-      close_subtrees_before(tree_[block].first);
-      stretches_.push_back({tree_[block].first, enclosing_.emplace_back(block)});
+      close_subtrees_before(tree_.entry_of(block));
+      stretches_.push_back({tree_.entry_of(block), enclosing_.emplace_back(block)});
     }
     close_subtrees_before(UINT32_MAX);
   }
 
   Instruction& value_at_start(BlockId block) {
     if (states_[block].may_have_phi) return phi_of(block);
-    return tree_[block].parent ? value_at_end(tree_[block].parent) : undefined();
+    return tree_.parent_of(block) ? value_at_end(tree_.parent_of(block)) : undefined();
   }
 
   Instruction& value_at_end(BlockId block) {
     if (!structure_[block].is_reachable) return undefined();
-    const BlockId definer = std::ranges::upper_bound(stretches_, tree_[block].first, {}, &Stretch::first)[-1].definer;
+    const BlockId definer =
+        std::ranges::upper_bound(stretches_, tree_.entry_of(block), {}, &Stretch::first)[-1].definer;
     if (!definer) return undefined();
     return states_[definer].last_write ? found(*states_[definer].last_write) : phi_of(definer);
   }
@@ -262,7 +214,8 @@ private:
   Shader& shader_;
   Arena& scratch_;
   const Structure structure_;
-  const Frontiers tree_;
+  const DominatorTree tree_;
+  const IdTable<BlockId, const FrontierLink*> frontiers_;
   IdTable<BlockId, State> states_;
   /// Of writes: some read may get their value.
   IdTable<ValueId, bool> is_found_;

@@ -33,7 +33,7 @@ public:
         members_(transform.shader.id_count()),
         copies_(transform.scratch()),
         pending_(transform.scratch()),
-        last_visitor_(transform.scratch(), structure.block_count()) {}
+        live_until_(transform.scratch(), structure.block_count()) {}
 
   IdTable<ValueId, const Instruction*> run() {
     find_copies();
@@ -109,29 +109,30 @@ private:
     }
   }
 
-  /// Walks back from each use to the definition.
+  /// Walks back from each use to the definition. No block above the definition's is met.
   void find_ranges(const Instruction& value) {
     Member& member = members_[value.id];
     const BlockId home = structure_.block_of(value);
-    member.ranges[member.definition] = member.definition + 1;
+    BlockId last = home;
+    live_until_[home] = member.definition + 1;
     pending_.assign(member.uses.begin(), member.uses.end());
     while (!pending_.empty()) {
       const Use use = pending_.back();
       pending_.pop_back();
-      Time& end = member.ranges[use.block == home ? member.definition : start_of(use.block)];
-      end = std::max(end, use.time + 1);
-      if (use.block == home || std::exchange(last_visitor_[use.block], &value) == &value) continue;
+      Time& end = live_until_[use.block];
+      if (std::exchange(end, std::max(end, use.time + 1))) continue;
+      last = std::max(last, use.block);
       for (const BlockId pred : structure_[use.block].preds)
         if (structure_[pred].is_reachable) pending_.push_back({pred, exit_of(pred) + 1});
     }
-    join_neighbours(member.ranges);
-  }
 
-  static void join_neighbours(Ranges& ranges) {
-    for (auto range = ranges.begin(); range != ranges.end(); ++range)
-      for (auto next = std::next(range); next != ranges.end() && next->first == range->second;
-           next = ranges.erase(next))
-        range->second = next->second;
+    Time* open_end = &member.ranges[member.definition];
+    *open_end = std::exchange(live_until_[home], 0);
+    for (BlockId block(home.index() + 1); block <= last; block = BlockId(block.index() + 1)) {
+      if (!live_until_[block]) continue;
+      if (*open_end != start_of(block)) open_end = &member.ranges[start_of(block)];
+      *open_end = std::exchange(live_until_[block], 0);
+    }
   }
 
   const Instruction& root_of(const Instruction& value) const {
@@ -159,7 +160,8 @@ private:
   IdVector<ValueId, Member> members_;
   ArenaVector<Copy> copies_;
   ArenaVector<Use> pending_;
-  IdTable<BlockId, const Instruction*> last_visitor_;
+  /// For the current value. 0 where it is not live.
+  IdTable<BlockId, Time> live_until_;
 };
 
 }  // namespace

@@ -6,6 +6,7 @@ they went through a float. An interpreter that runs one lane at a time says what
 
 # RUN: %python %s 0 12 aco-run --gfx=gfx6,gfx9,gfx10.3,gfx12
 # RUN: %python %s 12 18 aco-run --gfx=gfx11 --wave=32 -O0
+# RUN: %python %s 18 40 aco-run --nir-pipeline=mali --run-pass=mali-out-of-ssa
 
 import random
 import re
