@@ -118,6 +118,8 @@ constexpr Pass passes[] = {
      "Move cheap values into the blocks that read them"),
     nir_pass("nir-move", nir::on_shaders<nir::move_values>, optional,
      "Move cheap values down to their first reader"),
+    nir_pass("nir-quad-coordinates", nir::on_shaders<nir::keep_quad_coordinates>, optional,
+     "Compute coordinates before divergent control flow, for whole quads"),
 
     nir_pass("nir-lower-io", nir::lower_io, required,
      "Turn inputs, outputs and system values into what the hardware's stage has"),

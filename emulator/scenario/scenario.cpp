@@ -299,6 +299,10 @@ private:
     if (cursor.accept('[')) {
       const uint32_t element = read_count(cursor, 0, AbiTables::max_elements - 1, "the element");
       cursor.expect("]");
+      if (bound_.contains(address) && !arrays_.contains(address)) cursor.fail_at(place, "this binding is not an array");
+      if (cursor.failed()) return;
+      bound_.insert(address);
+      arrays_.insert(address);
       const std::optional<uint32_t> elements = abi().tables.elements_of(address);
       if (!elements) cursor.fail_at(place, "at most {} bindings can be arrays", AbiTables::max_arrays);
       address = elements.value_or(0) + nir::abi::binding_bytes * element;
@@ -357,8 +361,9 @@ private:
   }
 
   Scenario scenario_;
-  /// The addresses that `.bind` has filled.
+  /// The addresses that `.bind` has filled, and those among them that point to elements.
   std::set<uint32_t> bound_;
+  std::set<uint32_t> arrays_;
   ShaderInfo info_;
 };
 

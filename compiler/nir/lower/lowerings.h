@@ -16,5 +16,6 @@ void lower_division(Transform& transform);
 void lower_int64(Transform& transform);
 void lower_flrp(Transform& transform);
 void lower_alu(Transform& transform);
+void keep_quad_coordinates(Transform& transform);
 
 }  // namespace aco::nir
