@@ -46,7 +46,9 @@ public:
     for (Instruction* instruction : shader_.body) {
       builder_.move_to_line(instruction->line);
       builder_.visit(*instruction);
-      if (is_vertex_)
+      if (needs_widening(*instruction))
+        widen(*instruction);
+      else if (is_vertex_)
         lower_in_vertex(*instruction);
       else
         lower_in_fragment(*instruction);
@@ -83,6 +85,28 @@ private:
     if (taken_.count(moved.first_location(), moved.extent) != 0)
       builder_.error("location {} carries {}, so no other varying can have it",
                      moved.first_location() - varying::first_generic, built_in.name);
+  }
+
+  /// The chips without 16-bit arithmetic cannot interpolate halves either.
+  bool needs_widening(const Instruction& instruction) const {
+    if (!is_io_access(instruction) || transform_.target().has(Feature::Alu16Bit)) return false;
+    const IoAccess access(instruction);
+    const auto type = instruction.get<ScalarType>(instruction.has_result() ? Index::dest_type : Index::src_type);
+    return is_output(instruction) == is_vertex_ && access.value.bits == 16 && type.base == BaseType::Float &&
+           access.semantics.location >= varying::first_generic && !access.semantics.high_16_bits;
+  }
+
+  void widen(const Instruction& access) {
+    transform_.apply("lower-interface/wide-varying", access);
+    constexpr ScalarType wide_type{BaseType::Float, 32};
+    Instruction& wide = shader_.copy(access).set(Index::base, 0);
+    if (!access.has_result()) {
+      wide.sources[0] = builder_.compute(Op::f2f32, {*access.sources[0]});
+      builder_.append(wide).set(Index::src_type, wide_type);
+      return;
+    }
+    builder_.append(wide).set(Index::dest_type, wide_type).bits = 32;
+    builder_.replace(access, builder_.compute(Op::f2f16, {wide}));
   }
 
   // ---- Vertices ----
