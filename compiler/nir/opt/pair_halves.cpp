@@ -1,9 +1,11 @@
 // nir-pair-halves: joins two like operations on 16 bits into one on a pair, where the GPU has packed math.
 //
-// One sweep over each block matches an operation with the latest unmatched one whose sources come from the same
-// places: the same dword, the same scalar, constants, or phis of one block, which are then joined as well. So pairs
-// grow from loads and loop headers toward their readers. One source may come from anywhere, since packing it costs
-// no more than the join saves. A pair stands where its first half stood.
+// One sweep proposes pairs. An operation's partner is its neighbour, as the components of a vector are after
+// scalarising, or else the latest one whose sources come from the same places. Two phis that a pair reads become a pair
+// too. A pair stands where its first half stood.
+//
+// Packing two sources costs an instruction, which may pay off only further down. So pairs that read one another form a
+// group, and a group is kept only if it saves instructions as a whole.
 #include <algorithm>
 #include <array>
 #include <map>
@@ -25,6 +27,9 @@ bool is_candidate(const Instruction* value) {
   return value->bits == 16 && value->components == 1 && std::ranges::count(packed_operations, value->op);
 }
 
+/// On a scalar, these cost no instruction.
+bool is_modifier(const Instruction& value) { return value.is(Op::fneg) || value.is(Op::fabs) || value.is(Op::fsat); }
+
 bool is_unpacked_half(const Instruction& value) {
   return value.is(Op::unpack_32_2x16_split_x) || value.is(Op::unpack_32_2x16_split_y);
 }
@@ -37,114 +42,179 @@ public:
       : transform_(transform),
         structure_(transform.shader, transform.scratch()),
         halves_(transform.scratch(), transform.shader.id_count()),
+        pairs_(transform.scratch()),
         rewriter_(transform.shader) {}
 
   void run() {
     for (uint32_t position = 0; const Instruction* instruction : transform_.shader.body)
       halves_[instruction->id].position = position++;
-    const size_t changes = transform_.changes();
-    for (Instruction* instruction : transform_.shader.body) {
-      if (instruction->is_marker()) unmatched_.clear();
-      if (is_candidate(instruction)) match(*instruction);
-    }
-    if (transform_.changes() == changes) return;
+    for (size_t index = 0; index < structure_.block_count(); ++index)
+      propose_pairs(BlockId(index));
+    if (!choose_groups()) return;
     for (size_t index = 0; index < structure_.block_count(); ++index)
       copy_block(BlockId(index));
     rewriter_.commit();
   }
 
 private:
+  using PairId = Id<struct PairTag>;
+
   struct Half {
     /// Where its value will be there.
     uint32_t position = 0;
+    PairId proposal;
+    /// Once the proposal is accepted: the pair, and for its lower half the upper.
     Instruction* pair = nullptr;
-    /// For the lower half: the upper.
     const Instruction* upper = nullptr;
   };
+  struct Pair {
+    const Instruction* lower;
+    const Instruction* upper;
+    /// Toward the first pair of its group, which has the group's saving in instructions.
+    PairId parent;
+    int saving;
+    bool is_accepted = false;
+  };
 
-  enum class Kind : uint8_t { None, Constant, Dword, Unpacked, Scalar, Phi, Anywhere };
-  /// Two sources with the same home can be read as a pair at no cost, unless it is `Anywhere`.
+  enum class Kind : uint8_t { None, Constant, Pair, Dword, Unpacked, Phi, Scalar };
+  /// Two sources with the same home can be read as a pair at no cost.
   struct Home {
     Kind kind = Kind::None;
     uint32_t owner = 0;
     uint32_t part = 0;
     auto operator<=>(const Home&) const = default;
   };
-  struct Key {
-    Op op;
-    uint8_t marks;
-    std::array<Home, 3> homes = {};
-    auto operator<=>(const Key&) const = default;
-  };
+  using Homes = std::pair<Op, std::array<Home, 3>>;
+  using Pack = std::array<uint32_t, 4>;
 
-  /// Where a scalar is once the pairs so far are made.
+  static constexpr unsigned impossible = 2;
+
+  // ---- Proposing ----
+
+  Home home_of(Source scalar) const {
+    if (scalar->is(Op::load_const)) return {Kind::Constant};
+    if (const PairId pair = halves_[scalar->id].proposal) return {Kind::Pair, pair.index()};
+    if (scalar->bits == 16 && scalar->components > 1) return {Kind::Dword, scalar->id.index(), scalar.swizzle[0] / 2};
+    if (is_unpacked_half(*scalar))
+      return {Kind::Unpacked, scalar->sources[0]->id.index(), scalar->sources[0].swizzle[0]};
+    if (scalar->bits == 16 && scalar->is(Op::phi)) return {Kind::Phi, structure_.block_of(*scalar).index()};
+    return {Kind::Scalar, scalar->id.index(), scalar.swizzle[0]};
+  }
+
+  static Pack pack_of(Source low, Source high) {
+    return {low->id.index(), low.swizzle[0], high->id.index(), high.swizzle[0]};
+  }
+
+  /// How many new packs joining them takes. One is the most that is accepted.
+  unsigned cost_of(const Instruction* lower, const Instruction* upper) const {
+    if (!lower || !upper || !is_candidate(lower) || !is_candidate(upper) || lower->op != upper->op ||
+        halves_[lower->id].proposal)
+      return impossible;
+    std::optional<Pack> packed;
+    for (size_t i = 0; i < upper->sources.size(); ++i) {
+      const Source low = lower->sources[i];
+      const Source high = upper->sources[i];
+      const Home home = home_of(high);
+      const bool is_free = home == home_of(low);
+      const Instruction& needed = is_free && home.kind == Kind::Unpacked ? *high->sources[0] : *high;
+      const bool is_late = home.kind != Kind::Constant && halves_[needed.id].position >= halves_[lower->id].position;
+      if (is_late || (!is_free && (low->bits != 16 || high->bits != 16))) return impossible;
+      if (is_free || packs_.contains(pack_of(low, high))) continue;
+      if (packed && packed != pack_of(low, high)) return impossible;
+      packed = pack_of(low, high);
+    }
+    return packed && is_modifier(*upper) ? impossible : packed.has_value();
+  }
+
+  void propose_pairs(BlockId block) {
+    std::vector<const Instruction*> code;
+    std::ranges::copy_if(structure_.instructions(block), std::back_inserter(code),
+                         [](const Instruction* each) { return !each->is(Op::load_const); });
+    std::map<Homes, const Instruction*> latest;
+    for (size_t i = 0; i < code.size(); ++i) {
+      const Instruction* current = code[i];
+      if (!is_candidate(current)) continue;
+      Homes homes{current->op, {}};
+      std::ranges::transform(current->sources, homes.second.begin(), [&](Source source) { return home_of(source); });
+      const Instruction* alike = std::exchange(latest[homes], current);
+      const unsigned with_previous = cost_of(i ? code[i - 1] : nullptr, current);
+      const unsigned with_next = cost_of(current, i + 1 < code.size() ? code[i + 1] : nullptr);
+      if (with_previous != impossible && with_previous <= with_next)
+        propose(*code[i - 1], *current);
+      else if (with_next == impossible && cost_of(alike, current) == 0)
+        propose(*alike, *current);
+    }
+  }
+
+  PairId add_pair(const Instruction& lower, const Instruction& upper) {
+    // Packed math has no modifier for `fabs`.
+    const int saving = lower.is(Op::fabs) ? -1 : lower.is(Op::phi) || is_modifier(lower) ? 0 : 1;
+    const PairId pair(pairs_.size());
+    pairs_.push_back({&lower, &upper, pair, saving});
+    const uint32_t position = std::min(halves_[lower.id].position, halves_[upper.id].position);
+    halves_[lower.id] = halves_[upper.id] = {position, pair};
+    return pair;
+  }
+
+  void propose(const Instruction& lower, const Instruction& upper) {
+    const PairId pair = add_pair(lower, upper);
+    for (size_t i = 0; i < upper.sources.size(); ++i) {
+      const Source low = lower.sources[i];
+      const Source high = upper.sources[i];
+      if (home_of(low) != home_of(high)) {
+        const auto [pack, is_new] = packs_.try_emplace(pack_of(low, high), pair);
+        group_of(pair).saving -= is_new;
+        unite(pair, pack->second);
+      } else if (home_of(low).kind == Kind::Phi && low.value != high.value) {
+        add_pair(*low, *high);
+      }
+      for (const Source source : {low, high})
+        if (const PairId read = halves_[source->id].proposal) unite(pair, read);
+    }
+  }
+
+  Pair& group_of(PairId pair) {
+    while (pairs_[pair.index()].parent != pair) {
+      PairId& parent = pairs_[pair.index()].parent;
+      pair = parent = pairs_[parent.index()].parent;
+    }
+    return pairs_[pair.index()];
+  }
+
+  void unite(PairId a, PairId b) {
+    Pair* first = &group_of(a);
+    Pair* second = &group_of(b);
+    if (first == second) return;
+    if (second < first) std::swap(first, second);
+    second->parent = first->parent;
+    first->saving += second->saving;
+  }
+
+  /// Makes the instructions of the pairs that are kept, and returns whether there are any.
+  bool choose_groups() {
+    bool keeps_any = false;
+    for (Pair& proposal : pairs_) {
+      const Instruction& lower = *proposal.lower;
+      Pair& group = group_of(proposal.parent);
+      if (&group == &proposal) group.is_accepted = group.saving > 0 && transform_.may_apply("pair-halves/alu", lower);
+      if (!group.is_accepted) continue;
+      Instruction& pair = transform_.shader.create(lower.op, lower.sources.size(), 16, 2);
+      pair.marks = (lower.marks | proposal.upper->marks) & Mark::Exact;
+      pair.line = lower.line;
+      halves_[lower.id].pair = halves_[proposal.upper->id].pair = &pair;
+      halves_[lower.id].upper = proposal.upper;
+      keeps_any = true;
+    }
+    return keeps_any;
+  }
+
+  // ---- Rewriting ----
+
+  /// Where a scalar is once the pairs are made.
   Source resolve(Source scalar) const {
     const Half& half = halves_[scalar->id];
     return half.pair ? Source(*half.pair).component(half.upper ? 0 : 1) : scalar;
   }
-
-  Home home_of(Source written) const {
-    const Source scalar = resolve(written);
-    if (scalar->is(Op::load_const)) return {Kind::Constant};
-    if (scalar->bits != 16) return {Kind::Scalar, scalar->id.index(), scalar.swizzle[0]};
-    if (scalar->components > 1) return {Kind::Dword, scalar->id.index(), scalar.swizzle[0] / 2};
-    if (is_unpacked_half(*scalar))
-      return {Kind::Unpacked, scalar->sources[0]->id.index(), scalar->sources[0].swizzle[0]};
-    if (scalar->is(Op::phi)) return {Kind::Phi, structure_.block_of(*scalar).index()};
-    return {Kind::Anywhere};
-  }
-
-  void match(Instruction& upper) {
-    Key key{upper.op, upper.marks.without(Mark::Divergent).bits()};
-    for (size_t i = 0; i < upper.sources.size(); ++i)
-      key.homes[i] = home_of(upper.sources[i]);
-    Instruction*& lower = unmatched_[key];
-    if (!lower || !is_worth_joining(*lower, upper) || !transform_.may_apply("pair-halves/alu", upper)) {
-      lower = &upper;
-      return;
-    }
-    for (size_t i = 0; i < upper.sources.size(); ++i)
-      if (are_free_phis(lower->sources[i], upper.sources[i])) join(*lower->sources[i], *upper.sources[i]);
-    join(*std::exchange(lower, nullptr), upper);
-  }
-
-  bool are_free_phis(Source low, Source high) const {
-    return low.value != high.value && home_of(low).kind == Kind::Phi && home_of(low) == home_of(high);
-  }
-
-  bool is_worth_joining(const Instruction& lower, const Instruction& upper) const {
-    std::optional<size_t> packed;
-    bool reads_dword = false;
-    for (size_t i = 0; i < upper.sources.size(); ++i) {
-      const Source low = lower.sources[i];
-      const Source high = upper.sources[i];
-      if (high->is(Op::load_const)) continue;
-      const Home home = home_of(high);
-      const Instruction& needed = home.kind == Kind::Unpacked ? *high->sources[0] : *high;
-      if (halves_[needed.id].position >= halves_[lower.id].position) return false;
-      if (is_same(low, high)) continue;
-      if (home.kind != Kind::Anywhere && home == home_of(low)) {
-        reads_dword = true;
-        continue;
-      }
-      if (packed && !(is_same(low, lower.sources[*packed]) && is_same(high, upper.sources[*packed]))) return false;
-      packed = i;
-    }
-    return reads_dword || !packed;
-  }
-
-  void join(const Instruction& lower, const Instruction& upper) {
-    Instruction& pair = transform_.shader.create(lower.op, lower.sources.size(), 16, 2);
-    pair.marks = lower.marks;
-    pair.line = lower.line;
-    Half& low = halves_[lower.id];
-    Half& high = halves_[upper.id];
-    low.pair = high.pair = &pair;
-    low.upper = &upper;
-    low.position = high.position = std::min(low.position, high.position);
-  }
-
-  // ---- Rewriting ----
 
   /// A source that reads two scalars.
   Source read_pair(Source low, Source high) {
@@ -216,8 +286,9 @@ private:
   Transform& transform_;
   const Structure structure_;
   IdTable<ValueId, Half> halves_;
-  /// In the current block.
-  std::map<Key, Instruction*> unmatched_;
+  ArenaVector<Pair> pairs_;
+  /// With the first pair that needs each.
+  std::map<Pack, PairId> packs_;
   Rewriter rewriter_;
 };
 

@@ -4,7 +4,7 @@
 # RUN:   --remarks=nir-pair-halves --emit=none - 2> %t
 # RUN: not grep -E "warning|error" %t
 # RUN: grep -c "applied pair-halves/alu" %t | FileCheck %s
-# CHECK: {{^[1-9][0-9][0-9]+$}}
+# CHECK: {{^[1-9][0-9]+$}}
 
 import random
 import sys
