@@ -78,6 +78,8 @@ private:
     const Instruction* load = nullptr;
     /// Where its keys start. It has none if it is uniform.
     std::optional<size_t> first_key;
+    /// If its key is an index: the array's elements.
+    Instruction* table = nullptr;
   };
   struct Handles {
     std::array<Handle, 2> items;
@@ -120,18 +122,29 @@ private:
     return load_scalars(builder_.argument(Role::descriptors), 4 * set, 1);
   }
 
-  Instruction& load_descriptor(const Instruction& load, Instruction& index, bool is_per_lane) {
-    const uint32_t binding = abi::binding_bytes * load.get(Index::binding);
-    const bool is_sampler = load.get<DescriptorType>(Index::desc_type) == DescriptorType::Sampler;
-    const uint32_t part = is_sampler ? abi::sampler_offset : 0;
-    if (load.get(Index::range) == 0) return load_scalars(address_of_set(load), binding + part, load.components);
-
+  /// The address of the set, or for an array that of its elements.
+  Instruction& table_of(const Instruction& load) {
+    if (load.get(Index::range) == 0) return address_of_set(load);
     transform_.apply("lower-interface/descriptor-array", load);
-    Instruction& elements = load_scalars(address_of_set(load), binding, 1);
-    const Term offset = builder_.add(builder_.multiply(index, abi::binding_bytes), part);
-    if (!is_per_lane) return load_scalars(elements, offset, load.components);
-    Instruction& address = builder_.compute(Op::pack_64_2x32_split, {elements, abi::pointer_window(builder_.target())});
-    return builder_.emit(Op::load_global_amd, {address, builder_.value(offset)}, 32, load.components)
+    return load_scalars(address_of_set(load), abi::binding_bytes * load.get(Index::binding), 1);
+  }
+
+  Term offset_of(const Instruction& load, Instruction& index) {
+    const bool is_sampler = load.get<DescriptorType>(Index::desc_type) == DescriptorType::Sampler;
+    const Term entry = load.get(Index::range) == 0 ? Term(load.get(Index::binding)) : Term(index);
+    return builder_.add(builder_.multiply(entry, abi::binding_bytes), is_sampler ? abi::sampler_offset : 0);
+  }
+
+  Instruction& load_for_wave(const Instruction& load) {
+    Instruction& table = table_of(load);
+    return load_scalars(table, offset_of(load, *load.sources[0]), load.components);
+  }
+
+  Instruction& load_for_each_lane(const Instruction& load) {
+    Instruction& table =
+        builder_.compute(Op::pack_64_2x32_split, {table_of(load), abi::pointer_window(builder_.target())});
+    return builder_
+        .emit(Op::load_global_amd, {table, builder_.value(offset_of(load, *load.sources[0]))}, 32, load.components)
         .set(Index::access, AccessFlags{Access::ReadOnly, Access::Reorderable})
         .set(Index::align_mul, 16);
   }
@@ -141,14 +154,15 @@ private:
     if (load.get(Index::desc_set) >= abi::max_sets || load.get(Index::binding) >= abi::max_bindings)
       builder_.error("binding {} of set {} is beyond the ABI's {} sets of {} bindings", load.get(Index::binding),
                      load.get(Index::desc_set), abi::max_sets, abi::max_bindings);
-    if (is_read_as_value_[load.id])
-      builder_.replace(load, load_descriptor(load, *load.sources[0], is_non_uniform(load) && has_dynamic_index(load)));
+    if (!is_read_as_value_[load.id]) return;
+    builder_.replace(load,
+                     is_non_uniform(load) && has_dynamic_index(load) ? load_for_each_lane(load) : load_for_wave(load));
   }
 
   // ---- Accesses ----
 
-  /// A texture and its sampler share their key if they have one index.
-  Keys find_keys(const Instruction& access, Handles& handles) {
+  /// Loads what is uniform, and returns the keys. A texture and its sampler share their key if they have one index.
+  Keys prepare(Instruction& access, Handles& handles) {
     Keys keys;
     for (Handle& handle : handles.all()) {
       if (!handle.load) {
@@ -160,6 +174,9 @@ private:
         Instruction* index = handle.load->sources[0].value;
         handle.first_key = std::ranges::find(keys, index) - keys.begin();
         if (handle.first_key == keys.size()) keys.push_back(index);
+        handle.table = &table_of(*handle.load);
+      } else {
+        access.sources[handle.source] = load_for_wave(*handle.load);
       }
     }
     return keys;
@@ -169,9 +186,8 @@ private:
   Instruction& emit_access(Instruction& access, Handles& handles, std::span<Instruction* const> chosen) {
     for (const Handle& handle : handles.all()) {
       Source& source = access.sources[handle.source];
-      if (handle.load) {
-        source = load_descriptor(*handle.load, handle.first_key ? *chosen[*handle.first_key] : *handle.load->sources[0],
-                                 false);
+      if (handle.table) {
+        source = load_scalars(*handle.table, offset_of(*handle.load, *chosen[*handle.first_key]), source->components);
       } else if (handle.first_key) {
         std::array<Source, max_components> dwords;
         for (unsigned i = 0; i < source->components; ++i)
@@ -185,7 +201,7 @@ private:
   }
 
   void lower_access(Instruction& access, Handles handles) {
-    const Keys keys = find_keys(access, handles);
+    const Keys keys = prepare(access, handles);
     if (keys.empty()) {
       emit_access(access, handles, {});
     } else if (takes_derivatives(access)) {
