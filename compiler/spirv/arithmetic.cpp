@@ -61,8 +61,7 @@ constexpr Row rows[] = {
     {OpLogicalNot, Op::inot},
     {OpIEqual, Op::ieq},
     {OpINotEqual, Op::ine},
-    {OpPtrEqual, Op::ieq},
-    {OpPtrNotEqual, Op::ine},
+
     {OpULessThan, Op::ult},
     {OpUGreaterThan, Op::ult, Swapped},
     {OpUGreaterThanEqual, Op::uge},
@@ -107,13 +106,6 @@ Op float_conversion(const Frame& frame, const Instruction& instruction, unsigned
   refuse("a conversion can only round to the nearest even number or toward zero");
 }
 
-Node& fold_components(Frame& frame, Op op, Node& vector) {
-  Node* result = &frame.component(vector, 0);
-  for (unsigned i = 1; i < vector.components; ++i)
-    result = &frame.compute(op, {*result, nir::Source(vector).component(i)});
-  return *result;
-}
-
 /// Null for other instructions.
 Node* compute_unary(Frame& frame, const Instruction& instruction) {
   const auto operand = [&]() -> Node& { return frame.node(instruction[3]); };
@@ -132,8 +124,8 @@ Node* compute_unary(Frame& frame, const Instruction& instruction) {
   case OpBitReverse:
     if (bits() != 32) refuse("only integers of 32 bits can be reversed");
     return &frame.compute(Op::bitfield_reverse, {operand()});
-  case OpAny: return &fold_components(frame, Op::ior, operand());
-  case OpAll: return &fold_components(frame, Op::iand, operand());
+  case OpAny: return &frame.fold(Op::ior, operand());
+  case OpAll: return &frame.fold(Op::iand, operand());
   case OpIsNan: {
     Node& number = operand();
     frame.set_exact(true);

@@ -17,7 +17,7 @@ struct Selection {
 };
 
 Selection select(const Type& whole, std::span<const uint32_t> indices) {
-  if (!whole.is_data) refuse("images and samplers cannot be kept in composites");
+  if (!whole.is_data || whole.is(Kind::Pointer)) refuse("a composite must hold nothing but data");
   Selection selection;
   const Type* type = &whole;
   for (const uint32_t index : indices) {

@@ -133,7 +133,9 @@ private:
     const uint32_t targets[] = {branch[2], branch[3]};
     const uint32_t label = open(sequence, merge);
     uint32_t next = nowhere;
-    if (targets[0] == targets[1]) {
+    if (targets[0] == targets[1] && merge == nowhere) {
+      next = targets[0];
+    } else if (targets[0] == targets[1]) {
       walk(sequence, targets[0]);
     } else {
       // Without a merge, one side leaves a construct and the other goes on.

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cctype>
 
+#include "compiler/spirv/pointers.h"
 #include "compiler/support/arithmetic.h"
 
 namespace aco::spirv {
@@ -15,6 +16,7 @@ using spv::StorageClass;
 constexpr uint64_t max_work = 1 << 22;
 constexpr uint64_t max_parts = 1 << 16;
 constexpr uint64_t max_variable_bytes = 1 << 20;
+constexpr uint64_t max_interface_bytes = 1024;
 
 Space space_of(const Module& module, StorageClass storage, const Type& type) {
   switch (storage) {
@@ -68,7 +70,8 @@ std::span<Node* const> Translation::make_parts(std::initializer_list<Node*> part
 
 uint64_t Translation::constant(uint32_t id) const {
   const auto found = globals.find(id);
-  if (found == globals.end() || !found->second.type->is_part()) refuse("%{} must be a constant", id);
+  if (found == globals.end() || !found->second.is_data() || !found->second.type->is_part())
+    refuse("%{} must be a constant", id);
   return nir::constant_of(*found->second.parts[0]).value_or(0);
 }
 
@@ -94,8 +97,8 @@ Variable& Translation::add_local(uint64_t bytes, std::string name) {
 
 uint32_t Translation::place_of(Variable& variable) {
   if (variable.place) return *variable.place;
-  if (variable.bytes > max_variable_bytes)
-    refuse("the variable '{}' has more than {} bytes", variable.name, max_variable_bytes);
+  const uint64_t limit = variable.is_interface() ? max_interface_bytes : max_variable_bytes;
+  if (variable.bytes > limit) refuse("the variable '{}' has more than {} bytes", variable.name, limit);
   if (variable.space == Space::Local) {
     if (variable.is_interface()) variable.touched.resize(variable.bytes);
     return variable.place.emplace(local_count_++);
@@ -121,7 +124,7 @@ Value Frame::get(uint32_t id) {
   const auto found = translation.globals.find(id);
   if (found == translation.globals.end()) refuse("%{} has no value here", id);
   Value value = found->second;
-  if (!value.type->is_data) return value;
+  if (!value.is_data()) return value;
   const std::span<Node*> copies = translation.make_parts(value.parts.size());
   for (size_t i = 0; i < copies.size(); ++i) {
     const Node& original = *value.parts[i];
@@ -135,7 +138,7 @@ Value Frame::get(uint32_t id) {
 std::span<Node* const> Frame::parts(uint32_t id) {
   const Value value = get(id);
   if (!value.type->is_data) refuse("%{} is an image, a sampler or a logical pointer, which cannot be used here", id);
-  return value.parts;
+  return value.is_data() ? value.parts : translation.make_parts({&pack(*this, pointer_from(*this, id))});
 }
 
 Node& Frame::node(uint32_t id) {
@@ -146,7 +149,9 @@ Node& Frame::node(uint32_t id) {
 
 void Frame::define(const Instruction& instruction, std::span<Node* const> parts, const Origin& origin) {
   const Type& type = type_of(instruction);
-  if (type.is_data) {
+  Value value{&type, parts, origin};
+  if (value.is_data()) {
+    translation.spend(type.weight);
     bool fits = parts.size() == type.parts;
     size_t next = 0;
     if (fits)
@@ -155,19 +160,22 @@ void Frame::define(const Instruction& instruction, std::span<Node* const> parts,
         fits &= node && node->bits == part.bits() && node->components == part.components;
       });
     if (!fits) refuse("the operands of {} do not fit its type", instruction.name());
-    translation.spend(parts.size());
+
   } else if (origin.space == Space::Global) {
     refuse("{} cannot give an image, a sampler or a logical pointer", instruction.name());
   }
-  Value& value = values_[instruction.result()] = {&type, parts, origin};
+
   if (module.has(instruction.result(), spv::Decoration::NonUniform)) value.origin.add(nir::Access::NonUniform);
-  if (type.is_part()) name(*parts[0], identifier_from(module.name_of(instruction.result())));
+  values_[instruction.result()] = value;
+  if (value.is_data() && type.is_part()) name(*parts[0], identifier_from(module.name_of(instruction.result())));
 }
 
 std::span<Node*> Frame::make_parts(const Type& type) {
   if (!type.is_data)
     refuse("images, samplers, logical pointers and runtime arrays cannot be kept in variables or composites");
-  return translation.make_parts(type.parts);
+  const std::span<Node*> parts = translation.make_parts(type.parts);
+  translation.spend(type.weight);
+  return parts;
 }
 
 void Frame::name(const Node& node, std::string_view name) {
@@ -208,6 +216,13 @@ Node& Frame::gather(std::span<Node* const> scalars) {
   for (Node* scalar : scalars)
     sources.emplace_back(*scalar);
   return vector(sources);
+}
+
+Node& Frame::fold(Op op, Node& vector) {
+  Node* result = &component(vector, 0);
+  for (unsigned i = 1; i < vector.components; ++i)
+    result = &compute(op, {*result, nir::Source(vector).component(i)});
+  return *result;
 }
 
 Node& Frame::resize(Node& integer, unsigned bits, bool is_signed) {

@@ -100,6 +100,8 @@ public:
   Node& slice(Node& vector, unsigned first, unsigned count);
   /// A vector of scalars, or the only one.
   Node& gather(std::span<Node* const> scalars);
+  /// Combines all components with a binary operation.
+  Node& fold(Op op, Node& vector);
   /// An integer with another number of bits.
   Node& resize(Node& integer, unsigned bits, bool is_signed = false);
   /// The same bits, in components of another size.

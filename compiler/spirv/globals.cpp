@@ -162,7 +162,7 @@ private:
       known_[node] = node->family() == nir::Family::Alu ? &evaluate(frame_, *node, known_) : node;
     frame_.shader().body.clear();
     Value value = frame_.get(id);
-    if (!value.type->is_data) refuse("a constant cannot be a pointer");
+    if (!value.is_data()) refuse("a constant cannot be a pointer");
     const std::span<Node*> parts = translation_.make_parts(value.parts.size());
     std::ranges::transform(value.parts, parts.begin(), [&](const Node* part) { return known_.at(part); });
     value.parts = parts;

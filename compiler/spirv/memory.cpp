@@ -29,11 +29,33 @@ void translate_variable(Frame& frame, const Instruction& instruction) {
   if (instruction.size() > 4) store(frame, pointer_from(frame, instruction.result()), frame.parts(instruction[4]));
 }
 
+/// Between the elements that a type of pointer steps over.
+uint32_t stride_of(const Type& pointer) {
+  return pointer.stride != 0 || !pointer.element ? pointer.stride : static_cast<uint32_t>(pointer.element->packed_size);
+}
+
+/// An offset or an address is the last component of a pointer.
+void translate_comparison(Frame& frame, const Instruction& instruction) {
+  Node& left = frame.node(instruction[3]);
+  Node& right = frame.node(instruction[4]);
+  if (instruction.is(OpPtrDiff)) {
+    Node& bytes = frame.component(frame.compute(Op::isub, {left, right}), left.components - 1);
+    Node& elements = frame.compute(Op::idiv, {bytes, stride_of(*frame.get(instruction[3]).type)});
+    return frame.define(instruction, frame.resize(elements, frame.type_of(instruction).bits(), true));
+  }
+  Node& is_equal = frame.fold(Op::iand, frame.compute(Op::ieq, {left, right}));
+  frame.define(instruction, instruction.is(OpPtrEqual) ? is_equal : frame.compute(Op::inot, {is_equal}));
+}
+
 void translate_access_chain(Frame& frame, const Instruction& instruction, bool has_element) {
   Pointer pointer = pointer_from(frame, instruction[3]);
   if (has_element) {
-    if (pointer.origin.space != Space::Global) refuse("{} is supported only on buffer addresses", instruction.name());
-    advance(frame, pointer, frame.node(instruction[4]), frame.get(instruction[3]).type->stride);
+    const Type& type = *frame.get(instruction[3]).type;
+    if (!type.is_data) refuse("{} works only in buffers and shared memory", instruction.name());
+    // The step may be negative, which an offset in shared memory must not be.
+    if (pointer.origin.space == Space::Shared)
+      pointer = {pointer.type, {.space = Space::Shared, .stride = 1}, nullptr, &pack(frame, pointer)};
+    advance(frame, pointer, frame.node(instruction[4]), stride_of(type));
   }
   for (const uint32_t index : instruction.from(4 + has_element)) {
     if (frame.module.has(index, spv::Decoration::NonUniform)) pointer.origin.add(Access::NonUniform);
@@ -93,6 +115,9 @@ bool translate_memory(Frame& frame, const Instruction& instruction) {
   case OpInBoundsAccessChain: translate_access_chain(frame, instruction, false); break;
   case OpPtrAccessChain:
   case OpInBoundsPtrAccessChain: translate_access_chain(frame, instruction, true); break;
+  case OpPtrEqual:
+  case OpPtrNotEqual:
+  case OpPtrDiff: translate_comparison(frame, instruction); break;
   case OpLoad: translate_load(frame, instruction); break;
   case OpStore: translate_store(frame, instruction); break;
   case OpCopyMemory: translate_copy(frame, instruction); break;

@@ -1,6 +1,7 @@
 #include "compiler/spirv/pointers.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <numeric>
 
@@ -17,12 +18,13 @@ constexpr uint32_t max_alignment = 16;
 
 /// Whether decorations give the layout.
 bool is_laid_out(const Origin& origin) {
-  return origin.space == Space::Shared ? origin.variable->type->is_resource : origin.space != Space::Local;
+  return origin.space == Space::Shared ? origin.variable && origin.variable->type->is_resource
+                                       : origin.space != Space::Local;
 }
 
 bool is_descriptor_array(const Pointer& pointer) {
   const Space space = pointer.origin.space;
-  return pointer.type->is(Kind::Array) && pointer.type->is_resource &&
+  return pointer.origin.variable && pointer.type->is(Kind::Array) && pointer.type->is_resource &&
          (space == Space::Uniform || space == Space::Storage || space == Space::Opaque);
 }
 
@@ -83,7 +85,10 @@ Node& describe(Frame& frame, Node& access, const Pointer& pointer) {
         .set(Index::stride, origin.stride)
         .set(Index::range, static_cast<uint32_t>(range));
   }
-  if (origin.space == Space::Shared) access.set(Index::base, offset = shared_base(frame, pointer));
+  if (origin.space == Space::Shared) {
+    offset = shared_base(frame, pointer);
+    access.set(Index::base, offset);
+  }
   if (access.has(Index::range))
     access.set(Index::range, origin.space == Space::PushConstant ? origin.variable->bytes : UINT32_MAX);
   if (access.has(Index::access)) access.set(Index::access, access_for(origin.access(), access.has_result()));
@@ -156,7 +161,25 @@ void store_part(Frame& frame, const Pointer& pointer, Node& value) {
 Pointer pointer_from(Frame& frame, uint32_t id) {
   const Value value = frame.get(id);
   if (!value.type->is(Kind::Pointer) || !value.type->element) refuse("%{} must be a pointer", id);
-  return {value.type->element, value.origin, value.parts[0], value.type->is_part() ? nullptr : value.parts[1]};
+  const Type* type = value.type->element;
+  if (!value.is_data()) return {type, value.origin, value.parts[0], value.parts[1]};
+  Node& packed = *value.parts[0];
+  if (packed.bits == 64) return {type, value.origin, &packed};
+  if (packed.components == 1) return {type, {.space = Space::Shared, .stride = 1}, nullptr, &packed};
+  // Its buffer is not known, and may be a coherent one.
+  const Origin origin{.space = Space::Storage, .stride = 1, .access_bits = AccessFlags(Access::Coherent).bits()};
+  return {type, origin, &frame.slice(packed, 0, 4), &frame.component(packed, 4)};
+}
+
+Node& pack(Frame& frame, const Pointer& pointer) {
+  if (pointer.origin.space == Space::Shared && !is_laid_out(pointer.origin))
+    return sum(frame, pointer.offset, shared_base(frame, pointer));
+  if (pointer.origin.space != Space::Storage || is_descriptor_array(pointer))
+    refuse("a pointer to an array of buffers or into a shared block cannot be chosen or stored");
+  const std::vector<nir::Source> address = address_of(frame, pointer);
+  const nir::Source buffer = address[0];
+  return frame.vector(
+      std::array{buffer.component(0), buffer.component(1), buffer.component(2), buffer.component(3), address[1]});
 }
 
 Pointer pointer_to(Variable& variable, const Type& type) { return {&type, {Space::Local, &variable}}; }
@@ -232,13 +255,15 @@ std::vector<nir::Source> address_of(Frame& frame, const Pointer& pointer) {
   case Space::Opaque: refuse("a uniform that is no image or sampler must be in a block");
   default: break;
   }
+  if (!origin.variable) return {*pointer.root, sum(frame, pointer.offset, origin.offset)};
   const auto type = origin.space == Space::Uniform ? nir::DescriptorType::Ubo : nir::DescriptorType::Ssbo;
   return {load_descriptor(frame, origin.variable, pointer.root, type, origin.access()),
           sum(frame, pointer.offset, origin.offset)};
 }
 
 uint32_t shared_base(Frame& frame, const Pointer& pointer) {
-  return frame.translation.place_of(*pointer.origin.variable) + static_cast<uint32_t>(pointer.origin.offset);
+  Variable* variable = pointer.origin.variable;
+  return (variable ? frame.translation.place_of(*variable) : 0) + static_cast<uint32_t>(pointer.origin.offset);
 }
 
 Node& load_descriptor(Frame& frame, const Variable* variable, Node* element, nir::DescriptorType type,

@@ -9,7 +9,8 @@ struct Pointer {
   /// Of what it points to.
   const Type* type = nullptr;
   Origin origin;
-  /// A buffer address, the element of an array of descriptors, or the handle that a parameter passes. May be null.
+  /// With a variable, the element of its array of descriptors, or null. Without: a buffer address, a local variable's
+  /// handle or a storage buffer's descriptor.
   Node* root = nullptr;
   /// The part of the offset that is not constant, or null.
   Node* offset = nullptr;
@@ -19,6 +20,9 @@ Pointer pointer_from(Frame& frame, uint32_t id);
 /// To a local variable, as if it had the type.
 Pointer pointer_to(Variable& variable, const Type& type);
 void define_pointer(Frame& frame, const Instruction& instruction, const Pointer& pointer);
+
+/// One that points into a storage buffer or shared memory, as a value that can be chosen and stored.
+Node& pack(Frame& frame, const Pointer& pointer);
 
 /// To a member, an element, a column or a component.
 Pointer step_into(Frame& frame, Pointer pointer, Node& index);

@@ -69,11 +69,9 @@ void translate_integer_dot(Frame& frame, const Instruction& instruction, const I
   Node& products =
       frame.compute(Op::imul, {frame.resize(is_packed ? frame.bitcast(left, 8) : left, bits, kind.is_left_signed),
                                frame.resize(is_packed ? frame.bitcast(right, 8) : right, bits, kind.is_right_signed)});
-  Node* sum = &frame.component(products, 0);
-  for (unsigned i = 1; i < products.components; ++i)
-    sum = &frame.compute(Op::iadd, {*sum, Source(products).component(i)});
+  Node& sum = frame.fold(Op::iadd, products);
   frame.define(instruction,
-               addend ? frame.compute(kind.is_left_signed ? Op::iadd_sat : Op::uadd_sat, {*sum, *addend}) : *sum);
+               addend ? frame.compute(kind.is_left_signed ? Op::iadd_sat : Op::uadd_sat, {sum, *addend}) : sum);
 }
 
 }  // namespace

@@ -65,7 +65,7 @@ uint64_t aligned(uint64_t offset, uint32_t alignment) { return (offset + alignme
 void declare_part(Type& type, Kind kind, BaseType base, uint32_t bits, uint32_t components = 1) {
   if (base != BaseType::Bool && (!std::has_single_bit(bits) || bits < (base == BaseType::Float ? 16 : 8) || bits > 64))
     refuse("numbers of {} bits are not supported", bits);
-  if (components == 0 || components > 4) refuse("vectors of {} components are not supported", components);
+
   type.kind = kind;
   type.scalar = {base, static_cast<uint8_t>(bits)};
   type.components = static_cast<uint8_t>(components);
@@ -79,6 +79,8 @@ void declare_pointer(Type& type, spv::StorageClass storage) {
   type.kind = Kind::Pointer;
   type.storage = storage;
   if (storage == spv::StorageClass::PhysicalStorageBuffer) declare_part(type, Kind::Pointer, BaseType::Uint, 64);
+  if (storage == spv::StorageClass::StorageBuffer) declare_part(type, Kind::Pointer, BaseType::Uint, 32, 5);
+  if (storage == spv::StorageClass::Workgroup) declare_part(type, Kind::Pointer, BaseType::Uint, 32);
 }
 
 ImageTraits traits_of(const Instruction& image) {
@@ -124,15 +126,16 @@ bool Types::declare(const Instruction& instruction, uint64_t array_length) {
     break;
   case OpTypeFloat: declare_part(type, Kind::Scalar, BaseType::Float, instruction[2]); break;
   case OpTypeVector:
+    if (!operand().is(Kind::Scalar) || instruction[3] < 2 || instruction[3] > 4) refuse("a vector has 2 to 4 scalars");
     declare_part(type, Kind::Vector, operand().scalar.base, operand().bits(), instruction[3]);
     type.element = &operand();
     type.length = type.components;
     break;
   case OpTypeMatrix: declare_sequence(type, Kind::Matrix, operand(), instruction[3]); break;
   case OpTypeArray:
-    if (array_length == 0 || array_length > INT32_MAX)
-      refuse("an array cannot have {} elements", static_cast<int64_t>(array_length));
-    declare_sequence(type, Kind::Array, operand(), array_length);
+    if (array_length > INT32_MAX) refuse("an array cannot have {} elements", static_cast<int64_t>(array_length));
+    // Specialisation may empty an array that the shader then leaves alone.
+    declare_sequence(type, Kind::Array, operand(), std::max<uint64_t>(array_length, 1));
     break;
   case OpTypeRuntimeArray: declare_sequence(type, Kind::Array, operand(), 0); break;
   case OpTypeStruct: declare_struct(type, instruction); break;
@@ -165,6 +168,7 @@ void Types::declare_sequence(Type& type, Kind kind, const Type& element, uint64_
   type.packed_size = std::min(length * element.packed_size, ceiling);
   type.packed_alignment = element.packed_alignment;
   type.depth = element.depth + 1;
+  type.weight = std::min(1 + length * element.weight, ceiling);
 }
 
 void Types::declare_struct(Type& type, const Instruction& instruction) const {
@@ -185,6 +189,7 @@ void Types::declare_struct(Type& type, const Instruction& instruction) const {
     type.packed_size = std::min(offset + member.packed_size, ceiling);
     type.packed_alignment = std::max(type.packed_alignment, member.packed_alignment);
     type.depth = std::max(type.depth, member.depth + 1);
+    type.weight = std::min(type.weight + member.weight, ceiling);
   }
   type.packed_size = aligned(type.packed_size, type.packed_alignment);
 }

@@ -39,7 +39,9 @@ struct ImageTraits {
 struct Type {
   uint32_t id = 0;
   Kind kind = Kind::Other;
-  /// Of a type that is one part: a scalar, a vector or a buffer address. Otherwise `components` is 0.
+  /// Of a type that is one part, and otherwise `components` is 0. A pointer that can be stored is one: a buffer
+  /// address,
+  /// an address in shared memory, or a storage buffer's descriptor and an offset.
   nir::ScalarType scalar;
   uint8_t components = 0;
   /// A vector's component, a matrix's column, an array's element, what a pointer points to, or a texel's component.
@@ -50,12 +52,14 @@ struct Type {
   spv::StorageClass storage = {};
   ImageTraits image;
 
-  /// It can be stored: it has no image, sampler, logical pointer or runtime array in it.
+  /// It can be stored: it has no image, sampler, other pointer or runtime array in it.
   bool is_data = false;
   /// A block, an image or a sampler, or arrays of them.
   bool is_resource = false;
-  /// Both stop growing at 2^32.
+  /// These three stop growing at 2^32.
   uint64_t parts = 0;
+  /// The steps that a walk over it takes.
+  uint64_t weight = 1;
   /// Where no decorations give a layout, each component is aligned to its size, and a boolean takes four bytes.
   uint64_t packed_size = 0;
   uint32_t packed_alignment = 1;

@@ -33,7 +33,7 @@ struct Variable {
 /// What is known of a pointer, an image or a sampler before the shader runs.
 struct Origin {
   Space space = Space::Global;
-  /// Null for a buffer address, and for a local variable whose handle is a parameter.
+  /// Null where `Pointer::root` or the offset says all: for an address, a handle or a descriptor.
   Variable* variable = nullptr;
   /// Of a sampled image.
   Variable* sampler = nullptr;
@@ -61,6 +61,9 @@ struct Value {
   /// | A pointer to a texel | The image's element, the coordinates, the sample |
   std::span<Node* const> parts;
   Origin origin;
+
+  /// A pointer that could be stored is still none until `Frame::parts` has made it so.
+  bool is_data() const { return type->is_data && origin.space == Space::Global; }
 };
 
 }  // namespace aco::spirv
