@@ -84,6 +84,8 @@ constexpr Pass passes[] = {
      "Unroll short loops with a known count"),
     nir_pass("nir-optimize", nir::on_shaders<nir::optimize>, optional,
      "Repeat those optimisations until nothing changes"),
+    nir_pass("nir-read-only", nir::on_shaders<nir::mark_read_only_loads>, optional,
+     "Mark the loads of memory that the shader cannot write"),
     nir_pass("nir-lower-arrays", nir::on_shaders<nir::lower_arrays>, required,
      "Put the remaining variables in registers, constant data or scratch"),
     nir_pass("nir-lower-textures", nir::on_shaders<nir::lower_textures>, required,

@@ -17,6 +17,7 @@ void simplify_undefined(Transform& transform);
 void unroll_loops(Transform& transform);
 void optimize(Transform& transform);
 void divide_by_constants(Transform& transform);
+void mark_read_only_loads(Transform& transform);
 void shrink_loads(Transform& transform);
 void vectorize_accesses(Transform& transform);
 void apply_late_algebra(Transform& transform);

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "compiler/nir/opt/effects.h"
 #include "compiler/nir/sources.h"
 #include "compiler/support/arithmetic.h"
 
@@ -15,15 +16,13 @@ constexpr size_t max_stores = 64;
 /// Beyond this, the difference of two constants may not be that of their places.
 constexpr int64_t max_constant = 1 << 30;
 
-AccessFlags flags_of(const Instruction& access) { return access.get<AccessFlags>(Index::access); }
-
 bool is_behind_address(Space space) { return space == Space::Storage || space == Space::Global; }
 
 /// Different bindings may be the same memory, unless one is `restrict`.
 bool are_separate_buffers(const Instruction& a, const Instruction& b) {
   const AccessKind& first = *access_kind_of(a);
   const AccessKind& second = *access_kind_of(b);
-  if (!first.has_descriptor() || !second.has_descriptor() || !(flags_of(a) | flags_of(b)).has(Access::Restrict))
+  if (!first.has_descriptor() || !second.has_descriptor() || !(access_of(a) | access_of(b)).has(Access::Restrict))
     return false;
   const Instruction& one = *a.sources[first.offset - 1];
   const Instruction& other = *b.sources[second.offset - 1];
@@ -53,7 +52,7 @@ public:
       Instruction& instruction = *shader.body[position];
       if (instruction.is_marker())
         close_if([](const Open&) { return true; });
-      else if (access_kind_of(instruction) && !flags_of(instruction).has(Access::Volatile))
+      else if (access_kind_of(instruction) && !access_of(instruction).has(Access::Volatile))
         visit(instruction, position);
       else if (is_fence(instruction))
         close_if([](const Open& group) { return heeds_fences(group.leader()); });
@@ -128,7 +127,7 @@ private:
     auto group = std::ranges::find_if(open_, [&](const Open& each) {
       const Instruction& leader = each.leader();
       return is_related(each) &&
-             (motion_ == Motion::None || (leader.op == access.op && flags_of(leader) == flags_of(access)));
+             (motion_ == Motion::None || (leader.op == access.op && access_of(leader) == access_of(access)));
     });
     if (group == open_.end()) {
       if (open_.size() == max_open_groups)
@@ -150,8 +149,6 @@ ArenaVector<AccessGroup> find_access_groups(const Shader& shader, Motion motion,
   return GroupFinder(motion, scratch).run(shader);
 }
 
-bool reads_constant_memory(const Instruction& load) {
-  return load.has_result() && (!load.has(Property::Reads) || flags_of(load).has(Access::Reorderable));
-}
+bool reads_constant_memory(const Instruction& load) { return load.has_result() && !reads_changing_state(load); }
 
 }  // namespace aco::nir

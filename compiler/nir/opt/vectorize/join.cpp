@@ -227,10 +227,13 @@ private:
     const auto fits = [&](int64_t start, int64_t unit) {
       return start >= 0 && start % unit == 0 && distance % unit == 0 && (start + distance) / unit <= UINT8_MAX;
     };
-    const int64_t start = fits(base, size) || fits(base, size * long_stride) ? base : 0;
+    int64_t start = base;
+    // What the offset takes is rounded, so that the next pairs compute the same sum.
+    if (!fits(start, size) && !fits(start, size * long_stride)) start = base % (size * (UINT8_MAX + 1));
+    if (!fits(start, size) && !fits(start, size * long_stride)) start = 0;
     const int64_t unit = fits(start, size) ? size : size * long_stride;
     Instruction& address = *low.sources.back();
-    Instruction& offset = start == base ? address : rewriter_.compute(Op::iadd, {address, base});
+    Instruction& offset = start == base ? address : rewriter_.compute(Op::iadd, {address, base - start});
     if (is_loading()) {
       bundle.joined = &rewriter_.emit(Op::load_shared2_amd, {offset}, bundle.run.bytes() * 8, 2);
     } else {

@@ -3,8 +3,6 @@
 // Two accesses are neighbours if their offsets differ by a constant. As Vulkan does without robust buffer access, it
 // takes every access to be within bounds, so no joined access wraps around the end of the offsets. It is best after
 // `nir-cse`, since it knows descriptors and terms by their identity, and leaves moves for `nir-copy-prop`.
-#include <algorithm>
-
 #include "compiler/nir/opt/optimizations.h"
 #include "compiler/nir/opt/vectorize/steps.h"
 
@@ -24,6 +22,7 @@ void infer_alignment(Transform& transform, Instruction& access) {
 
 void vectorize_accesses(Transform& transform) {
   if (transform.shader.stage == SoftwareStage::Vertex) join_attributes(transform);
+  gather_push_constants(transform);
   size_t loads = 0;
   size_t stores = 0;
   for (Instruction* instruction : transform.shader.body) {
