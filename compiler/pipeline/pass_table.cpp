@@ -106,6 +106,8 @@ constexpr Pass passes[] = {
      "Optimise again"),
     nir_pass("nir-shrink-loads", nir::on_shaders<nir::shrink_loads>, optional,
      "Load only the components that are read"),
+    nir_pass("nir-hoist", nir::on_shaders<nir::hoist_loads>, optional,
+     "Load uniforms before their loop"),
     nir_pass("nir-vectorize", nir::on_shaders<nir::vectorize_accesses>, optional,
      "Join loads and stores of neighbouring memory"),
     nir_pass("nir-lower-interface", nir::lower_interface, required,

@@ -19,6 +19,7 @@ void optimize(Transform& transform);
 void divide_by_constants(Transform& transform);
 void mark_read_only_loads(Transform& transform);
 void shrink_loads(Transform& transform);
+void hoist_loads(Transform& transform);
 void vectorize_accesses(Transform& transform);
 void apply_late_algebra(Transform& transform);
 void pair_halves(Transform& transform);
