@@ -48,10 +48,14 @@ public:
     return open(std::filesystem::path(includer).parent_path() / name, depth);
   }
 
+  /// glslang also calls this when `includeLocal` has failed. A result without a name holds the reason.
   IncludeResult* includeSystem(const char* name, const char* /*includer*/, size_t depth) override {
     for (const std::string& folder : options_.include_folders)
       if (IncludeResult* result = open(std::filesystem::path(folder) / name, depth)) return result;
-    return refuse(options_.may_include ? "no such file" : "no files are read");
+    const std::string_view reason = !options_.may_include ? "no files are read"
+                                    : is_too_deep_        ? "files include each other without end"
+                                                          : "no readable file is found";
+    return &results_.emplace_back("", reason.data(), reason.size(), nullptr);
   }
 
   void releaseInclude(IncludeResult* /*result*/) override {}
@@ -60,19 +64,13 @@ private:
   static constexpr size_t deepest = 64;
 
   IncludeResult* open(const std::filesystem::path& path, size_t depth) {
-    std::error_code error;
-    if (!options_.may_include || !std::filesystem::is_regular_file(path, error)) return nullptr;
     is_too_deep_ |= depth > deepest;
-    if (is_too_deep_) return refuse("files include each other without end");
+    std::error_code error;
+    if (!options_.may_include || is_too_deep_ || !std::filesystem::is_regular_file(path, error)) return nullptr;
     std::string& text = texts_.emplace_back();
-    if (read_file(path == "-" ? "./-" : path.string(), text)) return refuse("the file cannot be read");
+    if (read_file(path == "-" ? "./-" : path.string(), text)) return nullptr;
     lines_.file_named(path.string()).text = text;
     return &results_.emplace_back(path.string(), text.data(), text.size(), nullptr);
-  }
-
-  /// A result without a name holds the reason.
-  IncludeResult* refuse(std::string_view reason) {
-    return &results_.emplace_back("", reason.data(), reason.size(), nullptr);
   }
 
   const SourceOptions& options_;

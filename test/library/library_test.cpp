@@ -140,6 +140,77 @@ private:
   std::string said_;
 };
 
+// ---- GLSL and SPIR-V ----
+
+const std::string glsl = R"(#version 450
+layout(constant_id = 3) const uint scale = 1;
+layout(binding = 0) buffer Data { uint data; };
+void main() { data = VALUE * scale; }
+)";
+
+// clang-format off
+const Words module = {
+    0x07230203, 0x10000, 0, 7, 0,
+    0x20011, 1, 0x3000e, 0, 1,                            // Shader, Logical GLSL450
+    0x4000f, 5, 1, 'a', 0x4000f, 4, 2, 'b',               // Entry points for compute and for fragments
+    0x60010, 1, 17, 1, 1, 1, 0x30010, 2, 7,               // LocalSize, OriginUpperLeft
+    0x20013, 3, 0x30021, 4, 3,                            // void, void()
+    0x50036, 3, 1, 0, 4, 0x200f8, 5, 0x100fd, 0x10038,    // Two empty functions
+    0x50036, 3, 2, 0, 4, 0x200f8, 6, 0x100fd, 0x10038};
+// clang-format on
+
+TEST_F(Library, GlslTakesMacrosAndSpecializations) {
+  set(ACO_OPTION_GLSL, ACO_GLSL_COMPUTE);
+  EXPECT_FALSE(compile(glsl));
+  EXPECT_TRUE(said().starts_with("error 4:0 'VALUE': undeclared identifier")) << said();
+
+  EXPECT_FALSE(aco_options_define(options(), "VALUE=1\n#error"));
+  ASSERT_TRUE(aco_options_define(options(), "VALUE=0x10001"));
+  ASSERT_TRUE(aco_options_specialize(options(), "3", "2"));
+  ASSERT_TRUE(aco_options_specialize(options(), "3", "0x1234"));
+  EXPECT_EQ(std::ranges::count(words_of(compiled(glsl)), 0x12341234U), 1);
+}
+
+TEST_F(Library, GlslReadsNoFiles) {
+  set(ACO_OPTION_GLSL, ACO_GLSL_COMPUTE);
+  EXPECT_FALSE(compile("#version 450\n#include \"" __FILE__ "\"\n"));
+  EXPECT_TRUE(said().starts_with("error 2:0 '#include': no files are read")) << said();
+}
+
+TEST_F(Library, VertexShaderIsNggOrLegacy) {
+  const std::string vertex = "#version 450\nvoid main() { gl_Position = vec4(1); }";
+  set(ACO_OPTION_GLSL, ACO_GLSL_VERTEX);
+  EXPECT_EQ(config(vertex).stage, ACO_STAGE_NEXT_GEN_GEOMETRY);
+  set(ACO_OPTION_NGG, 0);
+  EXPECT_EQ(config(vertex).stage, ACO_STAGE_VERTEX);
+}
+
+TEST_F(Library, ModuleIsValidatedAndItsEntryPointChosen) {
+  const std::string_view bytes(reinterpret_cast<const char*>(module.data()), 4 * module.size());
+  ASSERT_TRUE(aco_options_set_entry(options(), "a"));
+  EXPECT_EQ(config(bytes).stage, ACO_STAGE_COMPUTE);
+  ASSERT_TRUE(aco_options_set_entry(options(), "b"));
+  EXPECT_EQ(config(bytes).stage, ACO_STAGE_PIXEL);
+  for (size_t size = 4; size < bytes.size(); ++size) {
+    EXPECT_FALSE(compile(bytes.substr(0, size)));
+    EXPECT_TRUE(contains(said(), " word ")) << said();
+  }
+}
+
+TEST_F(Library, ThreadsCompileGlslAtOnce) {
+  aco_options_set_callback(options(), nullptr, nullptr);
+  set(ACO_OPTION_GLSL, ACO_GLSL_COMPUTE);
+  ASSERT_TRUE(aco_options_define(options(), "VALUE=data + 5"));
+  std::vector<Words> codes(4);
+  std::vector<std::thread> threads;
+  for (Words& code : codes)
+    threads.emplace_back(
+        [&] { code = words_of({aco_compile(options(), glsl.data(), glsl.size()), aco_result_destroy}); });
+  for (std::thread& thread : threads)
+    thread.join();
+  EXPECT_EQ(codes, std::vector<Words>(codes.size(), words_of(compiled(glsl))));
+}
+
 // ---- Results ----
 
 TEST_F(Library, CodeIsFollowedByItsEndAndItsData) {

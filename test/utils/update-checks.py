@@ -52,6 +52,16 @@ class UpdateChecks(unittest.TestCase):
         renumbered = text.replace("%0", "%5").replace("%7", "%0")
         self.assertEqual(self.update(renumbered, "--check"), renumbered)
 
+    def test_glsl_gets_its_checks_in_comments(self) -> None:
+        self.path = self.path.with_suffix(".comp")
+        self.path.with_name("data.glsl").write_text("layout(binding = 0) buffer Data { uint data; };\n")
+        run = "// RUN: aco-run --gfx=gfx10 %s | FileCheck %s --match-full-lines\n"
+        code = '#version 450\n#include "data.glsl"\nvoid main() { data = 77; }'
+        text = self.update(f"{run}{code}  // CHECK: stale\n", "--replace=CHECK")
+        self.assertIn(f"{code}\n//; CHECK: ", text)
+        self.assertRegex(text, r"\n//; CHECK-NEXT: v_mov_b32\S* v\d, 0x4d\n")
+        self.assertEqual(self.update(text, "--check"), text)
+
     def test_the_callers_debug_options_do_not_count(self) -> None:
         text = self.update(PRINT.replace("isel", "opt") + SUM.replace("p_unit_test %sum", "p_unit_test %6"))
         with mock.patch.dict(os.environ, ACO_DEBUG="noopt,novn"):

@@ -1,0 +1,5 @@
+#include "factor.glsl"
+
+uint scale(uint x) {
+  return x * FACTOR;
+}
