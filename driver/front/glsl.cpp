@@ -14,6 +14,8 @@ namespace aco {
 namespace {
 
 constexpr size_t npos = std::string_view::npos;
+/// glslang gives the preamble the number of the string before the first.
+constexpr std::string_view preamble_place = "-1:";
 
 struct GlslStage {
   std::string_view extension;
@@ -96,10 +98,9 @@ uint32_t take_place(std::string_view& message, LineNumbering& lines) {
     const auto [end, error] = std::from_chars(message.data() + colon + 1, message.data() + message.size(), line);
     const std::string_view rest = message.substr(end - message.data());
     if (error != std::errc() || !rest.starts_with(": ")) continue;
-    const std::string_view file = message.substr(0, colon);
+    const uint32_t number = message.starts_with(preamble_place) ? 0 : lines.number(message.substr(0, colon), line);
     message = rest.substr(2);
-    // That is the number of the preamble.
-    return file == "-1" ? 0 : lines.number(file, line);
+    return number;
   }
   return 0;
 }
@@ -112,6 +113,7 @@ void report_log(std::string_view log, LineNumbering& lines, Diagnostics& diagnos
     const Severity severity = message.starts_with("WARNING") ? Severity::Warning : Severity::Error;
     if (severity == Severity::Error && !message.substr(0, colon).ends_with("ERROR")) continue;
     message = trim(message.substr(colon + 2));
+    const bool is_in_preamble = message.starts_with(preamble_place);
     Diagnostic diagnostic{severity, {take_place(message, lines)}};
     if (const size_t end = message.find("' : ", 1); message.starts_with('\'') && end != npos) {
       diagnostic.anchor = message.substr(1, end - 1);
@@ -119,6 +121,7 @@ void report_log(std::string_view log, LineNumbering& lines, Diagnostics& diagnos
     }
     if (message == "compilation terminated" && diagnostics.has_errors()) continue;
     diagnostic.message = diagnostic.anchor.empty() ? message : fmt::format("'{}': {}", diagnostic.anchor, message);
+    if (is_in_preamble) diagnostic.message.insert(0, "in a macro that the options define: ");
     diagnostics.add(std::move(diagnostic));
   }
 }

@@ -25,7 +25,6 @@
 // RUN: aco-run --gfx=gfx11 --stop-after=ra -DSTEP=2 %s > %t.aco
 // RUN: aco-diff -DSTEP=2 %s %t.aco
 // RUN: %exits 1 aco-diff %s %t.aco | FileCheck %s --check-prefix=DIFFERENT
-// DIFFERENT: bench.comp:[[@LINE+20]]:3: note:
 
 // RUN: aco-reduce --gfx=gfx9 --match=buffer_store --keep-stage %s -o - | FileCheck %s --check-prefix=REDUCED
 // REDUCED-NOT: loop
@@ -44,5 +43,5 @@ void main() {
   uint sum = 0;
   for (uint k = 0; k <= gl_LocalInvocationIndex; k += STEP)
     sum += k;
-  data[gl_LocalInvocationIndex] = sum;
+  data[gl_LocalInvocationIndex] = sum;  // DIFFERENT: bench.comp:[[@LINE]]:3: note:
 }
