@@ -88,7 +88,8 @@ std::string preamble_for(const SourceOptions& options) {
     const size_t equals = macro.find('=');
     text += fmt::format("#define {} {}\n", macro.substr(0, equals), equals == npos ? "1" : macro.substr(equals + 1));
   }
-  return text;
+  // An error at the end of the last macro is placed on the next line.
+  return text + "\n\n";
 }
 
 /// Takes "FILE:LINE: " off a message.
