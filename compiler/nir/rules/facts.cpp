@@ -42,9 +42,10 @@ FloatRange rounded(FloatRange exact, unsigned bits) {
 }
 
 FloatRange sum(FloatRange a, FloatRange b) {
-  if (!is_finite(a) || !is_finite(b))
-    return {a.low >= 0 && b.low >= 0 ? 0 : -HUGE_VAL, HUGE_VAL, false, a.is_whole && b.is_whole};
-  return {a.low + b.low, a.high + b.high, a.is_number && b.is_number, a.is_whole && b.is_whole};
+  // Only opposite infinities make NaN.
+  const FloatRange range{a.low + b.low, a.high + b.high, a.is_number && b.is_number && (is_finite(a) || is_finite(b)),
+                         a.is_whole && b.is_whole};
+  return std::isnan(range.low) || std::isnan(range.high) ? FloatRange() : range;
 }
 
 FloatRange product(FloatRange a, FloatRange b, bool is_square) {
