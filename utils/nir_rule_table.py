@@ -190,6 +190,9 @@ def parse_rule(text: str, operations: Operations) -> Rule:
     result = reader.whole()
     if pattern.kind != "Operation" or any(node.kind == "Computed" for node in pattern.walk()):
         raise ValueError("a pattern is an operation, and computes nothing")
+    names = [node.name for node in pattern.walk()]
+    if any(node.label and names.count(node.label) > 1 for node in pattern.walk()):
+        raise ValueError("a pattern names an operation only once")
     for node in result.walk():
         if node.name and node.name not in slots_of(pattern)[1:]:
             raise ValueError(f"the pattern has no '{node.name}'")

@@ -1,10 +1,10 @@
 // Comparisons of floats.
 // IN a @0 f32[64][4] = -8.0..8.0|-1.5..1.5|0|1|2
-// OUT r @1 u32[64][18]
+// OUT r @1 u32[64][19]
 #version 460
 layout(local_size_x = 64) in;
 layout(binding = 0) readonly buffer As { vec4 a[]; };
-layout(binding = 1) writeonly buffer Rs { uint r[][18]; };
+layout(binding = 1) writeonly buffer Rs { uint r[][19]; };
 
 uint column = 0;
 void put(bool value) { r[gl_LocalInvocationIndex][column++] = uint(value); }
@@ -29,5 +29,6 @@ void main() {
   put(x - z >= 0.0);               // fge-difference
   put(x - w == 0.0);               // feq-difference
   put(y - z != 0.0);               // fneu-difference
-  put(y - w > 0.0);                // flt-positive-difference
+  put(y - w > 0.0);                // flt-zero-to-difference
+  put(z - w <= 0.0);               // fge-zero-to-difference
 }

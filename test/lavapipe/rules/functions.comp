@@ -1,10 +1,10 @@
 // Reciprocals, roots and powers.
 // IN a @0 f32[64][4] = 0.125..4.0
-// OUT r @1 f32[64][16] ulps=64 abs=2e-6
+// OUT r @1 f32[64][18] ulps=64 abs=2e-6
 #version 460
 layout(local_size_x = 64) in;
 layout(binding = 0) readonly buffer As { vec4 a[]; };
-layout(binding = 1) writeonly buffer Rs { float r[][16]; };
+layout(binding = 1) writeonly buffer Rs { float r[][18]; };
 
 uint column = 0;
 void put(float value) { r[gl_LocalInvocationIndex][column++] = value; }
@@ -21,6 +21,8 @@ void main() {
   put(sqrt(w) * sqrt(w));     // fmul-squared-root
   put(exp2(log2(x)));         // fexp2-undone
   put(log2(exp2(y)));         // flog2-undone
+  put(1.0 / exp2(x));         // frcp-of-fexp2
+  put(z * w / w);             // fmul-divided-back
   put(exp2(z) * exp2(w));     // fmul-of-powers
   put(pow(x, 1.0));           // fpow-one
   put(pow(x, 2.0));           // fpow-square

@@ -1,10 +1,10 @@
 // Selects.
 // IN a @0 i32[64][4] = 0|1|-1|-8..12|-8..12|any
-// OUT r @1 i32[64][13]
+// OUT r @1 i32[64][14]
 #version 460
 layout(local_size_x = 64) in;
 layout(binding = 0) readonly buffer As { ivec4 a[]; };
-layout(binding = 1) writeonly buffer Rs { int r[][13]; };
+layout(binding = 1) writeonly buffer Rs { int r[][14]; };
 
 uint column = 0;
 void put(int value) { r[gl_LocalInvocationIndex][column++] = value; }
@@ -21,6 +21,7 @@ void main() {
   put(mix(w, mix(w, x, y < 5), z < 5));  // bcsel-both
   put(mix(mix(y, z, x < 7), z, w < 7));  // bcsel-either
   put(mix(x, y, x == y));                // bcsel-equal
+  put(mix(x + y, x + z, w < 9));         // bcsel-common-iadd
   put(mix(3, 8, x < 2) + 5);             // iadd-of-choice
   put(mix(3, 8, y < 2) << 2);            // ishl-of-choice
   put(int(x < 1) & int(y < 1));          // iand-of-b2i

@@ -1,10 +1,10 @@
 // Shifts with a sign, and the fields that they cut out.
 // IN a @0 i32[64][4] = 0|1|-1|-8..12|-8..12|any
-// OUT r @1 i32[64][10]
+// OUT r @1 i32[64][11]
 #version 460
 layout(local_size_x = 64) in;
 layout(binding = 0) readonly buffer As { ivec4 a[]; };
-layout(binding = 1) writeonly buffer Rs { int r[][10]; };
+layout(binding = 1) writeonly buffer Rs { int r[][11]; };
 
 uint column = 0;
 void put(int value) { r[gl_LocalInvocationIndex][column++] = value; }
@@ -17,6 +17,7 @@ void main() {
   put(y >> 3 >> 4);                          // ishr-twice
   put(y >> 20 >> 20);
   put((z & 0x7fffff00) >> (w & 15));         // ishr-natural
+  put(w >> 31 & 1);                          // iand-sign-bit
   put(x << 5 >> 20);                         // ibfe-of-shifts
   put(z << 16 >> 24);                        // extract-i8
   put(w << 16 >> 16);                        // extract-i16
