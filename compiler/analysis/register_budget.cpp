@@ -21,6 +21,16 @@ Resources expected_resources(const Program& program) {
   return resources;
 }
 
+/// Without 16-bit instructions, `lower-hw` moves bytes within a register through one that the program never names.
+bool needs_spare_vgpr(const Program& program) {
+  if (program.target.has(Feature::Alu16Bit)) return false;
+  for (const Block& block : program.blocks)
+    for (const Instruction* instruction : block.instructions)
+      for (const Definition result : instruction->definitions())
+        if (result.reg_class().is_subdword()) return true;
+  return false;
+}
+
 }  // namespace
 
 RegisterBudget::RegisterBudget(const Program& program)
@@ -28,7 +38,10 @@ RegisterBudget::RegisterBudget(const Program& program)
       resources_(expected_resources(program)),
       limit_{program.info.max_sgprs ? program.info.max_sgprs : INT32_MAX,
              program.info.max_vgprs ? program.info.max_vgprs : INT32_MAX} {
-  limit_ = allowance(waves_for_workgroup(target_, resources_));
+  const unsigned waves = waves_for_workgroup(target_, resources_);
+  limit_ = allowance(waves);
+  const auto resident = static_cast<int32_t>(vgprs_for_waves(target_, resources_, clamped(waves)));
+  if (limit_.vgprs == resident && needs_spare_vgpr(program)) --limit_.vgprs;
 }
 
 unsigned RegisterBudget::waves_for(RegisterDemand demand) const {
@@ -39,7 +52,7 @@ unsigned RegisterBudget::waves_for(RegisterDemand demand) const {
 }
 
 RegisterDemand RegisterBudget::allowance(unsigned waves) const {
-  waves = std::clamp<unsigned>(waves, 1, target_.chip().waves_per_simd);
+  waves = clamped(waves);
   return {std::min(limit_.sgprs, static_cast<int32_t>(sgprs_for_waves(target_, resources_, waves))),
           std::min(limit_.vgprs, static_cast<int32_t>(vgprs_for_waves(target_, resources_, waves)))};
 }

@@ -19,6 +19,8 @@ public:
   RegisterDemand allowance(unsigned waves) const;
 
 private:
+  unsigned clamped(unsigned waves) const { return std::clamp<unsigned>(waves, 1, target_.chip().waves_per_simd); }
+
   Target target_;
   Resources resources_;
   RegisterDemand limit_;
