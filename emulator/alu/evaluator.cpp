@@ -169,7 +169,7 @@ bool Evaluator::takes_dwords() const {
 uint64_t Evaluator::undefined_result_bits(const std::array<Qword, 3>& sources, uint64_t result) {
   std::array<uint64_t, 3> undefined{};
   for (unsigned i = 0; i < source_count_; ++i)
-    undefined[i] = sources[i].undefined & low_bits(source_bits_[i]);
+    undefined[i] = sources[i].undefined & low_bits(source_bits_[i]) & (operation_ ? operation_->read_bits : UINT64_MAX);
   const uint64_t any = undefined[0] | undefined[1] | undefined[2];
   const Spread spread = operation_ && !clamp_ ? operation_->spread : Spread::Everywhere;
   if (!any || spread == Spread::Everywhere) return any ? low_bits(arguments_.bits) : 0;

@@ -54,8 +54,10 @@ struct Operation {
     this->integer = integer;
     this->spread = spread;
   }
-  constexpr Operation(std::initializer_list<Opcode> list, double (*real)(Arguments&)) : Operation(list) {
+  constexpr Operation(std::initializer_list<Opcode> list, double (*real)(Arguments&), uint64_t read_bits = UINT64_MAX)
+      : Operation(list) {
     this->real = real;
+    this->read_bits = read_bits;
   }
 
   std::array<Opcode, max_opcodes> opcodes{};
@@ -64,6 +66,8 @@ struct Operation {
   int64_t (*integer)(Arguments&) = nullptr;
   double (*real)(Arguments&) = nullptr;
   Spread spread = Spread::Everywhere;
+  /// The other bits of a source may be undefined without harm.
+  uint64_t read_bits = UINT64_MAX;
 
 private:
   constexpr explicit Operation(std::initializer_list<Opcode> list) {

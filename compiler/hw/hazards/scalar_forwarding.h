@@ -63,10 +63,10 @@ public:
 
   void execute_salu(const Instruction& instruction) {
     if (instruction.format() == Format::Sopp) return;
-    // A SALU instruction that reads an SGPR waits for the VALU's writes by itself.
+    // A SALU instruction that reads an SGPR waits for the VALU's writes by itself. That is not known of a ttmp.
     if (valu_writes_.any()) {
       for (const Operand& source : instruction.operands())
-        if (is_tracked(source.reg())) await((is_vcc(source.reg()) ? depctr::va_vcc : depctr::va_sdst).wait_for(0));
+        if (source.reg() <= reg::vcc_hi) await((is_vcc(source.reg()) ? depctr::va_vcc : depctr::va_sdst).wait_for(0));
     }
     if (watches_pairs_ && salu_writes_.any()) salu_writes_.tick();
     if (!exposed_.any()) return;

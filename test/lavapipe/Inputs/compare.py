@@ -18,9 +18,12 @@ from description import Failure, describe
 from elements import parse_number
 
 UNWRITTEN = b"\xcd"
-# Flags, and how many results they give. The first two read the source, and the last reads lavapipe's own module.
-OPTIMISED = [(["--gfx=all", "--wave=64"], 9), (["--gfx=gfx10,gfx11,gfx12", "--wave=32"], 3)]
-UNOPTIMISED = (["--gfx=gfx7,gfx11", "--wave=64", "-O0"], 2)
+# Flags, and how many results they give. Only the first way reads the source, since glslang is slow to start.
+WAYS = [
+    (["--gfx=all", "--wave=64"], 9),
+    (["--gfx=gfx10,gfx11,gfx12", "--wave=32"], 3),
+    (["--gfx=gfx7,gfx11", "--wave=64", "-O0"], 2),
+]
 
 
 def run(command, **options):
@@ -153,11 +156,10 @@ def compare(options):
     inputs = options.scratch / "inputs"
     inputs.write_text("\n".join(emulator_directives(test)) + "\n")
 
-    source = module if test.path.suffix == ".spvasm" else test.path
     common = [*shlex.split(options.compiler), "--verify-each", f"--exec-inputs={inputs}", *test.spec_flags]
     runs = 0
-    for (flags, count), file in [*((way, source) for way in OPTIMISED), (UNOPTIMISED, module)]:
-        runs += check_emulator(test, [*common, *flags, str(file)], count, reference)
+    for flags, count in WAYS:
+        runs += check_emulator(test, [*common, *flags, str(module if runs else test.path)], count, reference)
     print(f"{sum(buffer.count for buffer in test.results)} elements agree in {runs} runs")
 
 

@@ -14,7 +14,7 @@ from description import Failure, describe
 
 LOWERINGS = ["compiler/nir/lower", "compiler/nir/abi"]
 # Each is among the ways in which a shader is compared.
-WAYS = [["--gfx=gfx6,gfx9", "--wave=64"], ["--gfx=gfx12", "--wave=32"], ["--gfx=gfx7", "--wave=64", "-O0"]]
+WAYS = [["--gfx=gfx6,gfx8,gfx9", "--wave=64"], ["--gfx=gfx12", "--wave=32"], ["--gfx=gfx7", "--wave=64", "-O0"]]
 REMARKS = ["--remarks=nir-.*", "--emit=none"]
 
 

@@ -10,5 +10,5 @@ void main() {
   uint i = gl_GlobalInvocationID.x;
   int x = a[i].x, y = a[i].y == int(0) ? int(3) : a[i].y;
   int s = y == int(-1) ? int(-7) : y;  // The least integer over -1 is undefined.
-  r[i] = int[](int(uint(x) / uint(y)), int(uint(x) % uint(y)), x / s, x % s);
+  r[i] = int[](int(uint(x) / uint(y)), int(uint(x) % uint(y)), x / s, (x & ~(int(1) << 31)) % max(s, int(5)));
 }

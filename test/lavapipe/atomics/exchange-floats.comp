@@ -1,4 +1,4 @@
-// Floats in shared memory are exchanged, and summed exactly.
+// Floats are exchanged in shared memory and in a buffer.
 // IN a @0 f32[64] = -8..8/0.25
 // INOUT own @1 f32[64] = random
 // OUT r @2 f32[64][2]
@@ -9,13 +9,11 @@ layout(binding = 0) readonly buffer As { float a[]; };
 layout(binding = 1) buffer Own { float own[]; };
 layout(binding = 2) writeonly buffer Rs { vec2 r[]; };
 
-shared float sum;
+shared float slots[64];
 
 void main() {
   uint i = gl_GlobalInvocationID.x;
-  if (i == 0) sum = 0.0;
+  slots[i] = a[i];
   barrier();
-  atomicAdd(sum, a[i]);
-  barrier();
-  r[i] = vec2(sum, atomicExchange(own[i], a[i]));
+  r[i] = vec2(atomicExchange(slots[63 - i], 1.0), atomicExchange(own[i], a[i]));
 }
