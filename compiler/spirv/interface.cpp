@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/nir/abi/io/slots.h"
+#include "compiler/nir/abi/layout.h"
 #include "compiler/spirv/built_ins.h"
 #include "compiler/support/arithmetic.h"
 #include "compiler/syntax/nir_locations.h"
@@ -15,6 +16,7 @@ using spv::Decoration;
 
 /// What a variable's decorations say of its members too.
 struct Qualifiers {
+  std::string_view name;
   std::optional<spv::BuiltIn> built_in;
   uint32_t component = 0;
   Interpolation interpolation = Interpolation::Smooth;
@@ -39,7 +41,7 @@ struct Piece : Qualifiers {
 class PieceFinder {
 public:
   PieceFinder(Translation& translation, const Variable& variable) : translation_(translation) {
-    visit(*variable.type, 0, qualify({}, variable.id()));
+    visit(*variable.type, 0, qualify({variable.name}, variable.id()));
   }
 
   std::vector<Piece> pieces;
@@ -92,9 +94,9 @@ Node& locate(const Frame& frame, Node& access, const Piece& piece, unsigned skip
     const bool is_color = frame.is_in(SoftwareStage::Fragment) && !access.has_result();
     const bool is_attribute = frame.is_in(SoftwareStage::Vertex) && access.has_result();
     const unsigned count = is_color       ? nir::fragment_result::end - nir::fragment_result::color0
-                           : is_attribute ? 16
+                           : is_attribute ? nir::abi::max_vertex_attributes
                                           : nir::max_parameters;
-    if (location >= count) refuse("the location {} is beyond the last one, which is {}", location, count - 1);
+    if (location >= count) refuse("'{}' reaches location {}, but the last one is {}", piece.name, location, count - 1);
     location += nir::first_generic_location(access.op, frame.shader().stage);
   }
   if (access.has(Index::range)) access.set(Index::range, 1);

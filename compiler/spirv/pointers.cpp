@@ -131,6 +131,10 @@ Node& load_part(Frame& frame, const Pointer& pointer) {
   return is_widened ? frame.compute(Op::ine, {value, 0}) : value;
 }
 
+void require_one_buffer(const Origin& origin) {
+  if (origin.access().has(Access::NonUniform)) refuse("a pointer that is chosen or stored cannot be NonUniform");
+}
+
 Op store_for(Space space) {
   switch (space) {
   case Space::Local: return Op::store_local;
@@ -166,6 +170,7 @@ Pointer pointer_from(Frame& frame, uint32_t id) {
   Node& packed = *value.parts[0];
   if (packed.bits == 64) return {type, value.origin, &packed};
   if (packed.components == 1) return {type, {.space = Space::Shared, .stride = 1}, nullptr, &packed};
+  require_one_buffer(value.origin);
   // Its buffer is not known, and may be a coherent one.
   const Origin origin{.space = Space::Storage, .stride = 1, .access_bits = AccessFlags(Access::Coherent).bits()};
   return {type, origin, &frame.slice(packed, 0, 4), &frame.component(packed, 4)};
@@ -176,6 +181,7 @@ Node& pack(Frame& frame, const Pointer& pointer) {
     return sum(frame, pointer.offset, shared_base(frame, pointer));
   if (pointer.origin.space != Space::Storage || is_descriptor_array(pointer))
     refuse("a pointer to an array of buffers or into a shared block cannot be chosen or stored");
+  require_one_buffer(pointer.origin);
   const std::vector<nir::Source> address = address_of(frame, pointer);
   const nir::Source buffer = address[0];
   return frame.vector(
