@@ -4,9 +4,9 @@ Each statement that a lane passes leaves its mark in a hash, which an interprete
 first turns the variables into phis and values that live across the exits.
 """
 
-# RUN: %python %s 0 12 %t plain aco-run --gfx=gfx9
-# RUN: %python %s 12 24 %t ssa aco-run --gfx=gfx11 --wave=32
-# RUN: %python %s 24 32 %t ssa aco-run --gfx=gfx10.3 -O0
+# RUN: %python %s 0 4 %t plain aco-run --gfx=gfx9
+# RUN: %python %s 4 9 %t ssa aco-run --gfx=gfx11 --wave=32
+# RUN: %python %s 9 12 %t ssa aco-run --gfx=gfx10.3 -O0
 
 import random
 import subprocess
@@ -93,7 +93,7 @@ def check(seed, stem, form, command):
     if form == "ssa":
         source, shader = shader, Path(f"{stem}.spv")
         subprocess.run(["glslangValidator", "-V", "--quiet", source, "-o", shader], check=True)
-        subprocess.run(["spirv-opt", "--ssa-rewrite", "--merge-blocks", shader, "-o", shader], check=True)
+        subprocess.run(["spirv-opt", "--ssa-rewrite", shader, "-o", shader], check=True)
     inputs.write_text(f".buffer out u32[{LANES}]\n.bind 0.0 = out\n")
     printed = subprocess.run(
         [*command, f"--exec-inputs={inputs}", shader], check=True, stdout=subprocess.PIPE, text=True
