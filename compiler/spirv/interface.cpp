@@ -96,7 +96,9 @@ Node& locate(const Frame& frame, Node& access, const Piece& piece, unsigned skip
     const unsigned count = is_color       ? nir::fragment_result::end - nir::fragment_result::color0
                            : is_attribute ? nir::abi::max_vertex_attributes
                                           : nir::max_parameters;
-    if (location >= count) refuse("'{}' reaches location {}, but the last one is {}", piece.name, location, count - 1);
+    if (location >= count)
+      refuse("{} reaches location {}, but the last one is {}",
+             piece.name.empty() ? "a variable" : fmt::format("'{}'", piece.name), location, count - 1);
     location += nir::first_generic_location(access.op, frame.shader().stage);
   }
   if (access.has(Index::range)) access.set(Index::range, 1);
