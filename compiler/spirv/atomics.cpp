@@ -55,6 +55,9 @@ Fence fence_at(const Frame& frame, const Instruction& instruction, size_t positi
 
 void emit_barrier(Frame& frame, Fence fence, MemoryScope execution = MemoryScope::None) {
   if (fence.orderings.empty() || fence.modes.empty() || fence.scope == MemoryScope::Invocation) fence = {};
+  // The back end never lets an access to shared memory be in flight when a workgroup meets.
+  if (execution == MemoryScope::Workgroup)
+    fence = {std::max(fence.scope, execution), releasing | acquiring, fence.modes | Mode::Shared};
   if (fence.modes.empty() && execution == MemoryScope::None) return;
   frame.emit(Op::barrier)
       .set(Index::execution_scope, execution)

@@ -13,6 +13,8 @@ void main() {
   atomicMax(count, entry);
   // CHECK-NEXT: execution_scope=WORKGROUP, memory_scope=WORKGROUP, mem_semantics=ACQ|REL{{.*}}, mem_modes=shared)
   barrier();
+  // CHECK-NEXT: execution_scope=WORKGROUP, memory_scope=WORKGROUP, mem_semantics=ACQ|REL{{.*}}, mem_modes=shared)
+  controlBarrier(gl_ScopeWorkgroup, gl_ScopeWorkgroup, 0, 0);
   // CHECK-NEXT: execution_scope=NONE, memory_scope=DEVICE, mem_semantics=REL|AVAILABLE, mem_modes=ssbo|global)
   // CHECK-NEXT: @store_ssbo {{.*}}access=coherent
   atomicStore(flag, 1u, gl_ScopeDevice, gl_StorageSemanticsBuffer, gl_SemanticsRelease);
