@@ -82,6 +82,11 @@ private:
     if (shader_.has_divergence) text_ += is_divergent ? "div " : "con ";
   }
 
+  void print_brace(std::string_view hint) {
+    if (!hint.empty()) text_.append("  // ").append(hint);
+    text_ += " {\n";
+  }
+
   void print_marker(const Instruction& marker) {
     const bool closes = !marker.is(Op::begin_if) && !marker.is(Op::begin_loop);
     depth_ -= closes;
@@ -89,12 +94,11 @@ private:
     if (marker.is(Op::begin_if)) {
       text_ += "if ";
       print_source(*marker.sources[0]);
-      if (const uint32_t control = marker.get(Index::control))
-        text_.append("  // ").append(keywords::if_controls[control]);
-      text_ += " {\n";
+      print_brace(keywords::if_controls[marker.get(Index::control)]);
     } else if (marker.is(Op::begin_loop)) {
       print_mark(marker.is_divergent());
-      text_ += "loop {\n";
+      text_ += "loop";
+      print_brace(keywords::loop_controls[marker.get(Index::control)]);
     } else {
       text_ += marker.is(Op::begin_else) ? "} else {\n" : "}\n";
     }

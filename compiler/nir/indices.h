@@ -22,7 +22,7 @@ enum class Index : uint8_t {
   cluster_size,
   cmat_signed_mask,
   component,
-  control,  ///< IfControl
+  control,  ///< IfControl or LoopControl
   desc_set,
   desc_type,        ///< DescriptorType
   dest_type,        ///< ScalarType
@@ -143,6 +143,7 @@ enum class DescriptorType : uint8_t { Ubo, Ssbo, Texture, Sampler, Image, TexelB
 enum class Interpolation : uint8_t { None, Smooth, Flat, NoPerspective, Explicit };
 
 enum class IfControl : uint8_t { None, Flatten, DontFlatten, DivergentAlwaysTaken };
+enum class LoopControl : uint8_t { None, Unroll, DontUnroll };
 
 /// What an input or output is. The location counts vertex attributes, varying slots or fragment results.
 struct IoSemantics {

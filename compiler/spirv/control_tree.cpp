@@ -164,6 +164,9 @@ private:
   uint32_t add_loop(Sequence& sequence, uint32_t header, const Instruction& merge) {
     const uint32_t end = open(sequence, merge[1]);
     Item loop{Loop, end};
+    if (merge[3] & static_cast<uint32_t>(spv::LoopControlMask::Unroll)) loop.loop_control = nir::LoopControl::Unroll;
+    if (merge[3] & static_cast<uint32_t>(spv::LoopControlMask::DontUnroll))
+      loop.loop_control = nir::LoopControl::DontUnroll;
     Sequence& body = loop.arms[0];
     const uint32_t repeat = open(body, header);
     const uint32_t step = open(body, merge[2] == header ? nowhere : merge[2]);

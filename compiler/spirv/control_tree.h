@@ -40,6 +40,7 @@ struct Item {
   uint32_t number = 0;
   Test test;
   Sequence arms[2];
+  nir::LoopControl loop_control = nir::LoopControl::None;
 };
 
 /// Blocks that nothing reaches or that do nothing are left out. Lanes that are killed just run on.

@@ -133,7 +133,7 @@ private:
 
   void write_loop(const Item& loop) {
     LoopState inner{loop.number, true};
-    steps_.push_back({Loop});
+    steps_.push_back({.kind = Loop, .loop_control = loop.loop_control});
     SequenceWriter(steps_, inner).write(loop.arms[0]);
     steps_.push_back({EndLoop});
     for (const uint32_t label : inner.escapes) {

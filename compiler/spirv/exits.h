@@ -13,6 +13,7 @@ struct Step {
   uint32_t number = 0;
   const Test* test = nullptr;
   std::vector<uint32_t> flags;
+  nir::LoopControl loop_control = nir::LoopControl::None;
 };
 
 /// The steps point into the tree. A label's flag says that a lane is on its way there.

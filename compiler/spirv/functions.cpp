@@ -121,7 +121,7 @@ public:
     case IfAnyFlag: frame_.begin_if(any_flag(step.flags)); break;
     case Else: frame_.emit(Op::begin_else); break;
     case EndIf: frame_.emit(Op::end_if); break;
-    case Loop: frame_.emit(Op::begin_loop); break;
+    case Loop: frame_.emit(Op::begin_loop).set(nir::Index::control, step.loop_control); break;
     case EndLoop: frame_.emit(Op::end_loop); break;
     case Break: frame_.emit(Op::jump_break); break;
     case ClearFlag:

@@ -30,6 +30,7 @@ inline constexpr std::string_view texture_roles[] = {
 
 /// Mesa writes these in a comment, before the brace.
 inline constexpr std::string_view if_controls[] = {"", "flatten", "don't flatten", "divergent always taken"};
+inline constexpr std::string_view loop_controls[] = {"", "unroll", "don't unroll"};
 
 /// What may follow the name of an ALU operation, in this order.
 struct Suffix {

@@ -8,15 +8,15 @@ namespace aco::nir {
 namespace {
 
 /// "  // flatten {"
-IfControl accept_control(Cursor& cursor) {
+uint32_t accept_control(Cursor& cursor, std::span<const std::string_view> names) {
   cursor.skip_spaces();
-  for (unsigned control = 1; control < std::size(keywords::if_controls); ++control) {
+  for (unsigned control = 1; control < names.size(); ++control) {
     Cursor rest = cursor;
-    if (!rest.accept("// ") || !rest.accept(keywords::if_controls[control])) continue;
+    if (!rest.accept("// ") || !rest.accept(names[control])) continue;
     cursor = rest;
-    return static_cast<IfControl>(control);
+    return control;
   }
-  return IfControl::None;
+  return 0;
 }
 
 void expect_brace(Cursor& cursor) {
@@ -112,7 +112,7 @@ void BodyParser::parse_if(Cursor& cursor, Location place) {
   Instruction* written = operations_.parse_condition(cursor);
   const Source condition = written ? *written : builder_.undefined(1);
   scopes_.push_back({Op::begin_if, place, is_divergent() || condition->is_divergent()});
-  add_marker(Op::begin_if, {&condition, 1}).set(Index::control, accept_control(cursor));
+  add_marker(Op::begin_if, {&condition, 1}).set(Index::control, accept_control(cursor, keywords::if_controls));
   expect_brace(cursor);
 }
 
@@ -120,7 +120,9 @@ void BodyParser::parse_loop(Cursor& cursor, Location place, std::optional<bool> 
   if (!mark && !first_unmarked_.line) first_unmarked_ = place;
   scopes_.push_back({Op::begin_loop, place, is_divergent() || mark.value_or(false)});
   ++loop_depth_;
-  add_marker(Op::begin_loop).marks.set(Mark::Divergent, mark.value_or(false));
+  add_marker(Op::begin_loop)
+      .set(Index::control, accept_control(cursor, keywords::loop_controls))
+      .marks.set(Mark::Divergent, mark.value_or(false));
   expect_brace(cursor);
 }
 

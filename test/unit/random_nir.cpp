@@ -291,7 +291,10 @@ private:
     const bool breaks_in_else = one_in(2);
     const bool is_strict = one_in(2);
     const Op op = is_strict == breaks_in_else ? one_of({Op::ult, Op::ilt}) : one_of({Op::uge, Op::ige});
-    builder_.emit(Op::begin_if, {builder_.alu(op, {is_strict ? tested : limit, is_strict ? limit : tested})});
+    nir::Instruction* condition = &builder_.alu(op, {is_strict ? tested : limit, is_strict ? limit : tested});
+    if (for_optimiser_ && one_in(3))
+      condition = &builder_.alu(breaks_in_else ? Op::iand : Op::ior, {*condition, operand(1, false)});
+    builder_.emit(Op::begin_if, {*condition});
     if (!breaks_in_else) add_jump(false);
     builder_.emit(Op::begin_else);
     if (breaks_in_else) add_jump(false);

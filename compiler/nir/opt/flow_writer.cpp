@@ -67,14 +67,14 @@ void FlowWriter::end_if(uint32_t time) {
   reach_ = is_reached() || open.then_reach == Reach::Reached ? Reach::Reached : Reach::Unreached;
 }
 
-void FlowWriter::begin_loop(std::span<const Register> carried, uint32_t end_time) {
+void FlowWriter::begin_loop(std::span<const Register> carried, uint32_t end_time, LoopControl control) {
   Loop& loop = loops_.emplace_back(scratch_);
   loop.history_size = history_.size();
   loop.end_time = end_time;
   loop.carried = carried;
   loop.phis = scratch_.make_array<Instruction*>(carried.size());
   note_entry(loop);
-  emit(Op::begin_loop);
+  emit(Op::begin_loop).set(Index::control, control);
   for (size_t i = 0; i < carried.size(); ++i) {
     loop.phis[i] = &emit(Op::phi, {}, read(carried[i])->bits, read(carried[i])->components);
     assign(carried[i], loop.phis[i]);

@@ -31,7 +31,7 @@ public:
   void begin_else();
   void end_if(uint32_t time);
   /// The carried registers must have values.
-  void begin_loop(std::span<const Register> carried, uint32_t end_time);
+  void begin_loop(std::span<const Register> carried, uint32_t end_time, LoopControl control);
   void jump(Op op);
   void end_loop();
 

@@ -251,7 +251,8 @@ private:
       const std::span<Instruction* const> phis = structure_.phis(header);
       const std::span<Register> carried = scratch_.make_array<Register>(phis.size());
       std::ranges::transform(phis, carried.begin(), [](const Instruction* phi) { return arrival_of(*phi); });
-      writer_.begin_loop(carried, end_time(structure_, header));
+      writer_.begin_loop(carried, end_time(structure_, header),
+                         structure_[header].marker->get<LoopControl>(Index::control));
     }
     if (shape != Shape::Same) writer_.assign(flag_of(header), &writer_.truth(false));
     schedule({{shape == Shape::Unrolled ? Step::Iteration : Step::Sequence, header},
@@ -262,7 +263,7 @@ private:
     const Reshaping& loop = plan_[header];
     const bool is_last = iteration == loop.repeats;
     if (!is_last) schedule({{Step::Iteration, header, iteration + 1}});
-    if (loop.exit_arm) {
+    if (loop.exit_arm && (is_last || !loop.may_leave_early)) {
       const BlockId test = first_arm(structure_, loop.exit_arm);
       plan_[test].shape = is_last == (test == loop.exit_arm) ? Shape::Then : Shape::Else;
     }

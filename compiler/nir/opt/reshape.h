@@ -26,9 +26,10 @@ struct Reshaping {
   /// If fused: what the next if becomes at the end of each arm.
   Shape next[2] = {};
   /// If unrolled: how often the back edge is taken, and the first block of the arm that then leaves the loop, if any.
-  /// No earlier iteration takes that arm.
   uint32_t repeats = 0;
   BlockId exit_arm;
+  /// An earlier iteration may take that arm too.
+  bool may_leave_early = false;
 };
 
 /// For the first block of each if and loop.

@@ -1,5 +1,6 @@
 // The arithmetic that the condition depends on is run, iteration by iteration. So any induction variable will do:
-// integer or float, stepped by sums, products or shifts, alone or with others.
+// integer or float, stepped by sums, products or shifts, alone or with others. What depends on more than
+// constants is unknown, but one known side may still decide an `iand` or an `ior` of booleans.
 #include "compiler/nir/opt/trip_count.h"
 
 #include <array>
@@ -10,7 +11,7 @@
 namespace aco::nir {
 namespace {
 
-constexpr size_t max_steps = 32;
+constexpr size_t max_steps = 48;
 constexpr size_t max_sources = 4;
 
 class Simulation {
@@ -18,31 +19,33 @@ public:
   Simulation(const Structure& structure, BlockId header, FloatMode mode)
       : structure_(structure), header_(header), mode_(mode) {}
 
-  /// Collects all that the value depends on, as step 0 and on. Fails if that is not arithmetic on constants.
-  bool collect(Source root) {
+  /// Collects the value as step 0, and then what it depends on, nearest first, as far as there is room.
+  void collect(Source root) {
     step_for(root);
     for (size_t i = 0; i < count_ && count_ <= max_steps; ++i)
-      if (!collect_sources(steps_[i])) return false;
-    return count_ <= max_steps;
+      collect_sources(steps_[i]);
   }
 
   /// Step 0 in the next iteration.
   std::optional<uint64_t> iterate() {
     for (bool has_progressed = true; std::exchange(has_progressed, false);)
       for (size_t i = count_; i-- > 0;)
-        has_progressed |= !steps_[i].result && compute(steps_[i]);
+        has_progressed |= steps_[i].kind == Kind::Arithmetic && !steps_[i].result && compute(steps_[i]);
     const std::array previous = steps_;
     for (Step& step : std::span(steps_).first(count_)) {
-      if (step.value->is(Op::phi))
+      if (step.kind == Kind::Phi)
         step.result = previous[step.sources[0]].result;
-      else if (!step.value->is(Op::load_const))
+      else if (step.kind == Kind::Arithmetic)
         step.result.reset();
     }
     return previous[0].result;
   }
 
 private:
+  /// A leaf is a constant, or unknown.
+  enum class Kind : uint8_t { Leaf, Phi, Arithmetic };
   struct Step {
+    Kind kind = Kind::Leaf;
     /// One component.
     Source value;
     /// Steps. A phi has only that of its back edge.
@@ -59,25 +62,30 @@ private:
     return static_cast<uint8_t>(i);
   }
 
-  bool collect_sources(Step& step) {
+  void collect_sources(Step& step) {
     const Instruction& value = *step.value;
     const unsigned component = step.value.swizzle[0];
     if (value.is(Op::load_const)) {
       step.result = value.data[component];
     } else if (value.is(Op::phi) && structure_.block_of(value) == header_) {
+      step.kind = Kind::Phi;
       step.result = constant_of(value.sources[0].component(component));
       step.sources[0] = step_for(value.sources[1].component(component));
     } else if (value.family() == Family::Alu && value.info().result.components == Slot::shared) {
       for (size_t i = 0; i < value.sources.size(); ++i)
         step.sources[i] = step_for(value.sources[i].component(component));
-      return true;
+      step.kind = Kind::Arithmetic;
     }
-    return step.result.has_value();
   }
 
   bool compute(Step& step) const {
     const Instruction& value = *step.value;
-    if (value.is(Op::phi)) return false;
+    if (value.bits == 1 && (value.is(Op::iand) || value.is(Op::ior))) {
+      const uint64_t decisive = value.is(Op::ior);
+      if (steps_[step.sources[0]].result == decisive || steps_[step.sources[1]].result == decisive)
+        step.result = decisive;
+      if (step.result) return true;
+    }
     std::array<uint64_t, max_sources> sources = {};
     unsigned bits = value.bits;
     for (size_t i = 0; i < value.sources.size(); ++i) {
@@ -99,14 +107,14 @@ private:
 
 }  // namespace
 
-std::optional<uint32_t> count_iterations(const Structure& structure, BlockId header, Instruction& condition,
-                                         bool outcome, uint32_t limit, FloatMode mode) {
+std::optional<TripCount> count_iterations(const Structure& structure, BlockId header, Instruction& condition,
+                                          bool outcome, uint32_t limit, FloatMode mode) {
   Simulation simulation(structure, header, mode);
-  if (!simulation.collect(condition)) return std::nullopt;
-  for (uint32_t count = 0; count <= limit; ++count) {
+  simulation.collect(condition);
+  for (TripCount trips; trips.count <= limit; ++trips.count) {
     const std::optional<uint64_t> value = simulation.iterate();
-    if (!value) break;
-    if ((*value != 0) == outcome) return count;
+    if (value == uint64_t{outcome}) return trips;
+    trips.is_exact &= value.has_value();
   }
   return std::nullopt;
 }

@@ -25,6 +25,13 @@ constexpr Budget plain_budget = {32, 832};
 constexpr Budget outer_budget = {32, 128};
 /// For a loop whose counter indexes a variable, which may then live in registers.
 constexpr Budget indexing_budget = {128, 8192};
+/// For one whose counter gives the addresses of loads, which may then be in flight together.
+constexpr Budget loading_budget = {128, 2048};
+constexpr Budget hinted_budget = {1024, 32768};
+
+bool is_slow_load(const Instruction& instruction) {
+  return instruction.is(Op::load_ubo) || instruction.is(Op::load_ssbo) || instruction.is(Op::load_global);
+}
 
 class Unrolling {
 public:
@@ -33,6 +40,7 @@ public:
         structure_(transform.shader, transform.scratch()),
         loops_(transform.scratch(), structure_.block_count()),
         counted_by_(transform.scratch(), transform.shader.id_count()),
+        follows_counter_(transform.scratch(), transform.shader.id_count()),
         plan_(transform.scratch(), structure_.block_count()) {}
 
   void run() {
@@ -49,6 +57,7 @@ private:
   struct Loop {
     uint64_t size = 0;
     bool indexes_variable = false;
+    bool indexes_buffer = false;
     bool holds_loop = false;
     bool must_wait = false;
   };
@@ -61,7 +70,25 @@ private:
     if (instruction.is(Op::load_local) || instruction.is(Op::store_local))
       if (const BlockId counting = counted_by_[instruction.sources.back()->id])
         loops_[counting].indexes_variable = true;
+    if (instruction.is(Op::phi) && counted_by_[instruction.id]) follows_counter_[instruction.id] = header;
+    if (instruction.family() != Family::Alu && !is_slow_load(instruction)) return;
+    for (const Source& source : instruction.sources) {
+      if (follows_counter_[source->id] != header) continue;
+      if (is_slow_load(instruction))
+        loop.indexes_buffer = true;
+      else
+        follows_counter_[instruction.id] = header;
+    }
   }
+
+  Budget budget_of(BlockId header) const {
+    const Loop& loop = loops_[header];
+    if (hint_of(header) == LoopControl::Unroll) return hinted_budget;
+    if (loop.indexes_variable) return indexing_budget;
+    if (loop.holds_loop) return outer_budget;
+    return loop.indexes_buffer ? loading_budget : plain_budget;
+  }
+  LoopControl hint_of(BlockId header) const { return structure_[header].marker->get<LoopControl>(Index::control); }
 
   /// The innermost loop from whose counters a value is computed, if it comes from nothing but counters and constants.
   BlockId find_counting_loop(const Instruction& value, BlockId header) const {
@@ -88,12 +115,17 @@ private:
 
   bool plan(BlockId header) {
     if (!structure_[header].is_reachable || structure_[header].preds.size() != 2) return false;
+    if (hint_of(header) == LoopControl::DontUnroll) return false;
     const Loop& loop = loops_[header];
-    const Budget budget = loop.indexes_variable ? indexing_budget : loop.holds_loop ? outer_budget : plain_budget;
+    const Budget budget = budget_of(header);
     const Reshaping unrolled = find_first_exit(header, budget.repeats);
     const Instruction& marker = *structure_[header].marker;
-    if (!unrolled.exit_arm) return false;
-    if (unrolled.repeats > 1 && unrolled.repeats * loop.size > budget.instructions) {
+    if (!unrolled.exit_arm) {
+      if (hint_of(header) == LoopControl::Unroll)
+        transform_.context.remark(marker.location(), "not unrolled: no constant count of at most {}", budget.repeats);
+      return false;
+    }
+    if (unrolled.repeats * loop.size > budget.instructions) {
       transform_.context.remark(marker.location(), "not unrolled: {} iterations of {} instructions are more than {}",
                                 unrolled.repeats, loop.size, budget.instructions);
       return false;
@@ -110,11 +142,12 @@ private:
       if (!structure_[first].starts_with(Op::begin_if)) continue;
       for (const BlockId arm : {first, structure_[first].partner}) {
         if (!ends_with(structure_, arm, Op::jump_break)) continue;
-        const std::optional<uint32_t> count =
+        const std::optional<TripCount> trips =
             count_iterations(structure_, header, *structure_[first].marker->sources[0], arm == first, limit,
                              transform_.program.info.float_mode);
-        if (!count || (best.exit_arm && *count == limit)) continue;
-        best.repeats = limit = *count;
+        if (!trips || (best.exit_arm && trips->count == limit)) continue;
+        best.repeats = limit = trips->count;
+        best.may_leave_early = !trips->is_exact;
         best.exit_arm = arm;
       }
     }
@@ -126,6 +159,8 @@ private:
   /// For the first block of each.
   IdTable<BlockId, Loop> loops_;
   IdTable<ValueId, BlockId> counted_by_;
+  /// The loop that holds a value, if one of its counters goes into the value.
+  IdTable<ValueId, BlockId> follows_counter_;
   FlowPlan plan_;
 };
 
