@@ -58,6 +58,7 @@ private:
     uint64_t size = 0;
     bool indexes_variable = false;
     bool indexes_buffer = false;
+    /// One without the hint `unroll`.
     bool holds_loop = false;
     bool must_wait = false;
   };
@@ -83,7 +84,7 @@ private:
 
   Budget budget_of(BlockId header) const {
     const Loop& loop = loops_[header];
-    if (hint_of(header) == LoopControl::Unroll) return hinted_budget;
+    if (hint_of(header) == LoopControl::Unroll && !loop.holds_loop) return hinted_budget;
     if (loop.indexes_variable) return indexing_budget;
     if (loop.holds_loop) return outer_budget;
     return loop.indexes_buffer ? loading_budget : plain_budget;
@@ -107,7 +108,7 @@ private:
     const Loop& loop = loops_[header];
     const bool is_unrolled = !loop.must_wait && plan(header);
     if (!outer) return;
-    loops_[outer].holds_loop = true;
+    loops_[outer].holds_loop |= loop.holds_loop || hint_of(header) != LoopControl::Unroll;
     loops_[outer].size += loop.size;
     loops_[outer].indexes_variable |= loop.indexes_variable;
     loops_[outer].must_wait |= loop.must_wait || is_unrolled;

@@ -4,10 +4,10 @@
 // RUN: aco-run --gfx=gfx10.3 --stop-after=nir-optimize %t | diff - %t
 // RUN: aco-run --gfx=gfx10.3 --exec %s | FileCheck %s --check-prefix=RESULT
 // .buffer data u32[64] = index
-// .buffer sums u32[5] = 0
+// .buffer sums u32[6] = 0
 // .bind 0.0 = data
 // .bind 0.1 = sums
-// RESULT: sums = 2016, 200, 200, 2, 7
+// RESULT: sums = 2016, 200, 200, 2, 7, 280
 #version 450
 #extension GL_EXT_control_flow_attributes : require
 layout(binding = 0) readonly buffer Data { uint data[]; };
@@ -22,4 +22,8 @@ void main() {
   [[dont_unroll]] for (uint i = 0; i < 2; ++i) sums[3] += 1;
   // CHECK: loop // unroll {
   [[unroll]] for (uint i = 0; i < data[7]; ++i) sums[4] += 1;
+  // CHECK: loop // unroll {
+  // CHECK: loop {
+  [[unroll]] for (uint i = 0; i < 40; ++i)
+    for (uint j = 0; j < data[7]; ++j) sums[5] += 1;
 }
