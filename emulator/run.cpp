@@ -12,6 +12,7 @@
 #include "emulator/shared_vgprs.h"
 #include "emulator/step.h"
 #include "emulator/uses.h"
+#include "emulator/xor_swaps.h"
 
 namespace aco::emulator {
 namespace {
@@ -128,7 +129,7 @@ private:
     const bool is_learning = machine_.inputs.is_learning();
     if (is_learning && !instruction.is_phi()) report_uses(step, machine_.inputs);
     const Origin inherited = is_learning ? inherited_origin(step) : 0;
-    if (!steer(step) && !execute_by_family(step)) return fail(instruction, Ending::Unsupported);
+    if (!steer(step) && !xor_swaps_.follow(step, execute_by_family)) return fail(instruction, Ending::Unsupported);
     if (shared_vgprs_) shared_vgprs_->reconcile();
     if (inherited) pass_origin_on(step, inherited);
     if (machine_.options.tracer) machine_.options.tracer->amend(instruction, wave_);
@@ -257,6 +258,7 @@ private:
   EventCounts counts_;
   std::optional<LaneFlow> lane_flow_;
   std::optional<SharedVgprs> shared_vgprs_;
+  XorSwaps xor_swaps_;
   State state_ = State::Running;
   const Block* block_ = nullptr;
   size_t next_ = 0;
