@@ -21,6 +21,16 @@ inline bool is_swap(const Instruction& atomic) {
   return atomic.is(Op::global_atomic_cas) || atomic.name().find("_swap") != std::string_view::npos;
 }
 
+/// Whether a source is the descriptor through which a buffer, an image or a texture is reached.
+inline bool is_descriptor(const Instruction& reader, size_t source) {
+  if (reader.family() == Family::Texture)
+    return reader.role_of(source) == TextureRole::TextureHandle || reader.role_of(source) == TextureRole::SamplerHandle;
+  if (reader.family() == Family::Image) return source == 0;
+  if (reader.is(Op::store_ssbo)) return source == 1;
+  return source == 0 && (reader.is(Op::load_ubo) || reader.is(Op::load_ssbo) || reader.is(Op::ssbo_atomic) ||
+                         reader.is(Op::ssbo_atomic_swap));
+}
+
 /// Of a descriptor of the given type.
 constexpr unsigned dwords_of(DescriptorType type) {
   return type == DescriptorType::Texture || type == DescriptorType::Image ? 8 : 4;

@@ -11,13 +11,13 @@ namespace {
 std::string list_passes(const Tool& tool, Pipeline pipeline) {
   std::string text;
   for (const Pass& pass : all_passes(pipeline)) {
-    text += fmt::format("{:<18}{}.", pass.name, pass.summary);
+    text += fmt::format("{:<24} {}.", pass.name, pass.summary);
     if (pass.is_optional) text += " Optional.";
     for (std::string_view alias : pass.aliases)
       if (!alias.empty()) text += fmt::format("{}{}", alias == pass.aliases.front() ? " Also: " : ", ", alias);
     text += '\n';
     for (const Pass& own : tool.passes)
-      if (own.follows == &pass) text += fmt::format("{:<17} {}. Only with {}.\n", own.name, own.summary, tool.flag);
+      if (own.follows == &pass) text += fmt::format("{:<24} {}. Only with {}.\n", own.name, own.summary, tool.flag);
   }
   return text;
 }

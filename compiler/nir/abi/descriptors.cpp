@@ -9,21 +9,13 @@
 
 #include "compiler/nir/abi/io/io_builder.h"
 #include "compiler/nir/abi/layout.h"
+#include "compiler/nir/sources.h"
 
 namespace aco::nir {
 namespace {
 
 bool is_non_uniform(const Instruction& instruction) {
   return instruction.get<AccessFlags>(Index::access).has(Access::NonUniform);
-}
-
-bool is_descriptor(const Instruction& reader, size_t source) {
-  if (reader.family() == Family::Texture)
-    return reader.role_of(source) == TextureRole::TextureHandle || reader.role_of(source) == TextureRole::SamplerHandle;
-  if (reader.family() == Family::Image) return source == 0;
-  if (reader.is(Op::store_ssbo)) return source == 1;
-  return source == 0 && (reader.is(Op::load_ubo) || reader.is(Op::load_ssbo) || reader.is(Op::ssbo_atomic) ||
-                         reader.is(Op::ssbo_atomic_swap));
 }
 
 /// The `load_descriptor` of which the source is a whole copy, if any.

@@ -9,7 +9,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "compiler/nir/builder.h"
+#include "compiler/nir/lower/formula.h"
 #include "compiler/nir/lower/lowerings.h"
 #include "compiler/nir/lower/regions.h"
 #include "compiler/support/arithmetic.h"
@@ -157,19 +157,10 @@ private:
     }
   }
 
-  /// A vector of what `make` gives for each component of `model`.
-  template <typename Make>
-  Instruction& for_components(const Instruction& model, Make make) {
-    Source scalars[max_components];
-    for (unsigned component = 0; component < model.components; ++component)
-      scalars[component] = make(component);
-    return model.components == 1 ? *scalars[0] : rewriter_.vector({scalars, model.components});
-  }
-
   // ---- Values ----
 
   Instruction& select_between(Instruction& condition, Instruction& if_true, Instruction& if_false) {
-    return for_components(if_true, [&](unsigned component) -> Instruction& {
+    return rewriter_.from_components(if_true, [&](unsigned component) -> Instruction& {
       return rewriter_.alu(Op::bcsel,
                            {condition, Source(if_true).component(component), Source(if_false).component(component)});
     });
@@ -228,14 +219,14 @@ private:
   /// Booleans are dwords in memory.
   Instruction& as_loaded(const LocalAccess& load, Instruction& value) {
     if (load.data().bits != 1) return value;
-    return for_components(value, [&](unsigned component) -> Instruction& {
+    return rewriter_.from_components(value, [&](unsigned component) -> Instruction& {
       return rewriter_.compute(Op::ine, {Source(value).component(component), 0});
     });
   }
 
   Instruction& as_stored(Instruction& value) {
     if (value.bits != 1) return value;
-    return for_components(value, [&](unsigned component) -> Instruction& {
+    return rewriter_.from_components(value, [&](unsigned component) -> Instruction& {
       return rewriter_.alu(Op::b2i32, {Source(value).component(component)});
     });
   }
@@ -247,7 +238,7 @@ private:
                                  .set(Index::base, address)
                                  .set(Index::range, load.end() - load.start));
     }
-    return for_components(load.data(), [&](unsigned component) -> Instruction& {
+    return rewriter_.from_components(load.data(), [&](unsigned component) -> Instruction& {
       const unsigned size = load.component_bytes();
       uint64_t value = 0;
       for (unsigned byte = 0; byte < size; ++byte)
@@ -276,7 +267,7 @@ private:
   const Regions regions_;
   /// By region.
   ArenaVector<Home> homes_;
-  Rewriter rewriter_;
+  FormulaRewriter rewriter_;
 };
 
 }  // namespace

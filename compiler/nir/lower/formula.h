@@ -31,6 +31,15 @@ public:
   }
 };
 
+/// A vector of `compute(component)` for each of the value's components.
+template <typename Compute>
+Instruction& map_components(Builder& builder, Instruction& value, Compute compute) {
+  std::array<Source, max_components> results;
+  for (unsigned i = 0; i < value.components; ++i)
+    results[i] = compute(Source(value).component(i), i);
+  return builder.vector(std::span(results).first(value.components));
+}
+
 constexpr bool is_signed_division(Op op) { return op == Op::idiv || op == Op::irem || op == Op::imod; }
 /// Remainders count too.
 constexpr bool is_integer_division(Op op) { return op == Op::udiv || op == Op::umod || is_signed_division(op); }

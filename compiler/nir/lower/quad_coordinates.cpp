@@ -7,6 +7,7 @@
 
 #include "compiler/nir/builder.h"
 #include "compiler/nir/lower/lowerings.h"
+#include "compiler/nir/opt/effects.h"
 #include "compiler/nir/setup/divergence.h"
 
 namespace aco::nir {
@@ -18,7 +19,6 @@ constexpr unsigned max_depth = 10;
 constexpr unsigned max_kept_dwords = 32;
 
 bool is_sample(const Instruction& each) { return each.is(Op::tex) || each.is(Op::txb) || each.is(Op::lod); }
-bool is_termination(const Instruction& each) { return each.is(Op::terminate) || each.is(Op::terminate_if); }
 
 bool is_input(const Instruction& each) {
   return each.is(Op::load_interpolated_input) || each.is(Op::load_input) || each.is(Op::load_vector_arg_amd) ||

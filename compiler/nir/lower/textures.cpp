@@ -9,6 +9,7 @@
 
 #include "compiler/nir/formats.h"
 #include "compiler/nir/lower/cubes.h"
+#include "compiler/nir/lower/formula.h"
 #include "compiler/nir/lower/lowerings.h"
 #include "compiler/nir/sources.h"
 
@@ -16,15 +17,6 @@ namespace aco::nir {
 namespace {
 
 using enum TextureRole;
-
-/// A vector of `compute(component)` for each of the value's components.
-template <typename Compute>
-Instruction& map_components(Builder& builder, Instruction& value, Compute compute) {
-  std::array<Source, max_components> results;
-  for (unsigned i = 0; i < value.components; ++i)
-    results[i] = compute(Source(value).component(i), i);
-  return builder.vector(std::span(results).first(value.components));
-}
 
 Instruction& widened(Builder& builder, Instruction& value, BaseType type) {
   if (value.bits == 32) return value;

@@ -2,7 +2,7 @@
 // cube, and tells only the size of level 0.
 #include <algorithm>
 
-#include "compiler/nir/builder.h"
+#include "compiler/nir/lower/formula.h"
 #include "compiler/nir/mali/mali.h"
 
 namespace aco::nir::mali {
@@ -66,12 +66,9 @@ private:
   /// Applies `change` to each component of a value, but for an array's layer.
   template <typename Change>
   Instruction& change_axes(Instruction& value, bool has_layer, Change change) {
-    Source scalars[max_components];
-    for (unsigned i = 0; i < value.components; ++i) {
-      scalars[i] = Source(value).component(i);
-      if (!has_layer || i + 1 < value.components) scalars[i] = change(scalars[i]);
-    }
-    return rewriter_.vector({scalars, value.components});
+    return map_components(rewriter_, value, [&](Source each, unsigned i) {
+      return has_layer && i + 1 == value.components ? each : change(each);
+    });
   }
 
   Source as_float(Source scalar, unsigned bits) {

@@ -10,12 +10,12 @@ namespace aco::nir {
 namespace {
 
 constexpr AccessKind kinds[] = {
-    {Op::load_ubo, Space::Uniform, 1},       {Op::load_push_constant, Space::PushConstant, 0},
-    {Op::load_constant, Space::Constant, 0}, {Op::load_ssbo, Space::Storage, 1},
-    {Op::store_ssbo, Space::Storage, 2},     {Op::load_global, Space::Global, 0},
-    {Op::store_global, Space::Global, 1},    {Op::load_shared, Space::Shared, 0},
-    {Op::store_shared, Space::Shared, 1},    {Op::load_scratch, Space::Scratch, 0},
-    {Op::store_scratch, Space::Scratch, 1},
+    {Op::load_ubo, AddressSpace::Uniform, 1},       {Op::load_push_constant, AddressSpace::PushConstant, 0},
+    {Op::load_constant, AddressSpace::Constant, 0}, {Op::load_ssbo, AddressSpace::Storage, 1},
+    {Op::store_ssbo, AddressSpace::Storage, 2},     {Op::load_global, AddressSpace::Global, 0},
+    {Op::store_global, AddressSpace::Global, 1},    {Op::load_shared, AddressSpace::Shared, 0},
+    {Op::store_shared, AddressSpace::Shared, 1},    {Op::load_scratch, AddressSpace::Scratch, 0},
+    {Op::store_scratch, AddressSpace::Scratch, 1},
 };
 
 /// How many operations of one offset are looked into.
@@ -92,6 +92,17 @@ bool have_same_buffer(const Instruction& a, const Instruction& b) {
          (!first.has_descriptor() || a.sources[first.offset - 1].value == b.sources[second.offset - 1].value);
 }
 
+bool are_different_bindings(const Instruction& a, const Instruction& b) {
+  return a.is(Op::load_descriptor) && b.is(Op::load_descriptor) &&
+         (a.get(Index::desc_set) != b.get(Index::desc_set) || a.get(Index::binding) != b.get(Index::binding));
+}
+
+bool has_safe_offset(const Instruction& load) {
+  const std::optional<uint64_t> offset = constant_of(load.sources.back());
+  if (!offset || *offset > INT32_MAX) return false;
+  return !load.is(Op::load_push_constant) || *offset + load.bytes() <= load.get(Index::range);
+}
+
 Instruction& add_to_offset(Builder& builder, Instruction& offset, int64_t bytes) {
   if (bytes == 0) return offset;
   if (const std::optional<uint64_t> constant = constant_of(offset))
@@ -103,13 +114,17 @@ Instruction& add_to_offset(Builder& builder, Instruction& offset, int64_t bytes)
 
 void shift_access(Builder& builder, Instruction& access, int64_t bytes) {
   (Alignment::of(access) + bytes).give_to(access);
-  if (access.has(Index::range)) access.set(Index::range, UINT32_MAX);
+  const bool keeps_range = access.is(Op::load_push_constant) && constant_of(access.sources[0]);
+  if (access.has(Index::range) && !keeps_range) access.set(Index::range, UINT32_MAX);
   if (access.has(Index::range_base)) access.set(Index::range_base, 0U);
   if (access.has(Index::base)) {
     // The base takes all that leaves it positive.
-    const int64_t base = access.get<int32_t>(Index::base) + bytes;
-    access.set(Index::base, static_cast<int32_t>(std::max<int64_t>(base, 0)));
-    bytes = std::min<int64_t>(base, 0);
+    const int64_t step = std::max(bytes, -int64_t{access.get<int32_t>(Index::base)});
+    access.set(Index::base, static_cast<int32_t>(access.get<int32_t>(Index::base) + step));
+    if (keeps_range)
+      access.set(Index::range,
+                 static_cast<uint32_t>(std::clamp<int64_t>(access.get(Index::range) - step, 0, UINT32_MAX)));
+    bytes -= step;
   }
   Source& offset = access.sources[access_kind_of(access)->offset];
   offset = add_to_offset(builder, *offset, bytes);

@@ -9,15 +9,15 @@
 
 namespace aco::nir {
 
-enum class Space : uint8_t { Uniform, PushConstant, Constant, Storage, Global, Shared, Scratch };
+enum class AddressSpace : uint8_t { Uniform, PushConstant, Constant, Storage, Global, Shared, Scratch };
 
 struct AccessKind {
   Op op;
-  Space space;
+  AddressSpace space;
   /// Which source is the offset, or the address. A descriptor stands before it.
   uint8_t offset;
 
-  bool has_descriptor() const { return space == Space::Uniform || space == Space::Storage; }
+  bool has_descriptor() const { return space == AddressSpace::Uniform || space == AddressSpace::Storage; }
 };
 
 /// Null unless it is a plain load or store.
@@ -67,6 +67,14 @@ private:
 
 /// Whether both go through the same descriptor, if they have any.
 bool have_same_buffer(const Instruction& a, const Instruction& b);
+
+/// Whether both are descriptors of different bindings. They may still be the same memory, unless one is `restrict`.
+bool are_different_bindings(const Instruction& a, const Instruction& b);
+
+/// Whether a load from a buffer or of push constants may run for lanes that did not ask, as far as its offset goes.
+/// A descriptor bounds any offset, but one before the buffer would take the neighbours that join it out of bounds.
+/// Nothing bounds push constants, so the load must be within its `range`.
+bool has_safe_offset(const Instruction& load);
 
 /// `offset` plus a constant. The caller knows that a positive one does not make it wrap.
 Instruction& add_to_offset(Builder& builder, Instruction& offset, int64_t bytes);

@@ -19,9 +19,12 @@ inline bool reads_changing_state(const Instruction& instruction) {
   return !access_of(instruction).has(Access::Reorderable) || access_of(instruction).has(Access::Volatile);
 }
 
+inline bool is_termination(const Instruction& instruction) {
+  return instruction.is(Op::terminate) || instruction.is(Op::terminate_if);
+}
+
 inline bool is_discard(const Instruction& instruction) {
-  return instruction.is(Op::demote) || instruction.is(Op::demote_if) || instruction.is(Op::terminate) ||
-         instruction.is(Op::terminate_if);
+  return instruction.is(Op::demote) || instruction.is(Op::demote_if) || is_termination(instruction);
 }
 
 /// It costs no instruction of the machine, as a rule.

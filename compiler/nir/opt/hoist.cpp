@@ -4,7 +4,7 @@
 // other blocks a load leaves only if it cannot fault: its descriptor is in use before the loop, and bounds it.
 #include <algorithm>
 
-#include "compiler/nir/builder.h"
+#include "compiler/nir/opt/accesses.h"
 #include "compiler/nir/opt/effects.h"
 #include "compiler/nir/opt/optimizations.h"
 #include "compiler/support/arithmetic.h"
@@ -54,8 +54,9 @@ private:
   static bool is_at_constant(const Instruction& load) { return load.sources.back()->is(Op::load_const); }
 
   bool can_leave(const Instruction& load, bool always_runs) const {
-    if (load.is(Op::load_push_constant)) return is_at_constant(load);
-    if (!load.is(Op::load_ubo) || !is_at_constant(load) || access_of(load).has(Access::Volatile)) return false;
+    if (!load.is(Op::load_push_constant) && !load.is(Op::load_ubo)) return false;
+    if (!is_at_constant(load) || !has_safe_offset(load) || access_of(load).has(Access::Volatile)) return false;
+    if (load.is(Op::load_push_constant)) return true;
     const Instruction& descriptor = *load.sources[0];
     return descriptor.is(Op::load_descriptor) && is_at_constant(descriptor) &&
            (always_runs || facts_[descriptor.id].is_in_use);

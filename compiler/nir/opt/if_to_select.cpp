@@ -8,6 +8,7 @@
 
 #include "compiler/nir/arms.h"
 #include "compiler/nir/builder.h"
+#include "compiler/nir/opt/accesses.h"
 #include "compiler/nir/opt/effects.h"
 #include "compiler/nir/opt/optimizations.h"
 
@@ -55,10 +56,8 @@ uint64_t cost_of(const Instruction& instruction) {
   switch (instruction.op) {
   case Op::load_descriptor: return is_bound(instruction) ? 0 : unsafe;
   case Op::load_ubo:
-  case Op::load_ssbo:  // The descriptor keeps it within bounds.
-    if (!is_bound(*instruction.sources[0])) return unsafe;
-    return constant_of(instruction.sources[1]) ? 1 : costly;
-  case Op::load_push_constant: return constant_of(instruction.sources[0]) ? 1 : unsafe;
+  case Op::load_ssbo: return is_bound(*instruction.sources[0]) && has_safe_offset(instruction) ? 1 : unsafe;
+  case Op::load_push_constant: return has_safe_offset(instruction) ? 1 : unsafe;
   case Op::load_input:
   case Op::load_interpolated_input: return constant_of(instruction.sources.back()) ? instruction.components : unsafe;
   default: break;
@@ -175,8 +174,7 @@ private:
   void predicate_discard(const Instruction& discard, BlockId arm) {
     Instruction* condition = &predicate_of(arm);
     if (!discard.sources.empty()) condition = &rewriter_.alu(Op::iand, {*condition, discard.sources[0]});
-    rewriter_.emit(discard.is(Op::demote) || discard.is(Op::demote_if) ? Op::demote_if : Op::terminate_if,
-                   {*condition});
+    rewriter_.emit(is_termination(discard) ? Op::terminate_if : Op::demote_if, {*condition});
   }
 
   Instruction& predicate_of(BlockId innermost) {

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "compiler/nir/opt/accesses.h"
 #include "compiler/nir/opt/effects.h"
 #include "compiler/nir/sources.h"
 #include "compiler/support/arithmetic.h"
@@ -88,10 +89,8 @@ Place place_of(const Instruction& access) {
 }
 
 bool are_separate_objects(const Instruction& a, const Instruction& b, bool is_restricted) {
-  if (a.op != b.op) return false;
-  if (a.is(Op::variable)) return a.get(Index::base) != b.get(Index::base);
-  return is_restricted && a.is(Op::load_descriptor) &&
-         (a.get(Index::desc_set) != b.get(Index::desc_set) || a.get(Index::binding) != b.get(Index::binding));
+  if (a.is(Op::variable) && b.is(Op::variable)) return a.get(Index::base) != b.get(Index::base);
+  return is_restricted && are_different_bindings(a, b);
 }
 
 bool may_overlap(const Place& a, const Place& b, bool is_restricted) {
@@ -157,7 +156,7 @@ std::optional<Source> KnownMemory::find(const Instruction& load) const {
     const Place held = place_of(*access);
     if (is_available(*access, load))
       if (const std::optional<Source> part = part_of(*access, held, load, wanted)) return part;
-    const bool is_restricted = (access_of(load) & access_of(*access)).has(Access::Restrict);
+    const bool is_restricted = (access_of(load) | access_of(*access)).has(Access::Restrict);
     if (!access->has_result() && may_overlap(held, wanted, is_restricted)) break;
   }
   return std::nullopt;

@@ -4,6 +4,7 @@
 // scheduler moves loads up again, as far as there are registers for them.
 #include <algorithm>
 
+#include "compiler/nir/opt/effects.h"
 #include "compiler/nir/opt/optimizations.h"
 #include "compiler/nir/opt/placement.h"
 
@@ -23,7 +24,7 @@ void move_values(Transform& transform) {
     const Instruction& value = *body[position];
     if (value.is(Op::phi)) continue;
     if (value.is_marker()) block_end = position;
-    if (value.is(Op::terminate) || value.is(Op::terminate_if)) next_terminate = position;
+    if (is_termination(value)) next_terminate = position;
 
     uint32_t place = needs[value.id];
     const bool is_movable = place <= block_end && Placement::is_movable(value);

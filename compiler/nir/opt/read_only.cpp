@@ -7,6 +7,7 @@
 
 #include "compiler/nir/opt/effects.h"
 #include "compiler/nir/opt/optimizations.h"
+#include "compiler/nir/sources.h"
 
 namespace aco::nir {
 namespace {
@@ -29,8 +30,9 @@ bool writes_outside_workgroup(const Instruction& instruction) {
 
 /// The set and the binding that an access goes through, if they are known.
 std::optional<uint64_t> binding_of(const Instruction& access) {
-  if (access.family() == Family::Portable || access.sources.size() < 2) return std::nullopt;
-  const Instruction& descriptor = *access.sources[access.is(Op::store_ssbo) ? 1 : 0];
+  const size_t position = access.is(Op::store_ssbo) ? 1 : 0;
+  if (!is_descriptor(access, position)) return std::nullopt;
+  const Instruction& descriptor = *access.sources[position];
   if (!descriptor.is(Op::load_descriptor)) return std::nullopt;
   return uint64_t{descriptor.get(Index::desc_set)} << 32 | descriptor.get(Index::binding);
 }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "compiler/nir/sources.h"
+
 namespace aco::nir {
 namespace {
 
@@ -18,13 +20,7 @@ bool has_loop(const Shader& shader) {
 
 bool is_promised_uniform(const Instruction& reader, size_t source) {
   if (reader.is(Op::load_smem_amd)) return true;
-  bool is_descriptor = source == 0 && (reader.family() == Family::Image || reader.is(Op::load_ubo) ||  //
-                                       reader.is(Op::load_ssbo));
-  if (reader.family() == Family::Texture) {
-    const TextureRole role = reader.role_of(source);
-    is_descriptor = role == TextureRole::TextureHandle || role == TextureRole::SamplerHandle;
-  }
-  return is_descriptor && !reader.get<AccessFlags>(Index::access).has(Access::NonUniform);
+  return is_descriptor(reader, source) && !reader.get<AccessFlags>(Index::access).has(Access::NonUniform);
 }
 
 Variance::Variance(const Shader& shader, const Structure& structure, Arena& scratch)

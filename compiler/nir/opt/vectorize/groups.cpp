@@ -16,25 +16,19 @@ constexpr size_t max_stores = 64;
 /// Beyond this, the difference of two constants may not be that of their places.
 constexpr int64_t max_constant = 1 << 30;
 
-bool is_behind_address(Space space) { return space == Space::Storage || space == Space::Global; }
+bool is_behind_address(AddressSpace space) { return space == AddressSpace::Storage || space == AddressSpace::Global; }
 
-/// Different bindings may be the same memory, unless one is `restrict`.
 bool are_separate_buffers(const Instruction& a, const Instruction& b) {
   const AccessKind& first = *access_kind_of(a);
   const AccessKind& second = *access_kind_of(b);
-  if (!first.has_descriptor() || !second.has_descriptor() || !(access_of(a) | access_of(b)).has(Access::Restrict))
-    return false;
-  const Instruction& one = *a.sources[first.offset - 1];
-  const Instruction& other = *b.sources[second.offset - 1];
-  return one.is(Op::load_descriptor) && other.is(Op::load_descriptor) &&
-         (one.get(Index::desc_set) != other.get(Index::desc_set) ||
-          one.get(Index::binding) != other.get(Index::binding));
+  return first.has_descriptor() && second.has_descriptor() && (access_of(a) | access_of(b)).has(Access::Restrict) &&
+         are_different_bindings(*a.sources[first.offset - 1], *b.sources[second.offset - 1]);
 }
 
 bool may_share_memory(const Instruction& a, const Instruction& b) {
   if (reads_constant_memory(a) || reads_constant_memory(b)) return false;
-  const Space first = access_kind_of(a)->space;
-  const Space second = access_kind_of(b)->space;
+  const AddressSpace first = access_kind_of(a)->space;
+  const AddressSpace second = access_kind_of(b)->space;
   return (first == second || (is_behind_address(first) && is_behind_address(second))) && !are_separate_buffers(a, b);
 }
 
@@ -55,7 +49,7 @@ public:
       else if (access_kind_of(instruction) && !access_of(instruction).has(Access::Volatile))
         visit(instruction, position);
       else if (is_fence(instruction))
-        close_if([](const Open& group) { return heeds_fences(group.leader()); });
+        close_if([&](const Open& group) { return heeds(group, instruction); });
     }
     close_if([](const Open&) { return true; });
     return std::move(closed_);
@@ -78,9 +72,9 @@ private:
     return instruction.has(Property::Reads) && (motion_ == Motion::StoresDown || access_kind_of(instruction));
   }
 
-  /// An address may be valid only in the lanes that a discard leaves.
-  static bool heeds_fences(const Instruction& access) {
-    return !reads_constant_memory(access) || access.is(Op::load_global);
+  /// An address or a computed offset may be valid only in the lanes that a discard leaves.
+  static bool heeds(const Open& group, const Instruction& fence) {
+    return !reads_constant_memory(group.leader()) || (is_discard(fence) && group.sum.stride() != 0);
   }
 
   template <typename Predicate>
@@ -115,7 +109,7 @@ private:
   void visit(Instruction& access, uint32_t position) {
     if (open_.empty() && !takes_part(access)) return;
     const OffsetSum sum(access);
-    const bool is_near = -max_constant < sum.constant && sum.constant < max_constant;
+    const bool is_near = (sum.stride() != 0 ? -max_constant : 0) <= sum.constant && sum.constant < max_constant;
     const int64_t begin = is_near ? sum.constant : 0;
     const GroupMember member{&access, position, begin, begin + data_of(access).bytes()};
     const auto is_related = [&](const Open& group) {

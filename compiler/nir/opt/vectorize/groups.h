@@ -15,7 +15,7 @@ struct GroupMember {
 };
 
 struct AccessGroup {
-  Space space;
+  AddressSpace space;
   /// That of its offsets' terms.
   uint64_t stride;
   /// There are at least two, in the order of the body. If they move, all have one operation and the same flags.

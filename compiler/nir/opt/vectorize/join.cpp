@@ -142,9 +142,9 @@ private:
   Limits limits_of(const AccessGroup& group) const {
     const Instruction& first = *group.members[0].access;
     // Before gfx9, scratch interleaves the lanes dword by dword.
-    if (group.space == Space::Scratch && transform_.target().level() < Level::Gfx9) return {.bytes = 4};
-    if (!is_loading() || group.space == Space::Shared || group.space == Space::Scratch) return {};
-    const bool is_bounded = group.space != Space::Global && group.space != Space::PushConstant;
+    if (group.space == AddressSpace::Scratch && transform_.target().level() < Level::Gfx9) return {.bytes = 4};
+    if (!is_loading() || group.space == AddressSpace::Shared || group.space == AddressSpace::Scratch) return {};
+    const bool is_bounded = group.space != AddressSpace::Global && group.space != AddressSpace::PushConstant;
     if (plans_[first.id].is_uniform && reads_constant_memory(first)) return {64, 16, is_bounded};
     return {16, 4, is_bounded};
   }
@@ -155,7 +155,7 @@ private:
     for (Members rest = group.members; !rest.empty();) {
       Bundle bundle{.run = longest_run(rest, limits), .second = {}};
       rest = rest.subspan(bundle.run.members.size());
-      if (group.space == Space::Shared && !rest.empty()) {
+      if (group.space == AddressSpace::Shared && !rest.empty()) {
         if (const Run next = longest_run(rest, limits); form_pair(bundle.run, next)) bundle.second = next;
         rest = rest.subspan(bundle.second.members.size());
       }

@@ -26,7 +26,7 @@ public:
   void run() {
     const size_t changes = transform_.changes();
     for (const AccessGroup& group : find_access_groups(transform_.shader, Motion::None, transform_.scratch()))
-      if (group.stride != 0 && group.space != Space::Global) plan(group);
+      if (group.stride != 0 && group.space != AddressSpace::Global) plan(group);
     if (transform_.changes() == changes) return;
     for (Instruction* instruction : transform_.shader.body) {
       rewriter_.visit(*instruction);
@@ -50,7 +50,7 @@ private:
   static bool is_within_reach(const AccessGroup& group, const GroupMember& lowest, const GroupMember& member) {
     const int64_t start = own_constant(lowest);
     if (member.begin < start) return false;
-    if (group.space == Space::Shared) return member.end - start <= lds_reach;
+    if (group.space == AddressSpace::Shared) return member.end - start <= lds_reach;
     return start >= 0 && start / group.stride == member.begin / group.stride && member.end - start <= buffer_reach;
   }
 

@@ -12,10 +12,10 @@ namespace {
 constexpr int max_dwords = 16;
 constexpr size_t area_dwords = 64;
 
-/// The dwords that a load of push constants reads. None if that is not known.
+/// The dwords that a load of push constants reads. None if it must stay where it is.
 uint64_t dwords_read(const Instruction& load) {
-  if (!load.is(Op::load_push_constant) || load.bits < 8) return 0;
-  const uint64_t begin = constant_of(load.sources[0]).value_or(4 * area_dwords) + load.get(Index::base);
+  if (!load.is(Op::load_push_constant) || load.bits < 8 || !has_safe_offset(load)) return 0;
+  const uint64_t begin = constant_of(load.sources[0]).value_or(0) + load.get(Index::base);
   if (begin + load.bytes() > 4 * area_dwords) return 0;
   return low_bits(divide_rounding_up(begin + load.bytes(), 4)) & ~low_bits(begin / 4);
 }

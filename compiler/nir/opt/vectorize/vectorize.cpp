@@ -29,7 +29,7 @@ void vectorize_accesses(Transform& transform) {
     const AccessKind* kind = access_kind_of(*instruction);
     if (!kind) continue;
     ++(instruction->has_result() ? loads : stores);
-    if (kind->space == Space::Shared) infer_alignment(transform, *instruction);
+    if (kind->space == AddressSpace::Shared) infer_alignment(transform, *instruction);
   }
   if (loads + stores > 1) share_offsets(transform);
   if (loads > 1) join_accesses(transform, Motion::LoadsUp);
