@@ -10,6 +10,7 @@ layout(binding = 1) writeonly buffer Rs { double r[][14]; };
 void main() {
   uint i = gl_WorkGroupID.x;
   double x = a[i].x, y = a[i].y;
-  r[i] = double[](x + y, x * y - x, min(x, y), abs(x), sign(y), floor(x), ceil(y), trunc(x), roundEven(y + 0.125lf), fract(x),
+  r[i] = double[](x + y, x * y - x, min(x, y), abs(x), sign(y), floor(x), ceil(y), trunc(x), roundEven(y + 0.125lf),
+      fract(x),
       x < y ? -x : y, double(int(x) + 1), clamp(x, 0.0lf, 1.0lf), x / 8.0lf);
 }

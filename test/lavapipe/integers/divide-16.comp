@@ -11,5 +11,6 @@ void main() {
   uint i = gl_GlobalInvocationID.x;
   int16_t x = a[i].x, y = a[i].y == int16_t(0) ? int16_t(3) : a[i].y;
   int16_t s = y == int16_t(-1) ? int16_t(-7) : y;  // The least integer over -1 is undefined.
-  r[i] = int16_t[](int16_t(uint16_t(x) / uint16_t(y)), int16_t(uint16_t(x) % uint16_t(y)), x / s, (x & ~(int16_t(1) << 15)) % max(s, int16_t(5)));
+  r[i] = int16_t[](int16_t(uint16_t(x) / uint16_t(y)), int16_t(uint16_t(x) % uint16_t(y)), x / s,
+      (x & ~(int16_t(1) << 15)) % max(s, int16_t(5)));
 }

@@ -11,5 +11,6 @@ void main() {
   uint i = gl_GlobalInvocationID.x;
   int64_t x = a[i].x, y = a[i].y == int64_t(0) ? int64_t(3) : a[i].y;
   int64_t s = y == int64_t(-1) ? int64_t(-7) : y;  // The least integer over -1 is undefined.
-  r[i] = int64_t[](int64_t(uint64_t(x) / uint64_t(y)), int64_t(uint64_t(x) % uint64_t(y)), x / s, (x & ~(int64_t(1) << 63)) % max(s, int64_t(5)));
+  r[i] = int64_t[](int64_t(uint64_t(x) / uint64_t(y)), int64_t(uint64_t(x) % uint64_t(y)), x / s,
+      (x & ~(int64_t(1) << 63)) % max(s, int64_t(5)));
 }

@@ -11,5 +11,6 @@ void main() {
   uint i = gl_GlobalInvocationID.x;
   int8_t x = a[i].x, y = a[i].y == int8_t(0) ? int8_t(3) : a[i].y;
   int8_t s = y == int8_t(-1) ? int8_t(-7) : y;  // The least integer over -1 is undefined.
-  r[i] = int8_t[](int8_t(uint8_t(x) / uint8_t(y)), int8_t(uint8_t(x) % uint8_t(y)), x / s, (x & ~(int8_t(1) << 7)) % max(s, int8_t(5)));
+  r[i] = int8_t[](int8_t(uint8_t(x) / uint8_t(y)), int8_t(uint8_t(x) % uint8_t(y)), x / s,
+      (x & ~(int8_t(1) << 7)) % max(s, int8_t(5)));
 }

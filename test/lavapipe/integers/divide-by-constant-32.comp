@@ -12,7 +12,7 @@ void main() {
   uint i = gl_GlobalInvocationID.x;
   uint u = a[i];
   int x = int(u), natural = int(u >> 1);
-  r[i] = uint[](u / uint(1), u / uint(3), u / uint(7), u / uint(14), u / uint(16), u / uint(-3), u % uint(10),
-      u % uint(32), u % uint(127));
-  s[i] = int[](x / int(2), x / int(3), x / int(7), x / int(-5), x / int(-8), x / int(100), natural % int(6), x % int(8), x % int(-4));
+  r[i] = uint[](u / 1u, u / 3u, u / 7u, u / 14u, u / 16u, u / uint(-3), u % 10u,
+      u % 32u, u % 127u);
+  s[i] = int[](x / 2, x / 3, x / 7, x / -5, x / -8, x / 100, natural % 6, x % 8, x % -4);
 }

@@ -10,6 +10,7 @@ layout(binding = 1) writeonly buffer Rs { uint64_t r[][8]; };
 void main() {
   uint i = gl_GlobalInvocationID.x;
   uint64_t x = a[i];
-  r[i] = uint64_t[](x << 32, x << 45, x >> 63, int64_t(x) >> 33, x & 0xf0f0ul, x | 0xffffffff00001234ul, x ^ uint64_t(i),
+  r[i] = uint64_t[](x << 32, x << 45, x >> 63, int64_t(x) >> 33, x & 0xf0f0ul, x | 0xffffffff00001234ul,
+      x ^ uint64_t(i),
       x << 32 | x >> 32);
 }
