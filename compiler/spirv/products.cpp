@@ -9,9 +9,10 @@ using enum spv::Op;
 using nir::Source;
 using Columns = std::span<Node* const>;
 
+/// It starts from the last column, whose factor is often 1. Every other column then costs one multiply-add.
 Node& transform(Frame& frame, Columns matrix, Node& vector) {
   Node* sum = nullptr;
-  for (unsigned i = 0; i < matrix.size(); ++i) {
+  for (auto i = static_cast<unsigned>(matrix.size()); i-- > 0;) {
     Node& product = frame.compute(Op::fmul, {*matrix[i], Source(vector).component(i)});
     sum = sum ? &frame.compute(Op::fadd, {*sum, product}) : &product;
   }
