@@ -36,6 +36,24 @@ bool is_unpacked_half(const Instruction& value) {
 
 bool is_same(Source a, Source b) { return a.value == b.value && a.swizzle[0] == b.swizzle[0]; }
 
+/// What two operations read in one place. Packed math can negate each half by itself.
+struct Operands {
+  Operands(const Instruction& lower, const Instruction& upper, size_t index)
+      : low(lower.sources[index]), high(upper.sources[index]) {
+    const auto is_negation = [](Source source) { return source->is(Op::fneg) && source->components == 1; };
+    if (lower.info().result.base != BaseType::Float || is_modifier(lower) || is_negation(low) == is_negation(high))
+      return;
+    negated = is_negation(high);
+    Source& source = is_negation(high) ? high : low;
+    source = source->sources[0];
+  }
+
+  Source low;
+  Source high;
+  /// The half whose `fneg` has been left out.
+  std::optional<unsigned> negated;
+};
+
 class HalfPairing {
 public:
   explicit HalfPairing(Transform& transform)
@@ -112,8 +130,7 @@ private:
       return impossible;
     std::optional<Pack> packed;
     for (size_t i = 0; i < upper->sources.size(); ++i) {
-      const Source low = lower->sources[i];
-      const Source high = upper->sources[i];
+      const auto [low, high, negated] = Operands(*lower, *upper, i);
       const Home home = home_of(high);
       const bool is_free = home == home_of(low);
       const Instruction& needed = is_free && home.kind == Kind::Unpacked ? *high->sources[0] : *high;
@@ -159,8 +176,7 @@ private:
   void propose(const Instruction& lower, const Instruction& upper) {
     const PairId pair = add_pair(lower, upper);
     for (size_t i = 0; i < upper.sources.size(); ++i) {
-      const Source low = lower.sources[i];
-      const Source high = upper.sources[i];
+      const auto [low, high, negated] = Operands(lower, upper, i);
       if (home_of(low) != home_of(high)) {
         const auto [pack, is_new] = packs_.try_emplace(pack_of(low, high), pair);
         group_of(pair).saving -= is_new;
@@ -236,6 +252,16 @@ private:
     return rewriter_.alu(Op::vec2, {low, high});
   }
 
+  /// The product becomes a modifier of its reader.
+  Source read_operands(const Operands& operands) {
+    const Source pair = read_pair(operands.low, operands.high);
+    if (!operands.negated) return pair;
+    const auto sign = [&](unsigned half) -> Source {
+      return rewriter_.value(half == operands.negated ? -1.0 : 1.0, 16);
+    };
+    return rewriter_.alu(Op::fmul, {pair, rewriter_.alu(Op::vec2, {sign(0), sign(1)})}, 2);
+  }
+
   /// Other readers than ALU operations get a half from a move.
   void split(const Instruction& lower) {
     const Source pair = *halves_[lower.id].pair;
@@ -252,7 +278,7 @@ private:
       rewriter_.append(*half.pair);
     } else if (half.upper) {
       for (size_t i = 0; i < instruction.sources.size(); ++i)
-        half.pair->sources[i] = read_pair(instruction.sources[i], half.upper->sources[i]);
+        half.pair->sources[i] = read_operands({instruction, *half.upper, i});
       rewriter_.append(*half.pair);
       split(instruction);
     }

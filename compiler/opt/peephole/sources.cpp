@@ -112,6 +112,19 @@ std::optional<Source> sign_change_behind(const Editor& editor, Operand operand, 
   return std::nullopt;
 }
 
+/// Whether a half of a packed source is -1 rather than 1, if it is either.
+std::optional<bool> is_negative_one(const Facts& facts, Operand operand, bool is_upper) {
+  constexpr uint64_t one = 0x3c00;
+  constexpr uint64_t minus_one = 0xbc00;
+  for (const uint64_t half : {one, minus_one}) {
+    const bool is_inline = !is_upper && operand.is_constant() && operand.code() == Operand::constant(half, 2).code();
+    const bool is_held = is_free(operand) && facts[operand.temp()].is_constant &&
+                         (facts[operand.temp()].constant >> (is_upper ? 16 : 0) & 0xffff) == half;
+    if (is_inline || is_held) return half == minus_one;
+  }
+  return std::nullopt;
+}
+
 /// In packed math `abs` negates the upper lane.
 std::optional<Source> packed_sign_change_behind(const Facts& facts, Source source) {
   const Instruction* definer = facts.look_through(source.operand);
@@ -120,14 +133,11 @@ std::optional<Source> packed_sign_change_behind(const Facts& facts, Source sourc
   for (size_t i = 0; i < 2; ++i) {
     const Source factor = (*inner)[i];
     Source other = (*inner)[1 - i];
-    const bool is_one = factor.operand.is_constant() && !factor.operand.is_literal() && !factor.opsel &&
-                        !factor.opsel_hi &&
-                        (factor.operand.code() == Operand::constant(0x3c00, 2).code() ||
-                         factor.operand.code() == Operand::constant(0xbc00, 2).code());
-    if (!is_one || !is_free(other.operand)) continue;
-    const bool is_negative = factor.operand.code() == Operand::constant(0xbc00, 2).code();
-    other.neg ^= factor.neg != is_negative;
-    other.abs ^= factor.abs != is_negative;
+    const std::optional<bool> negates_low = is_negative_one(facts, factor.operand, factor.opsel);
+    const std::optional<bool> negates_high = is_negative_one(facts, factor.operand, factor.opsel_hi);
+    if (!negates_low || !negates_high || !is_free(other.operand)) continue;
+    other.neg ^= factor.neg != *negates_low;
+    other.abs ^= factor.abs != *negates_high;
     return through_lanes(source, other);
   }
   return std::nullopt;
