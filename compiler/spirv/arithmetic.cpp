@@ -100,7 +100,8 @@ Node& compute_row(Frame& frame, const Instruction& instruction, const Row& row) 
 
 Op float_conversion(const Frame& frame, const Instruction& instruction, unsigned bits) {
   const std::optional<uint32_t> mode = frame.module.decoration(instruction.result(), spv::Decoration::FPRoundingMode);
-  if (!mode || bits != 16) return sized(Op::f2f16, bits, 16);
+  if (bits != 16) return sized(Op::f2f16, bits, 16);
+  if (!mode) return frame.translation.rounds_halves_to_even ? Op::f2f16_rtne : Op::f2f16;
   if (*mode == static_cast<uint32_t>(spv::FPRoundingMode::RTE)) return Op::f2f16_rtne;
   if (*mode == static_cast<uint32_t>(spv::FPRoundingMode::RTZ)) return Op::f2f16_rtz;
   refuse("a conversion can only round to the nearest even number or toward zero");

@@ -32,6 +32,7 @@ void read_float_control(Translation& translation, const Instruction& mode) {
   case DenormPreserve: (mode[3] == 32 ? floats.denormals32 : floats.denormals16_64) = Denormals::Keep; break;
   case DenormFlushToZero: (mode[3] == 32 ? floats.denormals32 : floats.denormals16_64) = Denormals::Flush; break;
   case RoundingModeRTZ: (mode[3] == 32 ? floats.round32 : floats.round16_64) = Rounding::TowardZero; break;
+  case RoundingModeRTE: translation.rounds_halves_to_even |= mode[3] == 16; break;
   case SignedZeroInfNanPreserve: translation.is_all_exact = true; break;
   default: break;
   }

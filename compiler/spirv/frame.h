@@ -45,6 +45,8 @@ public:
   unsigned call_depth = 0;
   /// No float operation may be rewritten in a way that changes its result.
   bool is_all_exact = false;
+  /// The shader demands it. Otherwise a conversion to 16 bits may round either way.
+  bool rounds_halves_to_even = false;
 
   /// Counts work, and refuses a module that takes too much.
   void spend(uint64_t work);

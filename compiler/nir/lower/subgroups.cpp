@@ -62,7 +62,7 @@ private:
     case shuffle_xor:
     case shuffle_up:
     case shuffle_down: return &shuffle_relatively(operation);
-    case shuffle: return recognize_swizzle(operation);
+    case shuffle: return operation.bits == 1 ? shuffle_booleans(operation) : recognize_swizzle(operation);
     case reduce:
     case inclusive_scan:
     case exclusive_scan: return operation.bits == 1 ? combine_booleans(operation) : widen_halves(operation);
@@ -148,6 +148,15 @@ private:
     transform_.apply("lower-subgroups/shuffle", old);
     const Op step = old.is(shuffle_xor) ? ixor : old.is(shuffle_up) ? isub : iadd;
     return move(shuffle, old, make_.compute(step, {lane(), old.sources[1]}));
+  }
+
+  /// Every lane can see the whole ballot, so nothing has to move.
+  Instruction* shuffle_booleans(const Instruction& old) {
+    if (!transform_.may_apply("lower-subgroups/boolean-shuffle", old)) return nullptr;
+    return &make_.from_components(old, [&](unsigned i) {
+      Instruction& mask = make_.emit(ballot, {make_.component(*old.sources[0], i)}, lanes_, 1);
+      return make_(bitnz, {mask, old.sources[1]});
+    });
   }
 
   Instruction* recognize_swizzle(const Instruction& old) {

@@ -32,6 +32,14 @@ bool may_share_memory(const Instruction& a, const Instruction& b) {
   return (first == second || (is_behind_address(first) && is_behind_address(second))) && !are_separate_buffers(a, b);
 }
 
+/// An atomic orders nothing by itself, so it holds back only the accesses that may touch its memory.
+bool concerns(const Instruction& fence, const Instruction& access) {
+  if (!fence.has(Index::atomic_op)) return true;
+  const AddressSpace space = access_kind_of(access)->space;
+  const bool is_in_lds = fence.is(Op::shared_atomic) || fence.is(Op::shared_atomic_swap);
+  return is_in_lds ? space == AddressSpace::Shared : is_behind_address(space);
+}
+
 bool overlaps_any(std::span<const GroupMember> others, const GroupMember& access) {
   return std::ranges::any_of(others,
                              [&](const GroupMember& it) { return it.begin < access.end && access.begin < it.end; });
@@ -49,7 +57,7 @@ public:
       else if (access_kind_of(instruction) && !access_of(instruction).has(Access::Volatile))
         visit(instruction, position);
       else if (is_fence(instruction))
-        close_if([&](const Open& group) { return heeds(group, instruction); });
+        close_if([&](const Open& group) { return heeds(group, instruction) && concerns(instruction, group.leader()); });
     }
     close_if([](const Open&) { return true; });
     return std::move(closed_);
