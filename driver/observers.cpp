@@ -90,13 +90,13 @@ std::string TimingObserver::report() const {
   for (const Total& total : totals_)
     sum += total.time;
 
-  std::string text = fmt::format("{:<12}{:>8}{:>14}{:>8}\n", "pass", "runs", "microseconds", "share");
+  std::string text = fmt::format("{:<24}{:>8}{:>14}{:>8}\n", "pass", "runs", "microseconds", "share");
   for (const Total& total : totals_) {
     const Microseconds time = total.time;
-    text += fmt::format("{:<12}{:>8}{:>14.1f}{:>7.1f}%\n", total.pass->name, total.runs, time.count(),
+    text += fmt::format("{:<24}{:>8}{:>14.1f}{:>7.1f}%\n", total.pass->name, total.runs, time.count(),
                         sum.count() > 0 ? 100 * time / sum : 0);
   }
-  return text + fmt::format("{:<20}{:>14.1f}\n", "total", sum.count());
+  return text + fmt::format("{:<32}{:>14.1f}\n", "total", sum.count());
 }
 
 }  // namespace aco
