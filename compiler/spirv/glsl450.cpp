@@ -87,9 +87,11 @@ public:
     return common(number, x, y, z);
   }
 
+  /// It starts from the last component, which for a point is 1 and needs no product.
   Value& dot(Value& left, Value& right) {
-    Value* sum = &op(Op::fmul, {component(left, 0), component(right, 0)});
-    for (unsigned i = 1; i < left.components; ++i)
+    const unsigned last = left.components - 1U;
+    Value* sum = &op(Op::fmul, {component(left, last), component(right, last)});
+    for (unsigned i = last; i-- > 0;)
       sum = &op(Op::fadd, {op(Op::fmul, {component(left, i), component(right, i)}), *sum});
     return *sum;
   }
