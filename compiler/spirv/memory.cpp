@@ -47,6 +47,15 @@ void translate_comparison(Frame& frame, const Instruction& instruction) {
   frame.define(instruction, instruction.is(OpPtrEqual) ? is_equal : frame.compute(Op::inot, {is_equal}));
 }
 
+/// SPIR-V reads every index as signed, but glslang passes GLSL's narrow unsigned ones as they are. A negative index
+/// would be out of bounds, so no valid module can tell that these are extended with zeros.
+Node& index_from(Frame& frame, uint32_t id) {
+  Node& index = frame.node(id);
+  if (index.bits >= 32 || frame.get(id).type->scalar.base != nir::BaseType::Uint) return index;
+  const std::optional<uint64_t> constant = nir::constant_of(index);
+  return constant ? frame.constant(*constant) : frame.resize(index, 32);
+}
+
 void translate_access_chain(Frame& frame, const Instruction& instruction, bool has_element) {
   Pointer pointer = pointer_from(frame, instruction[3]);
   if (has_element) {
@@ -59,7 +68,7 @@ void translate_access_chain(Frame& frame, const Instruction& instruction, bool h
   }
   for (const uint32_t index : instruction.from(4 + has_element)) {
     if (frame.module.has(index, spv::Decoration::NonUniform)) pointer.origin.add(Access::NonUniform);
-    pointer = step_into(frame, pointer, frame.node(index));
+    pointer = step_into(frame, pointer, index_from(frame, index));
   }
   define_pointer(frame, instruction, pointer);
 }
