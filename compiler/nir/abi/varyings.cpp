@@ -178,6 +178,8 @@ private:
     const unsigned first = is_only_color ? 0 : store.first_location() - fragment_result::color0;
     for (unsigned color = first; color < std::min(first + store.extent, color_count); ++color)
       colors_[color] = std::max(colors_[color], format);
+    // The second source of blending is exported in the first target's format.
+    if (store.semantics.dual_source) colors_[0] = std::max(colors_[0], format);
   }
 
   // ---- The header ----
