@@ -42,6 +42,7 @@ public:
   void run() {
     for (const Instruction* instruction : shader_.body)
       if (is_varying(*instruction)) note(IoAccess(*instruction));
+    if (!is_vertex_) check_sources_of_blending();
     if (is_vertex_ && shader_.number_field("export_primitive_id")) export_primitive_id();
     for (Instruction* instruction : shader_.body) {
       builder_.move_to_line(instruction->line);
@@ -61,6 +62,22 @@ private:
   bool is_varying(const Instruction& instruction) const {
     if (!is_io_access(instruction)) return false;
     return is_vertex_ ? instruction.is(Op::store_output) : !is_output(instruction);
+  }
+
+  /// The second source of blending takes the place of the second target, and the hardware then has no others.
+  void check_sources_of_blending() {
+    const auto is_second_source = [](const Instruction* each) {
+      return each->is(Op::store_output) && IoAccess(*each).semantics.dual_source;
+    };
+    if (std::ranges::none_of(shader_.body, is_second_source)) return;
+    for (const Instruction* instruction : shader_.body) {
+      if (!instruction->is(Op::store_output)) continue;
+      const IoAccess store(*instruction);
+      const unsigned last = store.first_location() - store.semantics.dual_source + store.extent - 1;
+      if (last > fragment_result::color0)
+        transform_.error(*instruction, "with two sources of blending, colours can only go to location 0, not {}",
+                         last - fragment_result::color0);
+    }
   }
 
   void note(const IoAccess& access) {
