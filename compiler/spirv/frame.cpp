@@ -103,6 +103,8 @@ uint32_t Translation::place_of(Variable& variable) {
     if (variable.is_interface()) variable.touched.resize(variable.bytes);
     return variable.place.emplace(local_count_++);
   }
+  if (variable.type->is_resource && variable.type->is(Kind::Array) && variable.type->stride == 0)
+    refuse("the array of shared blocks '{}' has no stride; put the array inside one block", variable.name);
   // Shared blocks all alias. Other variables are aligned for the widest access that can cover them evenly.
   uint32_t& used = program.info.lds_bytes;
   variable.place = variable.type->is_resource ? 0 : round_up(used, 1U << std::countr_zero(variable.bytes | 16));
