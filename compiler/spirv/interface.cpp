@@ -119,13 +119,14 @@ Node& load_piece(Frame& frame, const Piece& piece, Node* where) {
   if (!frame.is_in(SoftwareStage::Fragment))
     return frame.bitcast(locate(frame, frame.emit(Op::load_input, {offset}, bits, count), piece), piece.scalar.bits);
 
+  // This holds for a flat input too, whose load does not show it.
+  if (piece.barycentrics == Op::load_barycentric_sample)
+    frame.translation.shader.set_field("uses_sample_shading", "true");
   Node* weights = nullptr;
   if (piece.interpolation != Interpolation::Flat && piece.scalar.base == nir::BaseType::Float &&
       piece.scalar.bits != 64) {
     weights = where ? &frame.emit(piece.barycentrics, {*where}, 32, 2) : &frame.emit(piece.barycentrics, {}, 32, 2);
     weights->set(Index::interp_mode, piece.interpolation);
-    if (piece.barycentrics == Op::load_barycentric_sample)
-      frame.translation.shader.set_field("uses_sample_shading", "true");
   }
   std::vector<Node*> dwords(count);
   for (unsigned i = 0; i < count; ++i)
