@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 
 #include "compiler/nir/evaluate.h"
 #include "compiler/spirv/families.h"
@@ -28,7 +29,10 @@ std::optional<uint64_t> parse_value(std::string_view text, nir::ScalarType type)
   const bool is_hexadecimal = text.starts_with("0x");
   if (type.base == BaseType::Float && !is_hexadecimal) {
     const std::optional<double> number = parse<double>(text);
-    return number ? std::optional(nir::encode_float(*number, type.bits)) : std::nullopt;
+    if (!number) return std::nullopt;
+    const uint64_t bits = nir::encode_float(*number, type.bits);
+    const bool overflows = std::isinf(nir::decode_float(bits, type.bits)) && !std::isinf(*number);
+    return overflows ? std::nullopt : std::optional(bits);
   }
   if (type.base == BaseType::Int && !is_hexadecimal) {
     const std::optional<int64_t> number = parse<int64_t>(text);
