@@ -118,7 +118,7 @@ std::string DiagnosticPrinter::format(const Diagnostic& diagnostic) {
   if (&file != &source_ && file.text.empty())
     return format_message(fmt::format("{}:{}", file.name, number), diagnostic.severity, diagnostic.message, colour_);
 
-  if (std::exchange(quoted_, &file) != &file) lines_ = lines_of(file.text);
+  if (std::exchange(quoted_, &file) != &file) lines_ = lines_of(without_byte_order_mark(file.text));
   std::string_view line = number <= lines_.size() ? lines_[number - 1] : "";
   if (line.ends_with('\r')) line.remove_suffix(1);
   const size_t offset = caret_offset(line, diagnostic);

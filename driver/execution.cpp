@@ -28,7 +28,7 @@ std::optional<emulator::Scenario> load_scenario(const std::string& path, Console
     return std::nullopt;
   }
   Diagnostics diagnostics;
-  emulator::Scenario scenario = emulator::read_scenario(Excerpt{source.text}, diagnostics);
+  emulator::Scenario scenario = emulator::read_scenario(Excerpt{without_byte_order_mark(source.text)}, diagnostics);
   scenario.path = path;
   if (!diagnostics.has_errors()) return scenario;
   DiagnosticPrinter printer(source, console.has_colour());

@@ -55,7 +55,7 @@ std::vector<Source> read_sources(std::span<const std::string> files, Console& co
 }
 
 std::vector<Excerpt> parts_of(const Source& source, bool split) {
-  Excerpt rest{source.text};
+  Excerpt rest{without_byte_order_mark(source.text)};
   std::vector<Excerpt> parts{rest};
   while (split && !rest.empty()) {
     const Excerpt from_line = rest;

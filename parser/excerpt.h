@@ -31,6 +31,12 @@ struct Excerpt {
   Excerpt before(const Excerpt& later) const { return {text.substr(0, text.size() - later.text.size()), first_line}; }
 };
 
+/// Some editors start a file with one.
+inline std::string_view without_byte_order_mark(std::string_view text) {
+  constexpr std::string_view mark = "\xef\xbb\xbf";
+  return text.substr(text.starts_with(mark) ? mark.size() : 0);
+}
+
 inline std::string_view trim(std::string_view text) {
   while (!text.empty() && is_space(text.front()))
     text.remove_prefix(1);

@@ -137,8 +137,6 @@ std::string ShaderText::summary() const {
 }
 
 LogReader::LogReader(Excerpt input) : rest_(input) {
-  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-  if (rest_.text.starts_with(byte_order_mark)) rest_.text.remove_prefix(byte_order_mark.size());
   has_titles_ = has_title(rest_);
   if (!has_titles_) return;
   Excerpt first_dump = rest_;

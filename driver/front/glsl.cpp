@@ -72,7 +72,8 @@ private:
     std::string& text = texts_.emplace_back();
     if (read_file(path == "-" ? "./-" : path.string(), text)) return nullptr;
     lines_.file_named(path.string()).text = text;
-    return &results_.emplace_back(path.string(), text.data(), text.size(), nullptr);
+    const std::string_view code = without_byte_order_mark(text);
+    return &results_.emplace_back(path.string(), code.data(), code.size(), nullptr);
   }
 
   const SourceOptions& options_;
@@ -164,7 +165,6 @@ std::vector<uint32_t> compile_glsl(std::string_view text, const std::string& fil
   // glslang keeps its tables of built-in functions for the rest of the process, and locks them itself.
   [[maybe_unused]] static const bool is_initialised = glslang::InitializeProcess();
 
-  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
   const char* const start = text.empty() ? "" : text.data();
   const auto length = static_cast<int>(text.size());
   const char* const name = file.c_str();

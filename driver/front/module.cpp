@@ -10,7 +10,7 @@ namespace aco {
 namespace {
 
 bool is_assembly(const Source& source) {
-  return source.name.ends_with(".spvasm") || looks_like_spirv_assembly({source.text});
+  return source.name.ends_with(".spvasm") || looks_like_spirv_assembly({without_byte_order_mark(source.text)});
 }
 
 /// `lines` has those of the instructions, or is empty.
@@ -52,7 +52,8 @@ Header read_comments(const Dump& dump, ShaderInfo& info, Diagnostics& diagnostic
 bool is_source_code(const Source& source, const SourceOptions& options) {
   if (is_spirv(source)) return true;
   if (is_binary(source)) return false;
-  return !glsl_stage_in(source.name).empty() || source.name.ends_with(".glsl") || source.text.starts_with("#version") ||
+  return !glsl_stage_in(source.name).empty() || source.name.ends_with(".glsl") ||
+         without_byte_order_mark(source.text).starts_with("#version") ||
          (!options.stage.empty() && source.name == standard_input_name) || is_assembly(source);
 }
 

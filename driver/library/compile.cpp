@@ -168,6 +168,7 @@ std::unique_ptr<aco_result> compile_source_code(const aco_options& options, std:
 }
 
 std::unique_ptr<aco_result> compile(const aco_options& options, std::string_view text) {
+  text = without_byte_order_mark(text);
   if (!options.compiler.source.stage.empty() || spirv::has_magic_number(text) || looks_like_spirv_assembly({text}))
     return compile_source_code(options, text);
   LogReader reader({text});
