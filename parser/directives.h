@@ -13,7 +13,8 @@ inline constexpr unsigned highest_vgpr_limit = 256;
 /// Whether the cursor stands at a directive or a stage line.
 bool at_directive(const Cursor& cursor);
 
-/// Whether it stands at one that only an execution reads.
+/// The names of those that only an execution reads, and whether it stands at one.
+Words scenario_directives();
 bool at_scenario_directive(Cursor cursor);
 
 /// Whether it stands at a directive that we know. In a log's noise, other lines may start with a full stop.

@@ -2,6 +2,7 @@
 
 #include "compiler/nir/abi/stages.h"
 #include "compiler/spirv/validation.h"
+#include "compiler/support/spelling.h"
 #include "driver/front/assembly.h"
 #include "driver/front/glsl.h"
 #include "parser/directives.h"
@@ -27,23 +28,52 @@ bool check_module(std::span<const uint32_t> words, std::span<const uint32_t> lin
   return false;
 }
 
-/// The other directives would contradict the shader.
+/// Besides those for an execution. The other directives would contradict the shader.
+constexpr std::string_view settings[] = {"gfx", "wave", "max_sgprs", "max_vgprs", "float_mode"};
+
 bool suits_source_code(Cursor cursor) {
-  constexpr std::string_view names[] = {"gfx", "wave", "max_sgprs", "max_vgprs", "float_mode"};
-  return at_scenario_directive(cursor) || (cursor.accept('.') && cursor.accept_one_of(names));
+  return at_scenario_directive(cursor) || (cursor.accept('.') && cursor.accept_one_of(settings));
+}
+
+/// A comment may start with a swizzle or an extension, so a short word is a misspelling only beside true directives.
+void warn_if_meant_as_directive(Cursor cursor, bool has_directives, Diagnostics& diagnostics) {
+  constexpr size_t longest_swizzle = 4;
+  const Location place = cursor.location();
+  const bool is_known = at_known_directive(cursor);
+  cursor.advance();
+  const std::string_view word = cursor.peek_word();
+  if (is_known) {
+    diagnostics.warning(place, "'.{}' is ignored in source code", word);
+    return;
+  }
+  NearestName nearest(word);
+  for (const Words names : {Words(settings), scenario_directives()})
+    for (const std::string_view name : names)
+      nearest.consider(name);
+  if (!nearest.suggestion().empty() && (has_directives || word.size() > longest_swizzle))
+    diagnostics.warning(place, "the unknown directive '{}' is ignored{}", word, nearest.suggestion());
 }
 
 Header read_comments(const Dump& dump, ShaderInfo& info, Diagnostics& diagnostics) {
   const std::string_view opening = looks_like_spirv_assembly(dump.excerpt) ? ";" : "//";
   Header header{.has_stage = true, .has_float_mode = true, .is_portable = true};
+  bool has_directives = false;
+  std::vector<Cursor> others;
   for (Excerpt rest = dump.excerpt; !rest.empty();) {
     Cursor cursor = rest.take_line(diagnostics);
     const size_t comment = cursor.rest().find(opening);
     if (comment == std::string_view::npos) continue;
     cursor.advance(comment + opening.size());
     cursor.skip_spaces();
-    if (suits_source_code(cursor)) read_directive(cursor, header, info);
+    if (suits_source_code(cursor)) {
+      read_directive(cursor, header, info);
+      has_directives = true;
+    } else if (cursor.peek() == '.') {
+      others.push_back(cursor);
+    }
   }
+  for (const Cursor& other : others)
+    warn_if_meant_as_directive(other, has_directives, diagnostics);
   return header;
 }
 

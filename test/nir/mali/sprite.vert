@@ -1,7 +1,6 @@
 // GLSL goes through the Mali pipeline: calls, a matrix, a table and a loop end as registers and a store for each output.
 // RUN: aco-run --nir-pipeline=mali %s | FileCheck %s --implicit-check-not='{{= phi|@call|_local|flrp|udiv}}'
 // RUN: aco-run --nir-pipeline=mali --check-exec --exec %s | FileCheck %s --check-prefix=EXEC
-// .workgroup 1
 // .push f32 = 2.0, 0.0, 0.0, 4.0
 // .push u32 = 9, 3
 #version 450
