@@ -12,6 +12,17 @@ namespace {
 using nir::Family;
 using nir::Op;
 
+/// Empty unless it is arithmetic on floats, of which each chip has only some.
+std::string_view float_atomic_of(const nir::Instruction& instruction) {
+  if (!instruction.has(nir::Index::atomic_op)) return {};
+  switch (instruction.get<nir::AtomicOp>(nir::Index::atomic_op)) {
+  case nir::AtomicOp::FAdd: return "addition";
+  case nir::AtomicOp::FMin: return "minimum";
+  case nir::AtomicOp::FMax: return "maximum";
+  default: return {};
+  }
+}
+
 class BodySelection {
 public:
   explicit BodySelection(Selector& selector)
@@ -178,6 +189,10 @@ private:
       return selector_.error(instruction, "cannot select '{}', which 'nir-lower-io' must remove", instruction.name());
     if (instruction.family() == Family::Portable)
       return selector_.error(instruction, "cannot select '{}', which only portable NIR may have", instruction.name());
+    if (const std::string_view atomic = float_atomic_of(instruction); !atomic.empty())
+      return selector_.error(instruction,
+                             "cannot select '{}': {} has no atomic {} of {}-bit floats in this kind of memory",
+                             instruction.name(), short_name_of(selector_.target().chip()), atomic, instruction.bits);
     std::string size;
     if (instruction.has_result())
       size = fmt::format(" with a result of {}x{} bits", instruction.bits, instruction.components);
