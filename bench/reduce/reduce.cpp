@@ -305,8 +305,10 @@ const Shader* choose_shader(const Inventory& inventory, const ShaderFilter& filt
 /// The program at the start of the run. It may break the IR's rules, as long as its structure is sound.
 Result load_input(const ShaderText& shader, Options options, Point& start) {
   Diagnostics reported_below;
-  const std::optional<Entry> entry = find_entry(shader, options.passes.start, options.chip, reported_below);
-  start = options.passes.start.value_or(entry ? entry->point : Point::after_isel());
+  const Pipeline pipeline = options.passes.pipeline();
+  std::optional<Entry> entry = find_entry(shader, options.passes.start, options.chip, reported_below);
+  const bool has_entered = entry && enter_pipeline(*entry, pipeline, reported_below);
+  start = options.passes.start.value_or(has_entered ? entry->point : Point::last(pipeline));
   options.passes.only.clear();
   options.passes.stop = start;
   options.verify_each = false;

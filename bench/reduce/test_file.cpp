@@ -34,8 +34,9 @@ std::string list_flag(std::string_view flag, const PassList& passes) {
 std::string compiler_command(const Request& request, const Options& options) {
   const PassSelection& passes = options.passes;
   std::string text = request.compiler + list_flag(request.added_pass_flag, passes.added);
+  if (passes.pipeline() == Pipeline::Mali) text += " --nir-pipeline=mali";
   text += list_flag("--run-pass", passes.only) + list_flag("--disable-pass", passes.disabled);
-  if (passes.only.empty() && passes.stop != Point::last()) {
+  if (passes.only.empty() && passes.stop != Point::last(passes.pipeline())) {
     const auto added = std::find_if(passes.added.rbegin(), passes.added.rend(),
                                     [&](const Pass* pass) { return Point::after(*pass) == passes.stop; });
     text += fmt::format(" --stop-after={}", added == passes.added.rend() ? passes.stop.last_pass() : (*added)->name);

@@ -3,6 +3,7 @@
 
 #include "bench/reduce/nir/bodies.h"
 #include "bench/reduce/nir/edits.h"
+#include "compiler/nir/mali/mali.h"
 #include "compiler/nir/module.h"
 
 namespace aco::reduce {
@@ -79,7 +80,10 @@ bool drop_header_lines(Program& program, Chunk chunk, unsigned /*way*/) {
     if (chunk.contains(place++)) drop(program);
   const auto is_chosen = [&](const auto& /*line*/) { return chunk.contains(place++); };
   for (nir::Shader& shader : nir::shaders_of(program)) {
-    std::erase_if(shader.header, is_chosen);
+    // The name of the pipeline says whose pass `.after` means.
+    std::erase_if(shader.header, [&](const nir::HeaderField& field) {
+      return is_chosen(field) && field.key != nir::mali::pipeline_field.key;
+    });
     std::erase_if(shader.variables, is_chosen);
   }
   return true;
