@@ -1,5 +1,6 @@
 #include "driver/front/glsl.h"
 
+#include <charconv>
 #include <deque>
 #include <filesystem>
 
