@@ -1,6 +1,8 @@
 #include "driver/batch.h"
 
+#include <deque>
 #include <filesystem>
+#include <memory>
 #include <utility>
 
 #include "driver/bisection.h"
@@ -9,9 +11,9 @@
 #include "driver/joining.h"
 #include "driver/page_observer.h"
 #include "driver/parallel.h"
+#include "driver/portion.h"
 #include "driver/progress.h"
 #include "driver/remarks.h"
-#include "driver/reporter.h"
 
 namespace aco {
 namespace {
@@ -19,16 +21,8 @@ namespace {
 /// A broken pass may fail on every shader of a corpus.
 constexpr unsigned max_reproducers = 10;
 
-Inventory take_inventory(std::span<Source> sources, const Batch& batch, Console& console) {
-  Inventory inventory(sources, batch.splits_files, batch.options.source, batch.threads);
-  const size_t dropped =
-      std::erase_if(inventory.shaders, [&](const Shader& shader) { return !batch.filter.accepts(shader); });
-  if (dropped && inventory.shaders.empty()) {
-    console.fail(ExitStatus::BadInput, "--shader matches no shader; the input has {}, which --list-shaders shows",
-                 dropped);
-  }
-  return inventory;
-}
+/// How far reading is ahead of the results, so that no thread runs out of work behind a long job.
+constexpr size_t portions_ahead = 8;
 
 /// What a worker hands back. The program itself is freed by then.
 struct Outcome {
@@ -47,37 +41,66 @@ struct Outcome {
 
 class BatchRun {
 public:
-  BatchRun(const Batch& batch, const Inventory& inventory, Console& console)
+  BatchRun(const Batch& batch, Console& console)
       : batch_(batch),
         format_(*batch.format),
-        inventory_(inventory),
         console_(console),
-        jobs_(batch.joins ? plan_joined_jobs(inventory.shaders, batch.splits_files, batch.gpus, batch.options)
-                          : plan_jobs(inventory.shaders, batch.gpus, batch.options)),
-        reporter_(inventory.parts, batch.checks_expectations, console),
+        reader_(batch, console),
         destination_(batch.output_path, format_, console) {}
 
   void run() {
+    while (portions_.size() < portions_ahead && read_portion()) {
+    }
+    has_many_jobs_ = job_count_ > 1;
+    names_each_job_ = job_count_ > batch_.files.size() || !reader_.at_end();
     if (batch_.bisects) return bisect_each();
-    if (!destination_.prepare(jobs_.size())) return;
-    bool is_complete = true;
-    Progress progress(jobs_.size(), batch_.files.size() > 1);
-    map_in_order<Compiler>(
-        jobs_.size(), batch_.threads, [&](Compiler& compiler, size_t i) { return work(compiler, jobs_[i]); },
-        [&](size_t i, const Outcome& outcome) {
-          progress.hide();
-          is_complete = deliver(jobs_[i], outcome);
-          if (is_complete) progress.advance(!outcome.chip);
-          return is_complete;
-        });
-    if (!is_complete) return;
-    reporter_.finish();
+    if (!destination_.prepare(job_count_, !reader_.at_end()) || !compile_each()) return;
     destination_.finish();
     if (batch_.times_passes) Console::show(times_.report());
     if (batch_.remarks && !has_remarks_ && !console_.has_failed()) warn_of_no_remarks(batch_.remarks->expression());
   }
 
 private:
+  /// Returns whether there was one.
+  bool read_portion() {
+    std::unique_ptr<Portion> portion = reader_.next();
+    if (!portion) return false;
+    const std::span<const Shader> shaders = portion->inventory.shaders;
+    portion->jobs = batch_.joins ? plan_joined_jobs(shaders, batch_.splits_files, batch_.gpus, batch_.options)
+                                 : plan_jobs(shaders, batch_.gpus, batch_.options);
+    job_count_ += portion->jobs.size();
+    portions_.push_back(std::move(portion));
+    return true;
+  }
+
+  /// Returns whether it got to the end.
+  bool compile_each() {
+    OrderedWorkers<Compiler, Outcome> workers(has_many_jobs_ ? batch_.threads : 1);
+    const auto start = [&](const Portion& portion) {
+      for (const Job& job : portion.jobs)
+        workers.add([this, &portion, &job](Compiler& compiler) { return work(compiler, portion.inventory, job); });
+    };
+    for (const std::unique_ptr<Portion>& portion : portions_)
+      start(*portion);
+
+    Progress progress(batch_.files.size() > 1 || !reader_.at_end());
+    while (!portions_.empty()) {
+      progress.expect(job_count_, reader_.share_read());
+      Portion& portion = *portions_.front();
+      for (const Job& job : portion.jobs) {
+        const Outcome outcome = workers.take();
+        progress.hide();
+        if (!deliver(portion, job, outcome)) return false;
+        progress.advance(!outcome.chip);
+      }
+      progress.hide();
+      portion.reporter.finish();
+      portions_.pop_front();
+      if (read_portion()) start(*portions_.back());
+    }
+    return true;
+  }
+
   /// Rules have no table, so a misspelt name shows only now.
   void warn_of_no_remarks(std::string_view expression) const {
     const Pipeline pipeline = batch_.options.passes.pipeline();
@@ -86,19 +109,22 @@ private:
   }
 
   void bisect_each() {
-    for (const Job& job : jobs_) {
-      std::string label = jobs_.size() > 1 ? label_of(*job.shader) : "";
-      if (job.chip && !label.empty()) label = fmt::format("gfx={} {}", short_name_of(*job.chip), label);
-      bisect(batch_, job, inventory_.source_of(*job.shader), label, console_);
+    for (; !portions_.empty(); portions_.pop_front(), read_portion()) {
+      for (const Job& job : portions_.front()->jobs) {
+        const Source& source = portions_.front()->inventory.source_of(*job.shader);
+        std::string label = has_many_jobs_ ? label_of(source, *job.shader) : "";
+        if (job.chip && !label.empty()) label = fmt::format("gfx={} {}", short_name_of(*job.chip), label);
+        bisect(batch_, job, source, label, console_);
+      }
     }
   }
 
-  Outcome work(Compiler& compiler, const Job& job) const {
+  Outcome work(Compiler& compiler, const Inventory& inventory, const Job& job) const {
     Outcome outcome;
     Options options = batch_.options;
     options.chip = job.chip;
     const auto compile_one = [&](const Shader& shader, const Options& own) {
-      return compile(compiler, shader, own, outcome);
+      return compile(compiler, inventory.source_of(shader), shader, own, outcome);
     };
     Result result;
     if (job.parts.empty()) {
@@ -119,9 +145,9 @@ private:
   }
 
   /// With the observers that the batch asks for.
-  Result compile(Compiler& compiler, const Shader& shader, Options options, Outcome& outcome) const {
-    const Source& source = inventory_.source_of(shader);
-    const std::string subject = jobs_.size() > 1 || batch_.joins ? label_of(shader) : "";
+  Result compile(Compiler& compiler, const Source& source, const Shader& shader, Options options,
+                 Outcome& outcome) const {
+    const std::string subject = has_many_jobs_ || batch_.joins ? label_of(source, shader) : "";
     PrintingObserver printer(batch_.printing, subject, outcome.printouts);
     ExecutingObserver executor(batch_.executes_each_pass);
     executor.compare_with_log(shader.text);
@@ -160,78 +186,82 @@ private:
     return result;
   }
 
-  void report(const Job& job, const Outcome& outcome) {
+  static void report(Reporter& reporter, const Job& job, const Outcome& outcome) {
     for (size_t i = 0; i < job.parts.size(); ++i)
-      reporter_.report(*job.shader, job.parts[i].part, outcome.diagnostics_of_parts[i]);
+      reporter.report(*job.shader, job.parts[i].part, outcome.diagnostics_of_parts[i]);
     if (job.parts.empty() || job.parts.front().part == job.parts.back().part)
-      return reporter_.report(*job.shader, outcome.diagnostics);
+      return reporter.report(*job.shader, outcome.diagnostics);
     // A joined program does not know which file each of its lines is in.
     Diagnostics placeless;
     for (const Diagnostic& message : outcome.diagnostics.messages())
       placeless.add({.severity = message.severity, .message = message.message});
-    reporter_.report(*job.shader, placeless);
+    reporter.report(*job.shader, placeless);
   }
 
   /// Returns whether it is worth going on.
-  bool deliver(const Job& job, const Outcome& outcome) {
+  bool deliver(Portion& portion, const Job& job, const Outcome& outcome) {
     const Shader& shader = *job.shader;
+    const Source& source = portion.inventory.source_of(shader);
     Console::show(outcome.printouts);
     times_.add(outcome.times);
     has_remarks_ |= outcome.has_remarks;
     if (outcome.lacks_gpu) {
       console_.fail(ExitStatus::BadUsage, "no GPU for '{}': give --gfx, as in --gfx=gfx10.3, or a '.gfx' line",
-                    inventory_.source_of(shader).name);
+                    source.name);
       return false;
     }
-    report(job, outcome);
+    report(portion.reporter, job, outcome);
     if (outcome.reproducer && reproducers_++ < max_reproducers) {
-      DiagnosticPrinter printer(inventory_.source_of(shader), console_.has_colour());
+      DiagnosticPrinter printer(source, console_.has_colour());
       Console::show(printer.format(outcome.reproducer->save(*batch_.reproducers)));
     }
     if (outcome.has_doubt) console_.raise_doubt();
     if (!outcome.chip) return true;
-    if (destination_.is_folder()) return destination_.write(outcome.content, file_stem_of(shader, *outcome.chip));
+    if (destination_.is_folder())
+      return destination_.write(outcome.content, file_stem_of(source.name, shader, *outcome.chip));
 
-    const std::string framed = frame(shader, outcome);
+    const std::string framed = frame(source, shader, outcome);
     has_written_ = true;
     return destination_.write(framed);
   }
 
   /// A result with what sets it apart from the others in the same stream.
-  std::string frame(const Shader& shader, const Outcome& outcome) const {
-    if (format_.kind == OutputKind::Row) return frame_row(shader, outcome);
-    if (format_.kind != OutputKind::Text || jobs_.size() == 1) return outcome.content;
+  std::string frame(const Source& source, const Shader& shader, const Outcome& outcome) const {
+    if (format_.kind == OutputKind::Row) return frame_row(source, shader, outcome);
+    if (format_.kind != OutputKind::Text || !has_many_jobs_) return outcome.content;
     const std::string_view separator = has_written_ && batch_.splits_files ? "; -----\n" : "";
-    return fmt::format("{}; gfx={} {}\n{}", separator, short_name_of(*outcome.chip), label_of(shader), outcome.content);
+    return fmt::format("{}; gfx={} {}\n{}", separator, short_name_of(*outcome.chip), label_of(source, shader),
+                       outcome.content);
   }
 
-  std::string frame_row(const Shader& shader, const Outcome& outcome) const {
-    const bool file_is_ambiguous = jobs_.size() > batch_.files.size();
+  std::string frame_row(const Source& source, const Shader& shader, const Outcome& outcome) const {
     std::string text;
-    if (!has_written_) text = fmt::format("file\t{}{}\n", format_.columns(), file_is_ambiguous ? "\tgfx\tshader" : "");
-    text += fmt::format("{}\t{}", printable(inventory_.source_of(shader).name), outcome.content);
-    if (file_is_ambiguous) text += fmt::format("\t{}\t{}", short_name_of(*outcome.chip), shader.number);
+    if (!has_written_) text = fmt::format("file\t{}{}\n", format_.columns(), names_each_job_ ? "\tgfx\tshader" : "");
+    text += fmt::format("{}\t{}", printable(source.name), outcome.content);
+    if (names_each_job_) text += fmt::format("\t{}\t{}", short_name_of(*outcome.chip), shader.number);
     return text + '\n';
   }
 
-  std::string label_of(const Shader& shader) const {
+  std::string label_of(const Source& source, const Shader& shader) const {
     std::string label = fmt::format("shader={}", shader.number);
-    if (batch_.files.size() > 1) label += " file=" + printable(inventory_.source_of(shader).name);
+    if (batch_.files.size() > 1) label += " file=" + printable(source.name);
     return label;
   }
 
-  std::string file_stem_of(const Shader& shader, const Chip& chip) const {
-    const std::string& name = inventory_.source_of(shader).name;
+  static std::string file_stem_of(const std::string& name, const Shader& shader, const Chip& chip) {
     const std::string stem = name == standard_input_name ? "stdin" : std::filesystem::path(name).stem().string();
     return fmt::format("{}.{}.{}", stem, shader.number, short_name_of(chip));
   }
 
   const Batch& batch_;
   const OutputFormat& format_;
-  const Inventory& inventory_;
   Console& console_;
-  const std::vector<Job> jobs_;
-  Reporter reporter_;
+  PortionReader reader_;
+  std::deque<std::unique_ptr<Portion>> portions_;
+  size_t job_count_ = 0;
+  bool has_many_jobs_ = false;
+  /// Whether a row of a table needs more than its file's name.
+  bool names_each_job_ = false;
   Destination destination_;
   TimingObserver times_;
   unsigned reproducers_ = 0;
@@ -241,23 +271,19 @@ private:
 
 }  // namespace
 
-void run_batch(const Batch& batch, Console& console) {
-  std::vector<Source> sources = read_sources(batch.files, console);
-  const Inventory inventory = take_inventory(sources, batch, console);
-  BatchRun(batch, inventory, console).run();
-}
+void run_batch(const Batch& batch, Console& console) { BatchRun(batch, console).run(); }
 
 void list_shaders(const Batch& batch, Console& console) {
-  std::vector<Source> sources = read_sources(batch.files, console);
-  const Inventory inventory = take_inventory(sources, batch, console);
-  Reporter(inventory.parts, false, console).finish();
-  std::string text;
-  for (const Shader& shader : inventory.shaders) {
-    text += shader.list_entry();
-    if (batch.files.size() > 1) text += " file=" + printable(inventory.source_of(shader).name);
-    text += '\n';
+  PortionReader reader(batch, console);
+  while (const std::unique_ptr<Portion> portion = reader.next()) {
+    std::string text;
+    for (const Shader& shader : portion->inventory.shaders) {
+      text += shader.list_entry();
+      if (batch.files.size() > 1) text += " file=" + printable(portion->inventory.source_of(shader).name);
+      text += '\n';
+    }
+    if (!console.output(text)) return;
   }
-  console.output(text);
 }
 
 }  // namespace aco

@@ -67,6 +67,11 @@ size_t find_anchor(std::string_view line, std::string_view anchor) {
   return at;
 }
 
+std::string_view line_at(const std::vector<std::string_view>& lines, size_t index) {
+  const std::string_view line = index < lines.size() ? lines[index] : "";
+  return line.substr(0, line.size() - line.ends_with('\r'));
+}
+
 size_t caret_offset(std::string_view line, const Diagnostic& diagnostic) {
   if (diagnostic.location.column) return std::min<size_t>(diagnostic.location.column - 1, line.size());
   if (!diagnostic.anchor.empty())
@@ -119,8 +124,9 @@ std::string DiagnosticPrinter::format(const Diagnostic& diagnostic) {
     return format_message(fmt::format("{}:{}", file.name, number), diagnostic.severity, diagnostic.message, colour_);
 
   if (std::exchange(quoted_, &file) != &file) lines_ = lines_of(file.text);
-  std::string_view line = number <= lines_.size() ? lines_[number - 1] : "";
-  if (line.ends_with('\r')) line.remove_suffix(1);
+  const LogPosition& start = file.start;
+  const std::string_view line = number >= start.line ? line_at(lines_, number - start.line)
+                                                     : line_at(lines_of(start.preamble), number - start.preamble_line);
   const size_t offset = caret_offset(line, diagnostic);
   const std::string where = fmt::format("{}:{}:{}", file.name, number, offset + 1);
   return format_message(where, diagnostic.severity, diagnostic.message, colour_) +

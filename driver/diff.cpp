@@ -7,6 +7,7 @@
 #include "driver/parallel.h"
 #include "driver/program_pair.h"
 #include "driver/reporter.h"
+#include "driver/source_reader.h"
 #include "driver/verdict_text.h"
 #include "printer/ir_printer.h"
 

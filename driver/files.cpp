@@ -1,8 +1,11 @@
 #include "driver/files.h"
 
+#include <algorithm>
 #include <cerrno>
+#include <cstdint>
 #include <cstdlib>
 #include <filesystem>
+#include <utility>
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -16,33 +19,6 @@ namespace fs = std::filesystem;
 
 std::error_code last_error() { return {errno, std::generic_category()}; }
 
-std::error_code read_all(int descriptor, std::string& content) {
-  struct stat status{};
-  const size_t expected = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) ? status.st_size : 0;
-  content.resize(expected + 4096);
-  for (size_t size = 0;;) {
-    if (size == content.size()) content.resize(2 * size);
-    const ssize_t count = read(descriptor, content.data() + size, content.size() - size);
-    if (count < 0 && errno != EINTR) return last_error();
-    if (count > 0) size += count;
-    if (count == 0) {
-      content.resize(size);
-      return {};
-    }
-  }
-}
-
-/// Some file systems report a full disk only when the file is closed.
-std::error_code write_and_close(int descriptor, std::string_view content) {
-  const std::error_code error = write_all(descriptor, content);
-  return close(descriptor) != 0 && !error ? last_error() : error;
-}
-
-std::error_code write_in_place(const std::string& path, std::string_view content) {
-  const int descriptor = open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
-  return descriptor < 0 ? last_error() : write_and_close(descriptor, content);
-}
-
 /// The end of a chain of symbolic links, which need not exist. Empty if the chain leads to a descriptor that is
 /// already open, as /dev/stdout does: replacing that file would cut off its other writers.
 fs::path follow_links(fs::path path) {
@@ -55,31 +31,82 @@ fs::path follow_links(fs::path path) {
   return path;
 }
 
-/// Writes a new file beside `path` and renames it. `existing` is the file that it replaces, if any.
-std::error_code replace(const fs::path& path, std::string_view content, const struct stat* existing) {
-  fs::path temporary;
-  int descriptor = -1;
-  for (unsigned attempt = 0; descriptor < 0; ++attempt) {
-    temporary = path.parent_path() / fmt::format(".aco-{}-{}.tmp", getpid(), attempt);
-    descriptor = open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (descriptor < 0 && errno != EEXIST) return last_error();
-  }
-  if (existing) fchmod(descriptor, existing->st_mode & 0777);
-  std::error_code error = write_and_close(descriptor, content);
-  if (!error) fs::rename(temporary, path, error);
-  if (error) unlink(temporary.c_str());
-  return error;
-}
-
 }  // namespace
 
+InputFile::InputFile(const std::string& path)
+    : descriptor_(path == "-" ? STDIN_FILENO : open(path.c_str(), O_RDONLY | O_CLOEXEC)), is_own_(path != "-") {
+  if (descriptor_ >= 0) return;
+  error_ = last_error();
+  at_end_ = true;
+}
+
+InputFile::~InputFile() {
+  if (is_own_ && descriptor_ >= 0) close(descriptor_);
+}
+
+size_t InputFile::read(std::string& content, size_t bytes) {
+  constexpr size_t page_bytes = 4096;
+  struct stat status{};
+  const size_t expected = fstat(descriptor_, &status) == 0 && S_ISREG(status.st_mode) ? status.st_size : 0;
+  const size_t start = content.size();
+  size_t done = 0;
+  while (!at_end_ && done < bytes) {
+    if (start + done == content.size())
+      content.resize(start + std::min(bytes, std::max(expected, 2 * done) + page_bytes));
+    const ssize_t count = ::read(descriptor_, content.data() + start + done, content.size() - start - done);
+    if (count < 0 && errno != EINTR) error_ = last_error();
+    if (count > 0) done += count;
+    at_end_ = count == 0 || error_;
+  }
+  content.resize(start + done);
+  return done;
+}
+
+OutputFile::OutputFile(const std::string& path) { error_ = open_for(path); }
+
+OutputFile::~OutputFile() {
+  if (descriptor_ >= 0) close(descriptor_);
+  if (!temporary_.empty()) unlink(temporary_.c_str());
+}
+
+std::error_code OutputFile::open_for(const std::string& path) {
+  struct stat status{};
+  const bool exists = stat(path.c_str(), &status) == 0;
+  if (!exists && errno != ENOENT) return last_error();  // A cycle of links ends here.
+  if (!exists || S_ISREG(status.st_mode)) target_ = follow_links(path);
+  if (target_.empty()) {
+    descriptor_ = open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
+    return descriptor_ < 0 ? last_error() : std::error_code();
+  }
+  if (exists && access(path.c_str(), W_OK) != 0) return last_error();
+  for (unsigned attempt = 0; descriptor_ < 0; ++attempt) {
+    const fs::path name = fs::path(target_).parent_path() / fmt::format(".aco-{}-{}.tmp", getpid(), attempt);
+    descriptor_ = open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (descriptor_ >= 0) temporary_ = name;
+    if (descriptor_ < 0 && errno != EEXIST) return last_error();
+  }
+  if (exists) fchmod(descriptor_, status.st_mode & 0777);
+  return {};
+}
+
+std::error_code OutputFile::write(std::string_view content) {
+  if (!error_) error_ = write_all(descriptor_, content);
+  return error_;
+}
+
+std::error_code OutputFile::finish() {
+  // Some file systems report a full disk only when the file is closed.
+  if (!error_ && close(std::exchange(descriptor_, -1)) != 0) error_ = last_error();
+  if (!error_ && !temporary_.empty()) fs::rename(temporary_, target_, error_);
+  if (!error_) temporary_.clear();
+  return error_;
+}
+
 std::error_code read_file(const std::string& path, std::string& content) {
-  if (path == "-") return read_all(STDIN_FILENO, content);
-  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) return last_error();
-  const std::error_code error = read_all(descriptor, content);
-  close(descriptor);
-  return error;
+  InputFile file(path);
+  content.clear();
+  file.read(content, SIZE_MAX);
+  return file.error();
 }
 
 std::error_code write_all(int descriptor, std::string_view content) {
@@ -92,13 +119,9 @@ std::error_code write_all(int descriptor, std::string_view content) {
 }
 
 std::error_code write_file(const std::string& path, std::string_view content) {
-  struct stat status{};
-  const bool exists = stat(path.c_str(), &status) == 0;
-  if (!exists && errno != ENOENT) return last_error();  // A cycle of links ends here.
-  if (exists && !S_ISREG(status.st_mode)) return write_in_place(path, content);
-  if (exists && access(path.c_str(), W_OK) != 0) return last_error();
-  const fs::path file = follow_links(path);
-  return file.empty() ? write_in_place(path, content) : replace(file, content, exists ? &status : nullptr);
+  OutputFile file(path);
+  file.write(content);
+  return file.finish();
 }
 
 std::error_code create_unique_file(const std::string& folder, std::string_view stem, std::string_view suffix,
@@ -109,7 +132,8 @@ std::error_code create_unique_file(const std::string& folder, std::string_view s
   path = parent / fmt::format("aco-{}-XXXXXX{}", stem, suffix);
   const int descriptor = mkstemps(path.data(), static_cast<int>(suffix.size()));
   if (descriptor < 0) return last_error();
-  error = write_and_close(descriptor, content);
+  error = write_all(descriptor, content);
+  if (close(descriptor) != 0 && !error) error = last_error();
   if (error) unlink(path.c_str());
   return error;
 }

@@ -58,7 +58,7 @@ Contents read_source_code(Source& source, bool split, const SourceOptions& optio
 Contents read_contents(Source& source, bool split, const SourceOptions& options) {
   Contents contents;
   Diagnostics diagnostics;
-  if (!check_is_readable(source, diagnostics) || is_binary(source)) {
+  if ((!source.start.shader && !check_is_readable(source, diagnostics)) || is_binary(source)) {
     Part& part = contents.parts.emplace_back(Part{&source, {}, std::move(diagnostics)});
     if (is_binary(source)) contents.add(find_binary_shaders(source, part.diagnostics));
     return contents;
@@ -68,11 +68,11 @@ Contents read_contents(Source& source, bool split, const SourceOptions& options)
   } else {
     for (const Excerpt& text : parts_of(source, split)) {
       contents.parts.push_back({&source, text});
-      contents.add(find_shaders(text));
+      contents.add(find_shaders(text, source.start));
     }
   }
   const auto has_errors = [](const Part& part) { return part.diagnostics.has_errors(); };
-  if (contents.shaders.empty() && std::ranges::none_of(contents.parts, has_errors))
+  if (contents.shaders.empty() && !source.start.shader && std::ranges::none_of(contents.parts, has_errors))
     contents.parts.back().diagnostics.error({}, "the input holds no shader; expected NIR, ACO IR or a RADV log");
   return contents;
 }
@@ -88,8 +88,8 @@ bool ShaderFilter::accepts(const Shader& shader) const {
 Inventory::Inventory(std::span<Source> sources, bool split, const SourceOptions& options, unsigned threads) {
   map_in_order<std::monostate>(
       sources.size(), threads, [&](std::monostate, size_t i) { return read_contents(sources[i], split, options); },
-      [&](size_t /*source*/, Contents contents) {
-        for (size_t number = 0; auto& [part, text] : contents.shaders)
+      [&](size_t source, Contents contents) {
+        for (size_t number = sources[source].start.shader; auto& [part, text] : contents.shaders)
           shaders.push_back({parts.size() + part, number++, std::move(text)});
         std::ranges::move(contents.parts, std::back_inserter(parts));
         return true;

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <condition_variable>
+#include <deque>
+#include <future>
 #include <mutex>
-#include <optional>
 #include <thread>
 #include <type_traits>
 #include <utility>
@@ -11,49 +12,78 @@
 
 namespace aco {
 
+/// Does tasks on threads that each have their own `State`, and hands the results back in the order of the tasks.
+/// With one thread, a task is done by whoever asks for its result. Tasks that have not begun by the end are dropped.
+template <typename State, typename Value>
+class OrderedWorkers {
+public:
+  explicit OrderedWorkers(size_t threads) : thread_limit_(threads > 1 ? threads : 0) {}
+  OrderedWorkers(const OrderedWorkers&) = delete;
+  OrderedWorkers& operator=(const OrderedWorkers&) = delete;
+
+  ~OrderedWorkers() {
+    std::unique_lock lock(mutex_);
+    is_closing_ = true;
+    lock.unlock();
+    has_news_.notify_all();
+    for (std::thread& thread : threads_)
+      thread.join();
+  }
+
+  template <typename Work>
+  void add(Work work) {
+    const std::lock_guard lock(mutex_);
+    results_.push_back(tasks_.emplace_back(std::move(work)).get_future());
+    if (threads_.size() < thread_limit_) threads_.emplace_back(&OrderedWorkers::work_off, this);
+    has_news_.notify_one();
+  }
+
+  Value take() {
+    if (threads_.empty()) take_first(tasks_)(own_state_);
+    return take_first(results_).get();
+  }
+
+private:
+  using Task = std::packaged_task<Value(State&)>;
+
+  template <typename T>
+  static T take_first(std::deque<T>& queue) {
+    T first = std::move(queue.front());
+    queue.pop_front();
+    return first;
+  }
+
+  void work_off() {
+    State state;
+    for (std::unique_lock lock(mutex_);; lock.lock()) {
+      has_news_.wait(lock, [&] { return is_closing_ || !tasks_.empty(); });
+      if (is_closing_) return;
+      Task task = take_first(tasks_);
+      lock.unlock();
+      task(state);
+    }
+  }
+
+  size_t thread_limit_;
+  State own_state_;
+  std::deque<std::future<Value>> results_;
+  std::vector<std::thread> threads_;
+
+  std::mutex mutex_;  // Guards what follows.
+  std::condition_variable has_news_;
+  std::deque<Task> tasks_;
+  bool is_closing_ = false;
+};
+
 /// Calls `work(state, i)` for each i below `count` on up to `threads` threads, each of which has its own `State`.
 /// The calling thread hands the results in order to `deliver(i, result)`, which returns false to end the run early.
 template <typename State, typename Work, typename Deliver>
 void map_in_order(size_t count, size_t threads, Work work, Deliver deliver) {
-  threads = std::min(threads, count);
-  if (threads <= 1) {
-    State state;
-    for (size_t i = 0; i < count; ++i)
-      if (!deliver(i, work(state, i))) break;
-    return;
-  }
-
-  using Value = std::invoke_result_t<Work, State&, size_t>;
-  std::vector<std::optional<Value>> results(count);
-  size_t next = 0;
-  std::mutex mutex;  // Guards `next` and the slots of results that are not done.
-  std::condition_variable one_done;
-
-  const auto work_off = [&] {
-    State state;
-    for (std::unique_lock lock(mutex); next < count; one_done.notify_one()) {
-      const size_t i = next++;
-      lock.unlock();
-      Value value = work(state, i);
-      lock.lock();
-      results[i] = std::move(value);
-    }
-  };
-  std::vector<std::thread> workers;
-  while (workers.size() < threads)
-    workers.emplace_back(work_off);
-
-  for (size_t i = 0; i < count; ++i) {
-    std::unique_lock lock(mutex);
-    one_done.wait(lock, [&] { return results[i].has_value(); });
-    lock.unlock();
-    if (deliver(i, std::move(*results[i]))) continue;
-    lock.lock();
-    next = count;
-    break;
-  }
-  for (std::thread& worker : workers)
-    worker.join();
+  OrderedWorkers<State, std::invoke_result_t<Work, State&, size_t>> workers(std::min(threads, count));
+  for (size_t i = 0; i < count; ++i)
+    workers.add([&work, i](State& state) { return work(state, i); });
+  for (size_t i = 0; i < count; ++i)
+    if (!deliver(i, workers.take())) break;
 }
 
 }  // namespace aco

@@ -5,7 +5,6 @@
 
 #include "compiler/codec/elf_reader.h"
 #include "compiler/spirv/validation.h"
-#include "driver/files.h"
 
 namespace aco {
 namespace {
@@ -18,8 +17,6 @@ struct Signature {
 };
 
 constexpr Signature magic_numbers[] = {
-    {"\xff\xfe"sv, "UTF-16 text"},
-    {"\xfe\xff"sv, "UTF-16 text"},
     {"\x1f\x8b"sv, "a compressed file"},
     {"\3757zXZ"sv, "a compressed file"},
     {"\x28\xb5\x2f\xfd"sv, "a compressed file"},
@@ -42,20 +39,8 @@ bool is_split_marker(std::string_view line) {
 
 }  // namespace
 
-std::vector<Source> read_sources(std::span<const std::string> files, Console& console) {
-  std::vector<Source> sources;
-  for (const std::string& file : files) {
-    Source source{file == "-" ? std::string(standard_input_name) : file};
-    if (const std::error_code error = read_file(file, source.text))
-      console.fail(ExitStatus::BadInput, "cannot read '{}': {}", source.name, error.message());
-    else
-      sources.push_back(std::move(source));
-  }
-  return sources;
-}
-
 std::vector<Excerpt> parts_of(const Source& source, bool split) {
-  Excerpt rest{source.text};
+  Excerpt rest{source.text, source.start.line};
   std::vector<Excerpt> parts{rest};
   while (split && !rest.empty()) {
     const Excerpt from_line = rest;
@@ -90,9 +75,9 @@ std::vector<ShaderText> find_binary_shaders(const Source& source, Diagnostics& d
   return shaders;
 }
 
-std::vector<ShaderText> find_shaders(Excerpt part) {
+std::vector<ShaderText> find_shaders(Excerpt part, const LogPosition& start) {
   std::vector<ShaderText> shaders;
-  LogReader reader(part);
+  LogReader reader(part, start);
   while (std::optional<ShaderText> shader = reader.next())
     shaders.push_back(std::move(*shader));
   return shaders;

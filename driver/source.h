@@ -1,12 +1,10 @@
 // An input file, and the shaders in it.
 #pragma once
 
-#include <span>
 #include <string>
 #include <vector>
 
 #include "compiler/support/diagnostics.h"
-#include "driver/console.h"
 #include "parser/log.h"
 
 namespace aco {
@@ -17,12 +15,11 @@ struct Source {
   std::string text;
   /// The other files that its shaders have lines in: see `locate`. Their text is empty if it is not known.
   std::vector<Source> referenced = {};
+  /// A long log comes in pieces.
+  LogPosition start = {};
 };
 
 inline constexpr std::string_view standard_input_name = "<stdin>";
-
-/// "-" is standard input. A file that cannot be read is reported and left out.
-std::vector<Source> read_sources(std::span<const std::string> files, Console& console);
 
 /// The whole text as one part, or the parts between lines that read `// -----` or `; -----`.
 std::vector<Excerpt> parts_of(const Source& source, bool split);
@@ -40,6 +37,6 @@ bool check_is_readable(const Source& source, Diagnostics& diagnostics);
 std::vector<ShaderText> find_binary_shaders(const Source& source, Diagnostics& diagnostics);
 
 /// The shaders of a log, or the one of bare IR. A part that has only comments holds none.
-std::vector<ShaderText> find_shaders(Excerpt part);
+std::vector<ShaderText> find_shaders(Excerpt part, const LogPosition& start = {});
 
 }  // namespace aco

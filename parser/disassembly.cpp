@@ -9,6 +9,7 @@
 
 #include "compiler/codec/emit.h"
 #include "compiler/syntax/keywords.h"
+#include "parser/log.h"
 
 namespace aco {
 namespace {
@@ -58,7 +59,7 @@ private:
     std::vector<uint32_t> words;
     if (comment != std::string_view::npos) words = hex_words(line.substr(comment + 1));
     if (words.empty())
-      return code_.is_whole || !whole.starts_with('\t') || fail("this instruction lacks its hexadecimal words");
+      return code_.is_whole || !is_indented_instruction(whole) || fail("this instruction lacks its hexadecimal words");
     last_ = std::move(words);
     append_last();
     return true;

@@ -26,14 +26,33 @@ constexpr Title titles[] = {
 constexpr std::string_view dump_names[] = {"nir",   "isel", "spill", "ra",  "disasm",
                                            "final", "ir",   "spirv", "bin", "elf"};
 
-/// The first line of any NIR. RADV also prints NIR with no title, before the set-up for selection.
-bool opens_nir(std::string_view line) { return trim(line).starts_with("shader: MESA_SHADER_"); }
+bool opens_nir(std::string_view line) { return trim(line).starts_with(nir_opening); }
+
+const Title* title_that_ends(std::string_view line) {
+  while (!line.empty() && is_space(line.back()))
+    line.remove_suffix(1);
+  if (!line.ends_with(':')) return nullptr;
+  const Title* title = std::ranges::find_if(titles, [&](const Title& each) { return line.ends_with(each.text); });
+  return title == std::end(titles) ? nullptr : title;
+}
 
 std::optional<DumpKind> title_of(std::string_view line) {
-  line = trim(line);
-  if (!line.ends_with(':')) return std::nullopt;
-  const Title* title = std::ranges::find(titles, line, &Title::text);
-  return title == std::end(titles) ? std::nullopt : std::optional(title->kind);
+  const Title* title = title_that_ends(line);
+  return title && trim(line) == title->text ? std::optional(title->kind) : std::nullopt;
+}
+
+/// From the first line that may be a directive to the last. Each shader reads these, and a game may write much else.
+Excerpt around_directives(Excerpt text) {
+  std::optional<Excerpt> first;
+  Excerpt found;
+  while (!text.empty()) {
+    const Excerpt from_line = text;
+    const std::string_view line = trim(text.take_line());
+    if (!line.starts_with('.') && !line.starts_with(keywords::stage_line)) continue;
+    if (!first) first = from_line;
+    found = first->before(text);
+  }
+  return found;
 }
 
 /// Moves on to the next line that starts a dump, or to the end.
@@ -95,6 +114,18 @@ std::string stages_of(Excerpt excerpt) {
 
 std::string_view name_of(DumpKind kind) { return dump_names[static_cast<unsigned>(kind)]; }
 
+size_t find_title(std::string_view line) {
+  const Title* title = title_that_ends(line);
+  return title ? line.rfind(title->text) : std::string_view::npos;
+}
+
+bool is_indented_instruction(std::string_view line) {
+  constexpr std::string_view families[] = {"p_",    "s_",      "v_",     "ds_",     "lds_",     "exp ",
+                                           "flat_", "global_", "image_", "buffer_", "tbuffer_", "scratch_"};
+  if (!line.starts_with(' ')) return line.starts_with('\t');
+  return std::ranges::any_of(families, [&](std::string_view family) { return trim(line).starts_with(family); });
+}
+
 const Dump* ShaderText::find(DumpKind kind) const {
   const auto found = std::ranges::find(dumps.rbegin(), dumps.rend(), kind, &Dump::kind);
   return found == dumps.rend() ? nullptr : &*found;
@@ -136,18 +167,25 @@ std::string ShaderText::summary() const {
   return fmt::format("{} dumps={} line={}", identity(), kinds, dumps.empty() ? 0 : dumps.front().excerpt.first_line);
 }
 
-LogReader::LogReader(Excerpt input) : rest_(input) {
-  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-  if (rest_.text.starts_with(byte_order_mark)) rest_.text.remove_prefix(byte_order_mark.size());
-  has_titles_ = has_title(rest_);
-  if (!has_titles_) return;
-  Excerpt first_dump = rest_;
-  skip_to_dump(first_dump);
-  preamble_ = rest_.before(first_dump);
-  rest_ = first_dump;
+LogReader::LogReader(Excerpt input, const LogPosition& start)
+    : rest_(input), shaders_read_(start.shader), has_titles_(start.has_titles || has_title(input)) {
+  if (start.has_titles) {
+    preamble_ = {start.preamble, start.preamble_line};
+  } else if (has_titles_) {
+    skip_to_dump(rest_);
+    preamble_ = around_directives(input.before(rest_));
+  }
 }
 
-std::optional<ShaderText> LogReader::next() { return has_titles_ ? next_titled() : next_bare(); }
+std::optional<ShaderText> LogReader::next() {
+  std::optional<ShaderText> shader = has_titles_ ? next_titled() : next_bare();
+  shaders_read_ += shader.has_value();
+  return shader;
+}
+
+LogPosition LogReader::position() const {
+  return {rest_.first_line, shaders_read_, has_titles_, std::string(preamble_.text), preamble_.first_line};
+}
 
 /// Each program that we print opens with `.version`, so a file may hold several.
 std::optional<ShaderText> LogReader::next_bare() {

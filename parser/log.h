@@ -62,12 +62,35 @@ struct ShaderText {
   std::string summary() const;
 };
 
-/// Yields the shaders of a text one by one. They point into the text.
+/// The first line of any NIR. RADV also prints NIR with no title, before the set-up for selection.
+inline constexpr std::string_view nir_opening = "shader: MESA_SHADER_";
+
+/// Where the title of a dump starts, if the line ends with one; else `npos`.
+size_t find_title(std::string_view line);
+
+/// Whether a line of a dump is meant as an instruction, whatever its opcode. Mesa starts those with a tab, for which
+/// an editor may have put spaces.
+bool is_indented_instruction(std::string_view line);
+
+/// A place between two shaders, with all that a reader needs to know of the text before it.
+struct LogPosition {
+  uint32_t line = 1;
+  size_t shader = 0;
+  bool has_titles = false;
+  std::string preamble = {};
+  uint32_t preamble_line = 1;
+};
+
+/// Yields the shaders of a text one by one. They point into the text, and into the position that it starts from.
 class LogReader {
 public:
-  explicit LogReader(Excerpt input);
+  explicit LogReader(Excerpt input, const LogPosition& start = {});
 
   std::optional<ShaderText> next();
+
+  Excerpt rest() const { return rest_; }
+  size_t shaders_read() const { return shaders_read_; }
+  LogPosition position() const;
 
 private:
   std::optional<ShaderText> next_bare();
@@ -75,7 +98,8 @@ private:
 
   Excerpt rest_;
   Excerpt preamble_;
-  bool has_titles_ = false;
+  size_t shaders_read_;
+  bool has_titles_;
 };
 
 }  // namespace aco

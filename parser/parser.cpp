@@ -80,7 +80,7 @@ private:
   bool is_bare() const { return dump_.kind == DumpKind::Bare; }
 
   void parse_line(Cursor& cursor) {
-    const bool is_indented = cursor.peek() == '\t';
+    const bool is_indented = is_indented_instruction(cursor.rest());
     if (cursor.at_end()) {
       in_code_ &= !cursor.rest().empty();
       return;

@@ -11,6 +11,7 @@
 #include "driver/front/lines.h"
 #include "driver/front/module.h"
 #include "driver/library/options.h"
+#include "parser/cleaner.h"
 #include "printer/asm_printer.h"
 #include "printer/ir_printer.h"
 
@@ -167,8 +168,11 @@ std::unique_ptr<aco_result> compile_source_code(const aco_options& options, std:
   return words.empty() ? nullptr : compile_shader(options, shader_of_module(words, part, settings), source);
 }
 
-std::unique_ptr<aco_result> compile(const aco_options& options, std::string_view text) {
-  if (!options.compiler.source.stage.empty() || spirv::has_magic_number(text) || looks_like_spirv_assembly({text}))
+std::unique_ptr<aco_result> compile(const aco_options& options, std::string_view input) {
+  if (spirv::has_magic_number(input)) return compile_source_code(options, input);
+  std::string text(input);
+  TextCleaner().clean(text);
+  if (!options.compiler.source.stage.empty() || looks_like_spirv_assembly({text}))
     return compile_source_code(options, text);
   LogReader reader({text});
   const std::optional<ShaderText> shader = reader.next();

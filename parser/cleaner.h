@@ -1,0 +1,28 @@
+// Undoes what terminals, loggers, editors and bug trackers do to a text, so that no reader needs to know of it.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace aco {
+
+/// Removes colour codes, byte order marks, carriage returns, Markdown's fences, and what stands before each line:
+/// quote marks, a timestamp or a logger's tag. Spaces that do not break become plain ones. Lines keep their numbers.
+class TextCleaner {
+public:
+  /// Cleans the whole lines from `start` on. A long text may come in pieces.
+  void clean(std::string& text, size_t start = 0);
+
+private:
+  void clean_lines(std::string& text, size_t start);
+  void learn_prefix(std::string_view line);
+  void remove_fences(std::string& text, size_t start) const;
+
+  /// What stood before the last line that we know to open a dump or a program.
+  std::string prefix_;
+  size_t lines_seen_ = 0;
+  bool has_opening_ = false;
+  bool has_title_ = false;
+};
+
+}  // namespace aco
