@@ -1,5 +1,5 @@
-# Installs the tools, and the library as the package `aco` with the target aco::aco. That target has only the public
-# header, and is also there for a project that takes this one in with add_subdirectory.
+# Installs the tools with their utilities and manual, and the library as the package `aco` with the target aco::aco.
+# That target has only the public header, and is also there for a project that takes this one in with FetchContent.
 
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
@@ -22,8 +22,54 @@ configure_package_config_file(cmake/aco-config.cmake.in ${package_output}/aco-co
   NO_CHECK_REQUIRED_COMPONENTS_MACRO)
 write_basic_package_version_file(${package_output}/aco-config-version.cmake COMPATIBILITY AnyNewerVersion)
 
-install(TARGETS ${ACO_TOOLS} COMPONENT tools)
 install(TARGETS aco COMPONENT library)
+if(CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE AND CMAKE_BUILD_TYPE STREQUAL Release)
+  install(CODE "
+    cmake_path(APPEND CMAKE_INSTALL_PREFIX [[${CMAKE_INSTALL_LIBDIR}]] $<TARGET_FILE_NAME:aco> OUTPUT_VARIABLE archive)
+    string(PREPEND archive \"\$ENV{DESTDIR}\")
+    set(header [[${PROJECT_SOURCE_DIR}/include/aco/aco.h]])
+    set(linker [[${CMAKE_CXX_COMPILER}]] -O2 -fPIC -flto=auto $<$<CXX_COMPILER_ID:GNU>:-flinker-output=nolto-rel>)
+    set(archiver [[${CMAKE_AR}]])
+    include([[${CMAKE_CURRENT_LIST_DIR}/CompileArchive.cmake]])" COMPONENT library)
+endif()
 install(DIRECTORY include/aco TYPE INCLUDE COMPONENT library)
 install(FILES cmake/aco-khronos.cmake DESTINATION ${package_folder} COMPONENT library)
 install(DIRECTORY ${package_output}/ DESTINATION ${package_folder} COMPONENT library)
+
+install(TARGETS ${ACO_TOOLS} COMPONENT tools)
+install(FILES LICENSE README.md TYPE DOC COMPONENT tools)
+install(DIRECTORY docs examples TYPE DOC COMPONENT tools)
+install(DIRECTORY utils/vim/ DESTINATION ${CMAKE_INSTALL_DATADIR}/aco/vim COMPONENT tools)
+
+# The utilities stay beside their modules, and get links with longer names among the tools.
+set(utilities update-checks report fuzz)
+set(utility_folder ${CMAKE_INSTALL_DATADIR}/aco)
+install(FILES utils/lit.cfg.py utils/exits.sh DESTINATION ${utility_folder} COMPONENT tools)
+install(DIRECTORY utils/stats_report utils/update_checks DESTINATION ${utility_folder} COMPONENT tools
+  PATTERN __pycache__ EXCLUDE)
+file(RELATIVE_PATH link_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/aco)
+foreach(utility IN LISTS utilities)
+  file(CREATE_LINK ${link_folder}/${utility} ${PROJECT_BINARY_DIR}/aco-${utility} SYMBOLIC)
+  install(PROGRAMS utils/${utility} DESTINATION ${utility_folder} COMPONENT tools)
+  install(FILES ${PROJECT_BINARY_DIR}/aco-${utility} TYPE BIN COMPONENT tools)
+endforeach()
+
+# A tool's manual page is its --help.
+find_program(ACO_HELP2MAN help2man)
+if(ACO_HELP2MAN AND PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CROSSCOMPILING)
+  set(summary_of_aco-run "compile shaders for AMD GPUs, from any stage to any stage")
+  set(summary_of_aco-diff "execute two shaders and compare what they do")
+  set(summary_of_aco-gen "write random valid shaders")
+  set(summary_of_aco-reduce "shrink a shader while it still fails")
+  foreach(tool IN LISTS ACO_TOOLS)
+    set(page ${PROJECT_BINARY_DIR}/${tool}.1)
+    add_custom_command(OUTPUT ${page} DEPENDS ${tool} VERBATIM
+      COMMAND ${ACO_HELP2MAN} --no-info --name=${summary_of_${tool}} --include=${CMAKE_CURRENT_LIST_DIR}/see-also.h2m
+        --output=${page} $<TARGET_FILE:${tool}>)
+    list(APPEND pages ${page})
+  endforeach()
+  add_custom_target(aco-manual ALL DEPENDS ${pages})
+  install(FILES ${pages} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT manual)
+elseif(PROJECT_IS_TOP_LEVEL)
+  message(STATUS "No manual pages: help2man is not installed")
+endif()

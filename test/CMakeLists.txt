@@ -8,6 +8,10 @@ endif()
 
 add_custom_target(check COMMAND ${CMAKE_CTEST_COMMAND} --output-on-failure DEPENDS ${ACO_TOOLS} USES_TERMINAL)
 
+if(TARGET aco-manual)
+  add_dependencies(check aco-manual)
+endif()
+
 # aco-run with faulty passes, for the tests of the tools that find faults. It is never installed.
 add_library(aco-faults STATIC EXCLUDE_FROM_ALL faulty/faults.cpp)
 target_link_libraries(aco-faults PUBLIC aco)

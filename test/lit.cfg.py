@@ -1,14 +1,11 @@
 """The configuration of every lit suite. Run one with `lit build/test/SUITE`; see docs/writing-tests.md."""
 
-import os
 import re
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 from typing import Any
-
-import lit.formats
 
 config: Any = globals()["config"]
 lit_config: Any = globals()["lit_config"]
@@ -17,20 +14,16 @@ if not hasattr(config, "aco_tools_dir"):
     lit_config.fatal("name the test under the build folder, as in build/test/driver")
 
 tests = Path(__file__).resolve().parent
-config.name = "aco"
-config.test_format = lit.formats.ShTest()
+lit_config.load_config(config, str(tests.parent / "utils" / "lit.cfg.py"))
 config.test_source_root = str(tests)
-config.suffixes = [".aco", ".log", ".nir", ".test", ".py", ".comp", ".vert", ".frag", ".spvasm"]
-config.excludes = ["Inputs", "lit.cfg.py", "unit"]
+config.suffixes += [".py"]
+config.excludes += ["lit.cfg.py", "unit"]
 
-path = os.pathsep.join([config.aco_tools_dir, config.llvm_tools_dir, config.environment["PATH"]])
-config.environment["PATH"] = path
+path = config.environment["PATH"]
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 
 config.substitutions += [
-    (r"(?<![\w/.-])aco-run(?![\w/.:-])", "aco-run --verify-each"),
     (r"(?<![\w/.-])aco-faulty(?![\w/.:-])", "aco-faulty --verify-each"),
-    (r"%exits\b", f"sh {tests / 'Inputs' / 'exits.sh'}"),
     ("%python", sys.executable),
     ("%root", str(tests.parent)),
     ("%tools", config.aco_tools_dir),
@@ -51,6 +44,9 @@ if clang := shutil.which("clang-22", path=path):
     config.available_features.add("clang")
     config.substitutions.append(("%clang", clang))
 
+if Path(config.aco_build_dir, "aco-run.1").exists():
+    config.available_features.add("manual")
+
 if shutil.which("vim", path=path):
     config.available_features.add("vim")
 
@@ -64,10 +60,3 @@ if chromium := shutil.which("chromium", path=path) or shutil.which("chromium-bro
 
 if sys.platform == "linux":
     config.available_features.add("linux")
-
-# `lit --update-tests`, which LLVM has from version 22, refreshes the generated checks of the tests that fail.
-if getattr(lit_config, "update_tests", False):
-    sys.path.append(str(tests.parent / "utils"))
-    from update_checks.lit_plugin import update_failed_test
-
-    lit_config.test_updaters.append(update_failed_test)

@@ -10,14 +10,14 @@ from update_checks.from_log import Request, test_from_log
 from update_checks.gpu_lists import split_gpus
 from update_checks.script import unread_run_lines
 from update_checks.source import Source, UpdateError, message
-from update_checks.suite import find_tests, load_suite, newest_build
+from update_checks.suite import find_tests, load_suite
 from update_checks.update import update, without_written_checks
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="update-checks", description=__doc__)
     parser.add_argument("tests", nargs="+", type=Path, metavar="TEST", help="a test, or a folder of tests")
-    parser.add_argument("--build", type=Path, metavar="FOLDER", help="default: the build*/ with the newest aco-run")
+    parser.add_argument("--build", type=Path, metavar="FOLDER", help="in a checkout; default: the newest build*/")
     parser.add_argument("--check", action="store_true", help="write nothing; print a diff, and fail if there is one")
     parser.add_argument("--replace", metavar="PREFIX,...", help="replace the hand-written checks with these prefixes")
     parser.add_argument("--no-pass-off", action="store_true", help="do not try each test with its pass turned off")
@@ -79,7 +79,6 @@ def main() -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     arguments = parse_arguments()
     try:
-        arguments.build = (arguments.build or newest_build()).resolve()
         paths = [test for path in arguments.tests for test in find_tests(arguments.build, path)]
     except UpdateError as error:
         print(f"update-checks: error: {error}", file=sys.stderr)
