@@ -4,7 +4,7 @@
 
 #include "driver/diagnostic_printer.h"
 #include "driver/executable.h"
-#include "driver/files.h"
+#include "driver/source_reader.h"
 #include "emulator/scenario/transcript.h"
 
 namespace aco {
@@ -23,12 +23,12 @@ bool Execution::run(Result& result, std::string& output) const {
 
 std::optional<emulator::Scenario> load_scenario(const std::string& path, Console& console) {
   Source source{path};
-  if (const std::error_code error = read_file(path, source.text)) {
+  if (const std::error_code error = read_text(path, source.text)) {
     console.fail(ExitStatus::BadInput, "cannot read '{}': {}", path, error.message());
     return std::nullopt;
   }
   Diagnostics diagnostics;
-  emulator::Scenario scenario = emulator::read_scenario(Excerpt{without_byte_order_mark(source.text)}, diagnostics);
+  emulator::Scenario scenario = emulator::read_scenario(Excerpt{source.text}, diagnostics);
   scenario.path = path;
   if (!diagnostics.has_errors()) return scenario;
   DiagnosticPrinter printer(source, console.has_colour());

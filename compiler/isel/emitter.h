@@ -99,7 +99,7 @@ public:
   /// and an undefined source is 0. A VGPR in a scalar slot must be uniform.
   Emitted alu(Opcode opcode, std::initializer_list<AluSource> sources) { return alu_list(opcode, sources); }
   /// `result`, if given, replaces the class of the first result.
-  Emitted alu_list(Opcode opcode, std::span<const AluSource> sources, RegClass result = {});
+  Emitted alu_list(Opcode opcode, std::span<const AluSource> given, RegClass result = {});
   Emitted alu(RegClass result, Opcode opcode, std::initializer_list<AluSource> sources) {
     return alu_list(opcode, sources, result);
   }
@@ -135,9 +135,9 @@ public:
   Operand constant(uint64_t bits, unsigned bytes = 4);
 
   /// Pieces of `piece_bytes` each, side by side. An SGPR may be a larger piece, whose low bytes count.
-  Operand join(std::span<const Operand> pieces, unsigned piece_bytes, bool in_vgprs);
+  Operand join(std::span<const Operand> given, unsigned piece_bytes, bool in_vgprs);
   /// Pieces of any sizes, in VGPRs if one of them is or if `in_vgprs` says so.
-  Operand concatenate(std::span<const Operand> pieces, bool in_vgprs = false);
+  Operand concatenate(std::span<const Operand> given, bool in_vgprs = false);
   Operand concatenate(std::initializer_list<Operand> pieces, bool in_vgprs = false) {
     return concatenate(std::span(pieces), in_vgprs);
   }

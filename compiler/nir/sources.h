@@ -10,6 +10,7 @@ inline const Instruction& data_of(const Instruction& instruction) {
   if (instruction.has_result() || instruction.sources.empty()) return instruction;
   return *instruction.sources[instruction.is(Op::bindless_image_store) ? 3 : 0];
 }
+const Instruction& data_of(const Instruction&&) = delete;
 
 /// The source of whose components `wrmask` selects some.
 inline const Instruction& masked_source(const Instruction& instruction) {

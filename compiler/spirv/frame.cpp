@@ -236,6 +236,7 @@ Node& Frame::bitcast(Node& vector, unsigned bits) {
   if (std::min<unsigned>(bits, vector.bits) < 8 || vector.bytes() * 8 % bits != 0)
     refuse("the sizes of a bitcast differ");
   std::vector<Node*> pieces;
+  pieces.reserve(vector.components);
   for (unsigned i = 0; i < vector.components; ++i)
     pieces.push_back(&component(vector, i));
   while (pieces[0]->bits > bits) {

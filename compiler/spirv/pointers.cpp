@@ -115,6 +115,7 @@ Node& load_part(Frame& frame, const Pointer& pointer) {
   const Type& type = *pointer.type;
   if (is_scattered(pointer)) {
     std::vector<Node*> components;
+    components.reserve(type.components);
     for (unsigned i = 0; i < type.components; ++i)
       components.push_back(&load_part(frame, child_of(pointer, i)));
     return frame.gather(components);

@@ -8,8 +8,8 @@
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
 
-#include "driver/files.h"
 #include "driver/lines.h"
+#include "driver/source_reader.h"
 
 namespace aco {
 namespace {
@@ -71,10 +71,9 @@ private:
     std::error_code error;
     if (!options_.may_include || is_too_deep_ || !std::filesystem::is_regular_file(path, error)) return nullptr;
     std::string& text = texts_.emplace_back();
-    if (read_file(path == "-" ? "./-" : path.string(), text)) return nullptr;
+    if (read_text(path == "-" ? "./-" : path.string(), text)) return nullptr;
     lines_.file_named(path.string()).text = text;
-    const std::string_view code = without_byte_order_mark(text);
-    return &results_.emplace_back(path.string(), code.data(), code.size(), nullptr);
+    return &results_.emplace_back(path.string(), text.data(), text.size(), nullptr);
   }
 
   const SourceOptions& options_;

@@ -17,6 +17,7 @@ public:
   void add(std::string_view label, OutputKind kind, uint64_t place, unsigned dwords, bool is_vector,
            std::optional<ElementType> type) {
     std::vector<std::string> texts;
+    texts.reserve(max_lanes);
     for (unsigned lane = 0; lane < (is_vector ? max_lanes : 1); ++lane)
       texts.push_back(
           spell({kind, static_cast<uint8_t>(is_vector ? lane : OutputKey::no_lane), wave_, place}, dwords, type));

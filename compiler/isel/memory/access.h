@@ -70,6 +70,6 @@ Emitted emit_access(Emitter& emitter, const MemoryAccess& access, unsigned posit
 Operand define_m0(Emitter& emitter, Operand value);
 
 /// Appends what bounds an LDS address, on the targets that have that, and emits the DS instruction.
-Emitted emit_lds(Emitter& emitter, Opcode opcode, RegClass result, std::span<const Operand> operands);
+Emitted emit_lds(Emitter& emitter, Opcode opcode, RegClass result, std::span<const Operand> given);
 
 }  // namespace aco::isel

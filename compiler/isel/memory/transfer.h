@@ -7,7 +7,7 @@
 namespace aco::isel {
 
 /// Whether the scalar unit, which moves whole aligned dwords, can load the result.
-bool suits_scalar_unit(const Emitter& emitter, const MemoryAccess& access, const nir::Instruction& load);
+bool suits_scalar_unit(const Emitter& emitter, const MemoryAccess& given, const nir::Instruction& load);
 
 /// Defines the instruction's result.
 void load_bytes(Selector& selector, const MemoryAccess& access, const nir::Instruction& load);

@@ -236,6 +236,7 @@ private:
     builder_.emit(Op::begin_loop);
     Instruction& waiting = builder_.emit(Op::phi, {everyone, everyone}, lanes, 1);
     std::vector<Source> results;
+    results.reserve(sample.components);
     for (unsigned i = 0; i < sample.components; ++i)
       results.emplace_back(builder_.emit(Op::phi, {nothing, nothing}, sample.bits, 1));
 

@@ -64,7 +64,8 @@ private:
     while (!pending_.empty()) {
       Node& node = nodes_[pending_.back().index()];
       pending_.pop_back();
-      if (node.missing == 0 || --node.missing != 0) continue;
+      if (node.missing == 0) continue;
+      if (--node.missing != 0) continue;
       for (const Link* link = node.effects; link; link = link->next)
         pending_.push_back(link->effect);
     }

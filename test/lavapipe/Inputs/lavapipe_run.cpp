@@ -52,7 +52,8 @@ VkPhysicalDevice find_lavapipe() {
   uint32_t count = 1;
   VkPhysicalDevice device{};
   CHECK(vkEnumeratePhysicalDevices(instance, &count, &device));
-  VkPhysicalDeviceDriverProperties driver{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
+  VkPhysicalDeviceDriverProperties driver{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES,
+                                          .driverID = VK_DRIVER_ID_MAX_ENUM};
   VkPhysicalDeviceProperties2 properties{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &driver};
   if (count) vkGetPhysicalDeviceProperties2(device, &properties);
   if (driver.driverID != VK_DRIVER_ID_MESA_LLVMPIPE) fail("VK_ICD_FILENAMES must name lavapipe, and nothing else");
