@@ -24,11 +24,14 @@ write_basic_package_version_file(${package_output}/aco-config-version.cmake COMP
 
 install(TARGETS aco COMPONENT library)
 if(CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE AND CMAKE_BUILD_TYPE STREQUAL Release)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    set(to_machine_code -flinker-output=nolto-rel)
+  endif()
   install(CODE "
     cmake_path(APPEND CMAKE_INSTALL_PREFIX [[${CMAKE_INSTALL_LIBDIR}]] $<TARGET_FILE_NAME:aco> OUTPUT_VARIABLE archive)
     string(PREPEND archive \"\$ENV{DESTDIR}\")
     set(header [[${PROJECT_SOURCE_DIR}/include/aco/aco.h]])
-    set(linker [[${CMAKE_CXX_COMPILER}]] -O2 -fPIC -flto=auto $<$<CXX_COMPILER_ID:GNU>:-flinker-output=nolto-rel>)
+    set(linker [[${CMAKE_CXX_COMPILER}]] -O2 -fPIC -flto=auto ${to_machine_code})
     set(archiver [[${CMAKE_AR}]])
     include([[${CMAKE_CURRENT_LIST_DIR}/CompileArchive.cmake]])" COMPONENT library)
 endif()
