@@ -61,6 +61,7 @@ public:
     if (!target || !check_range(start, *entry)) return std::nullopt;
 
     std::optional<Program> program = load(*entry, *target);
+    if (!program) note_other_version(shader_, *entry, diagnostics());
     result_.scenario = emulator::read_scenario(entry->header.scenario);
     if (!program || diagnostics().has_errors() || !result_.scenario.check_formats(*program, diagnostics()))
       return std::nullopt;
@@ -75,7 +76,10 @@ public:
     if (options_.main_shader && part::description_of(*program))
       adapt_part(program->info, *options_.main_shader, entry->header);
 
-    if (!verify_input(*program, *entry)) return std::nullopt;
+    if (!verify_input(*program, *entry)) {
+      note_other_version(shader_, *entry, diagnostics());
+      return std::nullopt;
+    }
     if (options_.verify_each && entry->point >= Point::before_emit() && !verify_final_input(*program))
       return std::nullopt;
     if (!run_observed(*program, lead_in_, {})) return std::nullopt;

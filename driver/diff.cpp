@@ -8,6 +8,7 @@
 #include "driver/program_pair.h"
 #include "driver/reporter.h"
 #include "driver/verdict_text.h"
+#include "parser/versions/dialect.h"
 #include "printer/ir_printer.h"
 
 namespace aco {
@@ -148,6 +149,14 @@ private:
   Finding work(Compiler& compiler, const Pairing& pairing) const {
     if (!pairing.sides[0].dump || !pairing.sides[1].dump)
       return {.verdict = Verdict::CannotTell, .explanation = why_alone(pairing)};
+    for (unsigned side = 0; side < 2; ++side) {
+      const auto [shader, dump] = pairing.sides[side];
+      if (const std::optional<Obstacle> obstacle = find_obstacle(shader->text, *dump)) {
+        Finding finding{.verdict = Verdict::CannotTell, .explanation = obstacle->message};
+        finding.notes[side] = {Severity::Note, obstacle->location, fmt::format("in {}", side_names[side])};
+        return finding;
+      }
+    }
     std::array<Result, 2> loaded = load_pair(
         compiler, pairing, {.chip = request_.chip, .wave_size = request_.wave_size, .source = request_.source});
     Finding finding{.diagnostics = {std::move(loaded[0].diagnostics), std::move(loaded[1].diagnostics)},

@@ -5,6 +5,7 @@
 #include "driver/front/module.h"
 #include "driver/load.h"
 #include "parser/nir/nir_parser.h"
+#include "parser/versions/dialect.h"
 
 namespace aco {
 namespace {
@@ -60,6 +61,45 @@ const Dump* choose_dump(const ShaderText& shader, std::optional<Point> start) {
   return ir ? ir : shader.find(DumpKind::Nir);
 }
 
+/// The first dump after one with an obstacle that a run can start from, or null.
+const Dump* next_readable(const ShaderText& shader, const Dump& refused) {
+  for (const Dump& dump : shader.dumps)
+    if (dump.kind > refused.kind && point_of(dump) && !find_obstacle(shader, dump)) return &dump;
+  return nullptr;
+}
+
+std::string_view flag_for(const Dump& dump) {
+  if (dump.kind == DumpKind::AfterSelection) return "--start-after=isel";
+  return dump.kind == DumpKind::AfterRa ? "--start-after=ra" : "--start-before=emit";
+}
+
+/// The dump itself unless another version's syntax keeps it from being read. Then, if no start was asked for, the
+/// next one that can be. Otherwise null, after an error.
+const Dump* avoid_obstacles(const ShaderText& shader, const Dump& dump, bool has_start, Diagnostics& diagnostics) {
+  const std::optional<Obstacle> obstacle = find_obstacle(shader, dump);
+  if (!obstacle) return &dump;
+  const Dump* next = next_readable(shader, dump);
+  if (next && !has_start) {
+    diagnostics.note(obstacle->location, "{}; the run starts as with {}", obstacle->message, flag_for(*next));
+    return next;
+  }
+  if (next)
+    diagnostics.error(obstacle->location, "{}; {} works", obstacle->message, flag_for(*next));
+  else
+    diagnostics.error(obstacle->location, "{}; start from a later dump, which RADV_DEBUG=shaders,preoptir prints",
+                      obstacle->message);
+  return nullptr;
+}
+
+Header load_log_header(const ShaderText& shader, const Dump& dump, const Chip* chip, Diagnostics& diagnostics) {
+  Header header = load_header(shader, dump, chip, diagnostics);
+  if (!header.has_float_mode && hides_float_mode(shader))
+    diagnostics.warning(location_of(*shader.find(DumpKind::Nir)),
+                        "this log is from another Mesa version than 25.0, and does not give the float mode; "
+                        "the default is assumed unless a '.float_mode' line opens the log");
+  return header;
+}
+
 std::optional<Entry> enter_log(const ShaderText& shader, std::optional<Point> start, const Chip* chip,
                                Diagnostics& diagnostics) {
   const Dump* dump = choose_dump(shader, start);
@@ -69,10 +109,12 @@ std::optional<Entry> enter_log(const ShaderText& shader, std::optional<Point> st
                       "RADV_DEBUG=shaders,preoptir prints those that it can");
     return std::nullopt;
   }
+  dump = avoid_obstacles(shader, *dump, start.has_value(), diagnostics);
+  if (!dump) return std::nullopt;
   Point point = point_of(*dump).value_or(Point::before_emit());
   // NIR that is set up for selection is valid for the passes of the set-up too.
   if (start && dump->kind == DumpKind::Nir) point = std::min(point, *start);
-  if (!start || *start >= point) return Entry{dump, load_header(shader, *dump, chip, diagnostics), point};
+  if (!start || *start >= point) return Entry{dump, load_log_header(shader, *dump, chip, diagnostics), point};
 
   const std::string_view hint = start->form() == Form::Input ? "; RADV_DEBUG=shaders adds the NIR"
                                 : start < Point::after_ra()  ? "; RADV_DEBUG=preoptir adds the one after 'isel'"
@@ -92,6 +134,7 @@ Point usual_point(bool holds_input, const Header& header) {
 /// A bare text has one dump, so a start says where it stands. Its header, if it has one, must agree about the form.
 std::optional<Entry> enter_bare(const ShaderText& shader, const Dump& dump, std::optional<Point> start,
                                 Diagnostics& diagnostics) {
+  if (!avoid_obstacles(shader, dump, true, diagnostics)) return std::nullopt;
   const bool holds_input = is_input(dump);
   const auto suits = [&](Form form) { return holds_input == (form == Form::Input); };
   const std::string_view content = holds_input ? "NIR" : "ACO IR";
@@ -123,6 +166,13 @@ std::optional<Entry> enter_bare(const ShaderText& shader, const Dump& dump, std:
 }  // namespace
 
 Location Entry::location() const { return location_of(*dump); }
+
+void note_other_version(const ShaderText& shader, const Entry& entry, Diagnostics& diagnostics) {
+  if (entry.dump->is_machine_code() || version_of(shader) == MesaVersion::Current) return;
+  const Dump* next = next_readable(shader, *entry.dump);
+  diagnostics.note(entry.location(), "this dump is from another Mesa version than 25.0, whose rules may differ{}",
+                   next ? fmt::format("; try {}", flag_for(*next)) : "");
+}
 
 bool enter_pipeline(Entry& entry, Pipeline pipeline, Diagnostics& diagnostics) {
   if (pipeline == Pipeline::Amd) {

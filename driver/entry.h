@@ -23,6 +23,9 @@ struct Entry {
 std::optional<Entry> find_entry(const ShaderText& shader, std::optional<Point> start, const Chip* chip,
                                 Diagnostics& diagnostics);
 
+/// After errors in a dump that another Mesa version printed, says so and names a later start.
+void note_other_version(const ShaderText& shader, const Entry& entry, Diagnostics& diagnostics);
+
 /// Moves an entry to the pipeline that is to run. Returns whether it can; if not, an error says why.
 bool enter_pipeline(Entry& entry, Pipeline pipeline, Diagnostics& diagnostics);
 

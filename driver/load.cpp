@@ -5,6 +5,7 @@
 #include "parser/disassembly.h"
 #include "parser/nir/nir_parser.h"
 #include "parser/part_parser.h"
+#include "parser/versions/version.h"
 
 namespace aco {
 namespace {
@@ -59,7 +60,10 @@ std::optional<Program> load_program(const ShaderText& shader, const Dump& dump, 
     diagnostics.error({}, "this code is for {}, not {}", code->chip->llvm_name, short_name_of(target.chip()));
   if (dump.kind == DumpKind::Disassembly) {
     code->info = read_shader_info(shader, target.level(), diagnostics);
-    code->has_stage = !shader.stages().empty();
+    const MesaVersion version = version_of(shader);
+    code->has_stage = !shader.stages().empty() || version == MesaVersion::Mesa22;
+    // The padding before the data differs between versions, and the disassembly leaves it out.
+    code->has_unknown_padding = version != MesaVersion::Current;
   }
   return diagnostics.error_count() == earlier_errors ? decode_program(*code, target, diagnostics) : std::nullopt;
 }

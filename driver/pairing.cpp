@@ -29,7 +29,8 @@ std::string source_key(const Shader& shader) {
   for (const Dump& dump : shader.text.dumps) {
     key += dump.symbol;
     if (dump.kind == DumpKind::Nir)
-      key.append(nir_header_field(dump.excerpt, "source_blake3")).append(nir_header_field(dump.excerpt, "name"));
+      for (const std::string_view field : {"source_blake3", "source_sha1", "name"})
+        key += nir_header_field(dump.excerpt, field);
   }
   return key;
 }

@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "compiler/syntax/keywords.h"
+#include "parser/versions/version.h"
 
 namespace aco {
 namespace {
@@ -92,6 +93,15 @@ void read_stage(Cursor& cursor, Header& header, ShaderInfo& info) {
 
 void read_stage_line(Cursor& cursor, ShaderInfo& info) {
   cursor.skip_spaces();
+  if (const std::optional<Stages> stages = find_former_stages(cursor.peek_word())) {
+    info.software_stages = stages->software;
+    info.hardware_stage = stages->hardware;
+    return cursor.advance(cursor.peek_word().size());
+  }
+  if (is_letter(cursor.peek()) && cursor.peek_word() != "SW")
+    return cursor.fail(
+        "the stage '{}' is unknown, or from another Mesa version; 25.0 prints 'SW (FS), HW (PIXEL_SHADER)'",
+        cursor.peek_word());
   cursor.expect("SW (");
   // Prologs and the trap handler belong to no stage of the API.
   info.software_stages = {};

@@ -1,6 +1,7 @@
 // Finds out how a dump must be read, before a target is chosen.
 #include "parser/directives.h"
 #include "parser/parser.h"
+#include "parser/versions/version.h"
 
 namespace aco {
 namespace {
@@ -10,6 +11,8 @@ bool contains(std::string_view text, std::string_view part) { return text.find(p
 /// Collects what a dump's instructions show of the wave size, and whether their results have registers.
 class Skimmer {
 public:
+  explicit Skimmer(MesaVersion version) : names_halves_(version == MesaVersion::Current) {}
+
   void skim(std::string_view line) {
     line = line.substr(0, std::min(line.find(';'), line.find("//")));
     if (const size_t brace = line.rfind('{'); brace != std::string_view::npos) {
@@ -24,7 +27,12 @@ public:
     }
     // Wave64 code also names the halves of exec, but then both. Wave32 code names neither exec_hi nor the pair.
     if (lane_mask_size_ || names_whole_exec_ || !contains(line, "exec")) return;
-    names_low_exec_ |= contains(line, "exec_lo");
+    // Other versions of Mesa call exec_lo `exec`, and only a result's class tells them apart.
+    names_low_exec_ |= contains(line, "exec_lo") || (!names_halves_ && contains(line, "s1: %0:exec"));
+    if (!names_halves_) {
+      names_whole_exec_ = contains(line, "s2: %0:exec");
+      return;
+    }
     const size_t whole = line.find(":exec");
     names_whole_exec_ =
         contains(line, "exec_hi") || (whole != std::string_view::npos && !line.substr(whole).starts_with(":exec_"));
@@ -65,6 +73,7 @@ private:
     if (contains(condition, ":vcc_") || (contains(condition, ":s[") && !contains(condition, "-"))) lane_mask_size_ = 32;
   }
 
+  bool names_halves_;
   bool has_registers_ = true;
   std::optional<unsigned> lane_mask_size_;
   bool names_low_exec_ = false;
@@ -81,7 +90,7 @@ Header read_header(const Dump& dump, Diagnostics& diagnostics) {
     if (!cursor.at_end() && at_known_directive(cursor)) read_directive(cursor, header, unused);
   }
 
-  Skimmer skimmer;
+  Skimmer skimmer(version_of({{dump}}));
   for (Excerpt rest = dump.excerpt; !rest.empty();) {
     Cursor cursor = rest.take_line(diagnostics);
     if (cursor.at_end()) continue;

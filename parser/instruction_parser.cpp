@@ -8,6 +8,7 @@
 #include "compiler/syntax/constant_width.h"
 #include "compiler/syntax/keywords.h"
 #include "compiler/syntax/modifiers.h"
+#include "parser/versions/dialect.h"
 
 namespace aco {
 namespace {
@@ -172,6 +173,11 @@ Opcode InstructionParser::read_opcode(Cursor& cursor) {
     cursor.fail_at(place, "'{}' is LLVM's name; in this IR it is '{}'", name, name_of(*opcode));
     return Opcode::none;
   }
+  if (is_former_opcode(name)) {
+    cursor.fail_at(place, "'{}' is from another Mesa version than 25.0; keep the dump's 'ACO shader stage:' line",
+                   name);
+    return Opcode::none;
+  }
   NearestName nearest(name);
   for (size_t opcode = 0; opcode < opcode_count; ++opcode)
     if (static_cast<Opcode>(opcode) != Opcode::none) nearest.consider(name_of(static_cast<Opcode>(opcode)));
@@ -279,6 +285,11 @@ unsigned InstructionParser::register_bytes(const WrittenValue& value, ValueType 
       value.written_class ? value.written_class->is_lane_mask : is_known && temps_.is_lane_mask(value.temp);
   if (is_lane_mask && range.bytes <= 8) return target.lane_mask_bytes();
   const bool names_lane_mask = range.bytes == 8 && (range.first == reg::vcc || range.first == reg::exec);
+  // Other versions call the first register alone `vcc` or `exec` too.
+  if (names_lane_mask && version_ != MesaVersion::Current) {
+    const unsigned bytes = own_bytes ? own_bytes : bytes_of(type, target);
+    return bytes ? std::max(bytes, 4U) : target.lane_mask_bytes();
+  }
   if (!names_lane_mask || target.is_wave64()) return range.bytes;
   if (own_bytes) return own_bytes == 4 ? 4 : 8;
   return type == ValueType::LaneMask || (value.is_bare_register && bytes_of(type, target) != 8) ? 4 : 8;

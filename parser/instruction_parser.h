@@ -6,14 +6,15 @@
 #include "compiler/ir/program.h"
 #include "parser/symbols.h"
 #include "parser/values.h"
+#include "parser/versions/version.h"
 
 namespace aco {
 
 /// Reads lines of the form `results = opcode operands modifiers`.
 class InstructionParser {
 public:
-  InstructionParser(Program& program, std::string_view dump, LabelTable& labels)
-      : program_(program), temps_(program, dump), labels_(labels) {}
+  InstructionParser(Program& program, std::string_view dump, LabelTable& labels, MesaVersion version)
+      : program_(program), temps_(program, dump), labels_(labels), version_(version) {}
 
   /// Nothing if the line has an error.
   Instruction* parse(Cursor& cursor);
@@ -72,6 +73,7 @@ private:
   Program& program_;
   TempTable temps_;
   LabelTable& labels_;
+  MesaVersion version_;
   std::vector<ForwardUse> forward_uses_;
   // Of the current line.
   std::vector<WrittenValue> results_;

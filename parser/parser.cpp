@@ -2,6 +2,7 @@
 #include "parser/parser.h"
 
 #include <algorithm>
+#include <deque>
 #include <utility>
 
 #include "compiler/nir/abi/stages.h"
@@ -12,6 +13,7 @@
 #include "parser/instruction_parser.h"
 #include "parser/nir/header.h"
 #include "parser/structure.h"
+#include "parser/versions/dialect.h"
 
 namespace aco {
 namespace {
@@ -39,8 +41,12 @@ bool looks_like_ir(const Cursor& cursor) {
 
 class DumpParser {
 public:
-  DumpParser(Program& program, const Dump& dump, Diagnostics& diagnostics)
-      : program_(program), dump_(dump), diagnostics_(diagnostics), instructions_(program, dump.excerpt.text, labels_) {}
+  DumpParser(Program& program, const Dump& dump, MesaVersion version, Diagnostics& diagnostics)
+      : program_(program),
+        dump_(dump),
+        version_(version),
+        diagnostics_(diagnostics),
+        instructions_(program, dump.excerpt.text, labels_, version) {}
 
   /// `constant_bytes` is how much data the shader is known to have.
   bool parse(uint32_t constant_bytes) {
@@ -51,7 +57,7 @@ public:
       if (!cursor.at_end() && at_known_directive(cursor)) read_directive(cursor, header_, program_.info);
     }
     for (Excerpt rest = dump_.excerpt; !rest.empty();) {
-      Cursor cursor = rest.take_line(diagnostics_);
+      Cursor cursor = take_line(rest);
       parse_line(cursor);
       if (error_count() < max_errors) continue;
       diagnostics_.note({rest.first_line - 1, 1}, "too many errors; the rest of this program was not read");
@@ -78,6 +84,12 @@ private:
   static constexpr unsigned max_errors = 100;
 
   bool is_bare() const { return dump_.kind == DumpKind::Bare; }
+
+  Cursor take_line(Excerpt& rest) {
+    if (version_ == MesaVersion::Current) return rest.take_line(diagnostics_);
+    const uint32_t number = rest.first_line;
+    return {respelt_.emplace_back(respell(rest.take_line())), number, diagnostics_};
+  }
 
   void parse_line(Cursor& cursor) {
     const bool is_indented = cursor.peek() == '\t';
@@ -197,8 +209,10 @@ private:
 
   Program& program_;
   const Dump& dump_;
+  MesaVersion version_;
   Diagnostics& diagnostics_;
-  Header header_;  // The caller has acted on it already.
+  std::deque<std::string> respelt_;  // Names point into these lines.
+  Header header_;                    // The caller has acted on it already.
   LabelTable labels_;
   InstructionParser instructions_;
   std::optional<StructureParser> structure_;  // From the first `if` or `loop` on.
@@ -237,8 +251,11 @@ std::optional<Program> parse_program(const ShaderText& shader, const Dump& dump,
   uint32_t constant_bytes = 0;
   for (const Dump& nir : shader.dumps)
     if (nir.kind == DumpKind::Nir) read_nir_header(nir.excerpt, info, constant_bytes, diagnostics);
-  if (!DumpParser(program, dump, diagnostics).parse(constant_bytes) || diagnostics.error_count() != earlier_errors)
+  const MesaVersion version = version_of(shader);
+  if (!DumpParser(program, dump, version, diagnostics).parse(constant_bytes) ||
+      diagnostics.error_count() != earlier_errors)
     return std::nullopt;
+  if (version == MesaVersion::Mesa22) add_unprinted(program);
 
   if (dump.kind != DumpKind::Bare) info.wgp_mode |= nir::prefers_wgp_mode(info, target.level());
   info.wgp_mode &= target.has(Feature::Wave32);

@@ -119,8 +119,30 @@ private:
 
   // ---- Addresses ----
 
-  /// Pairs each addition with its getpc, as addresses.h does on the way out.
+  static int64_t address_of(const Item& addition, const Item& counter) {
+    return int64_t{4} * counter.end + static_cast<int32_t>(addition.instruction->operand(1).bits());
+  }
+
   bool resolve_addresses() {
+    if (code_.has_unknown_padding) find_start_of_data();
+    return for_each_address([&](Item& addition, const Item& counter, bool is_in_one_block) {
+      return resolve_address(addition, counter, is_in_one_block);
+    });
+  }
+
+  void find_start_of_data() {
+    std::optional<int64_t> lowest;
+    for_each_address([&](const Item& addition, const Item& counter, bool) {
+      const int64_t address = address_of(addition, counter);
+      if (address >= int64_t{4} * length_) lowest = std::min(address, lowest.value_or(address));
+      return true;
+    });
+    data_distance_ = lowest.value_or(data_distance_);
+  }
+
+  /// Pairs each addition with its getpc, as addresses.h does on the way out. Stops when `visit` returns false.
+  template <typename Visitor>
+  bool for_each_address(Visitor visit) {
     std::array<const Item*, constant_code::zero> counters{};
     uint32_t block_start = 0;
     for (Item& item : items_) {
@@ -129,7 +151,7 @@ private:
       if (instruction.is(Opcode::s_add_u32) && instruction.operand(1).is_literal()) {
         const unsigned source = instruction.operand(0).reg().index();
         const Item* counter = source < counters.size() ? counters[source] : nullptr;
-        if (counter && !resolve_address(item, *counter, counter->start >= block_start)) return false;
+        if (counter && !visit(item, *counter, counter->start >= block_start)) return false;
       }
       for (const Definition result : instruction.definitions())
         for (unsigned i = result.reg().index(); i < result.reg().index() + result.dwords() && i < counters.size(); ++i)
@@ -142,7 +164,7 @@ private:
   bool resolve_address(Item& addition, const Item& counter, bool is_in_one_block) {
     Instruction& instruction = *addition.instruction;
     Operand& literal = instruction.operand(1);
-    const int64_t address = int64_t{4} * counter.end + static_cast<int32_t>(literal.bits());
+    const int64_t address = address_of(addition, counter);
     const int64_t offset = address - data_distance_;
     const int64_t data_bytes = std::ssize(program_.constant_data);
     if (data_bytes > 0 && offset >= 0 && offset <= data_bytes) {

@@ -27,6 +27,8 @@ struct MachineCode {
   /// Constant data that is kept apart from the words, and its distance in bytes from the first of them.
   std::vector<uint8_t> data;
   int64_t data_distance = 0;
+  /// The distance is a guess, and yields to the lowest address past the code that the code computes.
+  bool has_unknown_padding = false;
   /// In the order of their offsets.
   std::vector<Relocation> relocations;
 

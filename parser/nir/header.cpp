@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "parser/directives.h"
+#include "parser/versions/version.h"
 
 namespace aco {
 namespace {
@@ -38,6 +39,16 @@ uint8_t count_varyings(Cursor& cursor) {
   return static_cast<uint8_t>(std::popcount(slots));
 }
 
+/// Versions before 25.0 spell some keys with a hyphen, count the inputs, and give the float controls other bits.
+void read_former_field(std::string_view key, Cursor& value, bool is_fragment, ShaderInfo& info) {
+  std::string current(key);
+  std::ranges::replace(current, '-', '_');
+  if (key == "inputs" && is_fragment && !info.pixel_inputs)
+    info.pixel_inputs = static_cast<uint8_t>(value.number(0, 64, "the number of inputs"));
+  else if (key != "float_controls_execution_mode" && key != "inputs_read")
+    read_nir_field(current, value, is_fragment, info);
+}
+
 }  // namespace
 
 std::string_view nir_header_field(Excerpt nir, std::string_view key) {
@@ -66,18 +77,22 @@ void read_nir_field(std::string_view key, Cursor& value, bool is_fragment, Shade
 }
 
 void read_nir_header(Excerpt nir, ShaderInfo& info, uint32_t& constant_bytes, Diagnostics& diagnostics) {
+  const bool is_former = has_former_header(nir);
   bool is_fragment = false;
   while (!nir.empty()) {
     Cursor cursor = nir.take_line(diagnostics);
     cursor.skip_spaces();
     if (ends_header(cursor.rest())) break;
-    const std::string_view key = cursor.word();
+    const std::string_view key = cursor.rest().substr(0, cursor.rest().find(':'));
+    cursor.advance(key.size());
     if (!cursor.accept(':')) continue;
     cursor.skip_spaces();
     if (key == "shader")
       is_fragment = cursor.accept_word("MESA_SHADER_FRAGMENT");
     else if (key == "constants")
       constant_bytes += read_size(cursor, key);
+    else if (is_former)
+      read_former_field(key, cursor, is_fragment, info);
     else
       read_nir_field(key, cursor, is_fragment, info);
   }
