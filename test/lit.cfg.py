@@ -65,6 +65,9 @@ if chromium := shutil.which("chromium", path=path) or shutil.which("chromium-bro
 if sys.platform == "linux":
     config.available_features.add("linux")
 
+if "-fsanitize" in config.cxx_flags:
+    config.available_features.add("sanitizers")
+
 # `lit --update-tests`, which LLVM has from version 22, refreshes the generated checks of the tests that fail.
 if getattr(lit_config, "update_tests", False):
     sys.path.append(str(tests.parent / "utils"))

@@ -1,4 +1,5 @@
 #include "driver/diff.h"
+#include "tools/common/exhaustion.h"
 #include "tools/common/flag_parser.h"
 #include "tools/common/flag_values.h"
 #include "tools/common/source_flags.h"
@@ -85,8 +86,11 @@ std::optional<DiffRequest> read_request(int argc, const char* const* argv, Conso
 int main(int argc, char** argv) {
   using aco::emulator::Verdict;
   aco::Console console("aco-diff");
-  const std::optional<aco::DiffRequest> request = aco::read_request(argc, argv, console);
-  const Verdict verdict = request ? aco::run_diff(*request, console) : Verdict::Same;
+  Verdict verdict = Verdict::Same;
+  aco::report_exhaustion(console, [&] {
+    if (const std::optional<aco::DiffRequest> request = aco::read_request(argc, argv, console))
+      verdict = aco::run_diff(*request, console);
+  });
   if (console.has_failed()) return 2;
   if (verdict == Verdict::CannotTell) return 3;
   return verdict == Verdict::Different ? 1 : 0;

@@ -2,6 +2,7 @@
 
 #include "bench/generator.h"
 #include "driver/files.h"
+#include "tools/common/exhaustion.h"
 #include "tools/common/flag_parser.h"
 #include "tools/common/flag_values.h"
 
@@ -102,6 +103,8 @@ void run(const TypedFlags& flags, Console& console) {
 
 int main(int argc, char** argv) {
   aco::Console console("aco-gen");
-  if (aco::TypedFlags flags; aco::read_flags(argc, argv, flags, console)) aco::run(flags, console);
+  aco::report_exhaustion(console, [&] {
+    if (aco::TypedFlags flags; aco::read_flags(argc, argv, flags, console)) aco::run(flags, console);
+  });
   return static_cast<int>(console.status());
 }

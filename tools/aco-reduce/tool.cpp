@@ -7,6 +7,7 @@
 
 #include "bench/reduce/reduce.h"
 #include "tools/aco-run/configure.h"
+#include "tools/common/exhaustion.h"
 #include "tools/common/flag_parser.h"
 #include "tools/common/flag_values.h"
 
@@ -133,18 +134,22 @@ std::optional<reduce::Request> read_request(const Tool& compiler, std::span<cons
   return console.has_failed() ? std::nullopt : std::optional(request);
 }
 
-}  // namespace
-
-int run_reducer(const Tool& compiler, int argc, const char* const* argv) {
-  Console console("aco-reduce");
+void run(const Tool& compiler, int argc, const char* const* argv, Console& console) {
   const std::optional<reduce::Request> request = read_request(compiler, {argv, static_cast<size_t>(argc)}, console);
   const std::vector<Source> sources = request ? read_sources({&request->file, 1}, console) : std::vector<Source>();
-  if (sources.empty()) return static_cast<int>(console.status());
+  if (sources.empty()) return;
 
   std::signal(SIGXFSZ, SIG_IGN);
   for (const int signal : {SIGINT, SIGTERM, SIGHUP})
     std::signal(signal, interrupt);
   reduce::run_reduction(*request, sources.front(), console);
+}
+
+}  // namespace
+
+int run_reducer(const Tool& compiler, int argc, const char* const* argv) {
+  Console console("aco-reduce");
+  report_exhaustion(console, [&] { run(compiler, argc, argv, console); });
   // A shell ends its own loop only if it sees that the signal has ended the command.
   if (is_interrupted) {
     std::signal(interrupting_signal, SIG_DFL);

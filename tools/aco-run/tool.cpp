@@ -4,6 +4,7 @@
 
 #include "tools/aco-run/configure.h"
 #include "tools/aco-run/flags.h"
+#include "tools/common/exhaustion.h"
 
 namespace aco {
 namespace {
@@ -53,7 +54,10 @@ int run_tool(const Tool& tool, int argc, const char* const* argv) {
   // Past a limit on file size, a write must fail rather than kill the process, so that it can clean up.
   std::signal(SIGXFSZ, SIG_IGN);
   Console console(tool.name);
-  if (const std::optional<CommandLine> line = parse_command_line(tool, argc, argv, console)) run(tool, *line, console);
+  report_exhaustion(console, [&] {
+    if (const std::optional<CommandLine> line = parse_command_line(tool, argc, argv, console))
+      run(tool, *line, console);
+  });
   return static_cast<int>(console.status());
 }
 
