@@ -80,7 +80,10 @@ void StructureParser::read_closing_brace(Cursor& cursor) {
 void StructureParser::read_instruction(Cursor& cursor) {
   if (!check_reachable(cursor)) return;
   const std::string_view rest = cursor.rest();
-  const size_t brace = rest.substr(0, std::min(rest.find(';'), rest.find("//"))).find('}');
+  // Only the instruction is searched, since the line may hold any number of others.
+  size_t brace = rest.find('}');
+  const std::string_view text = rest.substr(0, brace);
+  if (text.find(';') != std::string_view::npos || text.find("//") != std::string_view::npos) brace = rest.size();
   const Location place = cursor.location();
   Cursor part = cursor.take(std::min(brace, rest.size()));
   Instruction* instruction = instructions_.parse(part);

@@ -1,5 +1,7 @@
 #include "driver/front/glsl.h"
 
+#include <algorithm>
+#include <charconv>
 #include <deque>
 #include <filesystem>
 
@@ -8,6 +10,7 @@
 #include <glslang/SPIRV/GlslangToSpv.h>
 
 #include "driver/files.h"
+#include "driver/front/glsl_limits.h"
 #include "driver/lines.h"
 
 namespace aco {
@@ -44,7 +47,8 @@ constexpr GlslStage glsl_stages[] = {
 /// Looks for `"name"` beside the file that includes it and then, as for `<name>`, in the folders of the options.
 class FileIncluder final : public glslang::TShader::Includer {
 public:
-  FileIncluder(const SourceOptions& options, LineNumbering& lines) : options_(options), lines_(lines) {}
+  FileIncluder(const SourceOptions& options, LineNumbering& lines, GlslLimits& limits)
+      : options_(options), lines_(lines), limits_(limits) {}
 
   IncludeResult* includeLocal(const char* name, const char* includer, size_t depth) override {
     return open(std::filesystem::path(includer).parent_path() / name, depth);
@@ -55,6 +59,7 @@ public:
     for (const std::string& folder : options_.include_folders)
       if (IncludeResult* result = open(std::filesystem::path(folder) / name, depth)) return result;
     const std::string_view reason = !options_.may_include ? "no files are read"
+                                    : !excess_.empty()    ? std::string_view(excess_)
                                     : is_too_deep_        ? "files include each other without end"
                                                           : "no readable file is found";
     return &results_.emplace_back("", reason.data(), reason.size(), nullptr);
@@ -68,15 +73,22 @@ private:
   IncludeResult* open(const std::filesystem::path& path, size_t depth) {
     is_too_deep_ |= depth > deepest;
     std::error_code error;
-    if (!options_.may_include || is_too_deep_ || !std::filesystem::is_regular_file(path, error)) return nullptr;
+    if (!options_.may_include || is_too_deep_ || !excess_.empty() || !std::filesystem::is_regular_file(path, error))
+      return nullptr;
     std::string& text = texts_.emplace_back();
     if (read_file(path == "-" ? "./-" : path.string(), text)) return nullptr;
+    if (const std::optional<GlslLimits::Excess> excess = limits_.check(text)) {
+      excess_ = fmt::format("at its line {}, {}", excess->line, excess->message);
+      return nullptr;
+    }
     lines_.file_named(path.string()).text = text;
     return &results_.emplace_back(path.string(), text.data(), text.size(), nullptr);
   }
 
   const SourceOptions& options_;
   LineNumbering& lines_;
+  GlslLimits& limits_;
+  std::string excess_;
   std::deque<std::string> texts_;
   std::deque<IncludeResult> results_;
   bool is_too_deep_ = false;
@@ -121,6 +133,8 @@ void report_log(std::string_view log, LineNumbering& lines, Diagnostics& diagnos
       message = trim(message.substr(end + 4));
     }
     if (message == "compilation terminated" && diagnostics.has_errors()) continue;
+    // That is its parser's stack, whose size is fixed.
+    if (message == "memory exhausted") message = "statements or operators nest too deeply here";
     diagnostic.message = diagnostic.anchor.empty() ? message : fmt::format("'{}': {}", diagnostic.anchor, message);
     if (is_in_preamble) diagnostic.message.insert(0, "in a macro that the options define: ");
     diagnostics.add(std::move(diagnostic));
@@ -169,6 +183,13 @@ std::vector<uint32_t> compile_glsl(std::string_view text, const std::string& fil
   const auto length = static_cast<int>(text.size());
   const char* const name = file.c_str();
   const std::string preamble = preamble_for(options);
+  GlslLimits limits;
+  std::optional<GlslLimits::Excess> excess = limits.check(preamble);
+  if (!excess) excess = limits.check(text);
+  if (excess) {
+    diagnostics.error({lines.number(file, excess->line)}, "{}", excess->message);
+    return {};
+  }
   glslang::TShader shader(*stage.language);
   shader.setStringsWithLengthsAndNames(&start, &length, &name, 1);
   shader.setPreamble(preamble.c_str());
@@ -178,7 +199,7 @@ std::vector<uint32_t> compile_glsl(std::string_view text, const std::string& fil
 
   constexpr int default_version = 460;
   const auto rules = static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules | EShMsgDebugInfo);
-  FileIncluder includer(options, lines);
+  FileIncluder includer(options, lines, limits);
   glslang::TProgram program;
   program.addShader(&shader);
   const bool is_good =

@@ -1,4 +1,4 @@
-"""Nesting is limited by memory alone: 20,000 levels are read with a stack of 256 KiB."""
+"""Reading does not recurse: 20,000 levels are read with a stack of 256 KiB."""
 
 # RUN: %python %s > %t.aco
 # RUN: sh -c 'ulimit -s 256; aco-run --gfx=gfx10 --stop-after=isel %t.aco' | grep -c loop-header | FileCheck %s
