@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "compiler/nir/module.h"
+#include "driver/console.h"
 #include "driver/diagnostic_printer.h"
 #include "driver/files.h"
 #include "driver/rewrite_counter.h"

@@ -5,6 +5,7 @@
 
 #include "compiler/syntax/keywords.h"
 #include "parser/nir/header.h"
+#include "parser/versions/version.h"
 
 namespace aco {
 namespace {
@@ -99,6 +100,8 @@ std::string stages_of(Excerpt excerpt) {
     std::string_view line = trim(excerpt.take_line());
     if (line.starts_with(".stage ")) return std::string(trim(line.substr(line.find(' '))));
     if (!line.starts_with(keywords::stage_line)) continue;
+    if (const std::string_view word = trim(line.substr(keywords::stage_line.size())); find_former_stages(word))
+      return std::string(word);
     std::string stages;
     for (size_t open = line.find('('); open != std::string_view::npos; open = line.find('(', open + 1)) {
       std::string_view names = line.substr(open + 1, line.find(')', open) - open - 1);
@@ -154,8 +157,9 @@ std::string ShaderText::identity() const {
     if (dump.kind != DumpKind::Nir) continue;
     if (const std::string_view name = nir_header_field(dump.excerpt, "name"); !name.empty())
       text += fmt::format(" name={}", name);
-    const std::string_view hash = nir_header_field(dump.excerpt, "source_blake3");
-    if (hash.starts_with("{0x")) text += fmt::format(" source={}", hash.substr(3, 8));
+    for (const std::string_view key : {"source_blake3", "source_sha1"})
+      if (const std::string_view hash = nir_header_field(dump.excerpt, key); hash.starts_with("{0x"))
+        text += fmt::format(" source={}", hash.substr(3, 8));
   }
   return text;
 }

@@ -60,3 +60,6 @@ if chromium := shutil.which("chromium", path=path) or shutil.which("chromium-bro
 
 if sys.platform == "linux":
     config.available_features.add("linux")
+
+if "-fsanitize" in config.cxx_flags:
+    config.available_features.add("sanitizers")
