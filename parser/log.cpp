@@ -42,14 +42,14 @@ std::optional<DumpKind> title_of(std::string_view line) {
   return title && trim(line) == title->text ? std::optional(title->kind) : std::nullopt;
 }
 
-/// From the first line that may be a directive to the last. Each shader reads these, and a game may write much else.
-Excerpt around_directives(Excerpt text) {
+/// From the first line that may declare something to the last. Each shader reads these, and a game may write much else.
+Excerpt around_declarations(Excerpt text) {
   std::optional<Excerpt> first;
   Excerpt found;
   while (!text.empty()) {
     const Excerpt from_line = text;
     const std::string_view line = trim(text.take_line());
-    if (!line.starts_with('.') && !line.starts_with(keywords::stage_line)) continue;
+    if (!line.starts_with('.') && !line.starts_with("decl_arg") && !line.starts_with(keywords::stage_line)) continue;
     if (!first) first = from_line;
     found = first->before(text);
   }
@@ -177,7 +177,7 @@ LogReader::LogReader(Excerpt input, const LogPosition& start)
     preamble_ = {start.preamble, start.preamble_line};
   } else if (has_titles_) {
     skip_to_dump(rest_);
-    preamble_ = around_directives(input.before(rest_));
+    preamble_ = around_declarations(input.before(rest_));
   }
 }
 

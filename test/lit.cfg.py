@@ -16,8 +16,8 @@ if not hasattr(config, "aco_tools_dir"):
 tests = Path(__file__).resolve().parent
 lit_config.load_config(config, str(tests.parent / "utils" / "lit.cfg.py"))
 config.test_source_root = str(tests)
-config.suffixes += [".py"]
-config.excludes += ["lit.cfg.py", "unit"]
+config.suffixes = [*config.suffixes, ".py"]
+config.excludes = [*config.excludes, "lit.cfg.py", "unit"]
 
 path = config.environment["PATH"]
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"

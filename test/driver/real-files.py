@@ -93,7 +93,9 @@ for name in ("spaces", "utf-16-le", "journal"):
 found = run(
     "cut.log", log[: log.index("p_logical_end") + 4] + log[log.index("NIR shader before") :], "--start-after=isel"
 )
-assert found.returncode == 1 and "cut off" in found.stderr and found.stdout.count("s_endpgm") == 1, found
+assert found.returncode == 1 and "cut off" in found.stderr and found.stdout.startswith("; gfx=gfx10.3 shader=1\n"), (
+    found
+)
 
 # Comments may hold titles and fences.
 frag = (examples / "tint.frag").read_text()
