@@ -5,6 +5,7 @@
 
 #include "compiler/codec/elf_reader.h"
 #include "compiler/spirv/validation.h"
+#include "compiler/support/spelling.h"
 
 namespace aco {
 namespace {
@@ -52,10 +53,12 @@ std::vector<Excerpt> parts_of(const Source& source, bool split) {
 }
 
 bool is_binary(const Source& source) {
-  return is_elf(source.text) || (source.name.ends_with(".bin") && !is_spirv(source));
+  return is_elf(source.text) || (has_extension(source.name, ".bin") && !is_spirv(source));
 }
 
-bool is_spirv(const Source& source) { return spirv::has_magic_number(source.text) || source.name.ends_with(".spv"); }
+bool is_spirv(const Source& source) {
+  return spirv::has_magic_number(source.text) || has_extension(source.name, ".spv");
+}
 
 bool check_is_readable(const Source& source, Diagnostics& diagnostics) {
   const std::optional<std::string_view> kind = foreign_kind(source);

@@ -123,6 +123,14 @@ private:
     return *sum.value;
   }
 
+  /// That of a whole number, infinity among them, is a zero with its sign.
+  Value& fraction(Value& x) {
+    Value& whole = op(Op::ftrunc, {x});
+    Value& difference = op(Op::fsub, {x, whole});
+    if (!difference.marks.has(nir::Mark::Exact)) return difference;
+    return op(Op::bcsel, {op(Op::feq, {x, whole}), op(Op::iand, {x, uint64_t{1} << (x.bits - 1)}), difference});
+  }
+
   Value* common(unsigned number, Value& x, Value& y, Value& z) {
     switch (number) {
     case GLSLstd450Radians: return &op(Op::fmul, {x, pi / 180});
@@ -131,7 +139,7 @@ private:
     case GLSLstd450Exp: return &op(Op::fexp2, {op(Op::fmul, {x, log2e})});
     case GLSLstd450Log: return &logarithm(x);
     case GLSLstd450Modf:
-    case GLSLstd450ModfStruct: return &op(Op::fsub, {x, op(Op::ftrunc, {x})});
+    case GLSLstd450ModfStruct: return &fraction(x);
     case GLSLstd450Frexp:
     case GLSLstd450FrexpStruct: return &op(Op::frexp_sig, {x});
     case GLSLstd450Ldexp: {

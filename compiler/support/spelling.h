@@ -22,4 +22,9 @@ private:
 
 bool equal_ignoring_case(std::string_view a, std::string_view b);
 
+/// Whether a file's name ends so, in either case.
+inline bool has_extension(std::string_view name, std::string_view extension) {
+  return name.size() >= extension.size() && equal_ignoring_case(name.substr(name.size() - extension.size()), extension);
+}
+
 }  // namespace aco

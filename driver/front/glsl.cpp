@@ -9,6 +9,7 @@
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
 
+#include "compiler/support/spelling.h"
 #include "driver/front/glsl_limits.h"
 #include "driver/lines.h"
 #include "driver/source_reader.h"
@@ -162,9 +163,10 @@ bool is_macro_definition(std::string_view text) {
 }
 
 std::string_view glsl_stage_in(std::string_view file) {
-  if (file.ends_with(".glsl")) file.remove_suffix(5);
+  if (has_extension(file, ".glsl")) file.remove_suffix(5);
   const size_t dot = file.rfind('.');
-  const GlslStage* stage = std::ranges::find(glsl_stages, file.substr(dot + 1), &GlslStage::extension);
+  const GlslStage* stage = std::ranges::find_if(
+      glsl_stages, [&](const GlslStage& each) { return equal_ignoring_case(each.extension, file.substr(dot + 1)); });
   return dot == npos || stage == std::end(glsl_stages) ? "" : stage->extension;
 }
 

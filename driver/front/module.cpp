@@ -11,7 +11,7 @@ namespace aco {
 namespace {
 
 bool is_assembly(const Source& source) {
-  return source.name.ends_with(".spvasm") || looks_like_spirv_assembly({source.text});
+  return has_extension(source.name, ".spvasm") || looks_like_spirv_assembly({source.text});
 }
 
 /// `lines` has those of the instructions, or is empty.
@@ -82,8 +82,9 @@ Header read_comments(const Dump& dump, ShaderInfo& info, Diagnostics& diagnostic
 bool is_source_code(const Source& source, const SourceOptions& options) {
   if (is_spirv(source)) return true;
   if (is_binary(source)) return false;
-  return !glsl_stage_in(source.name).empty() || source.name.ends_with(".glsl") || source.text.starts_with("#version") ||
-         (!options.stage.empty() && source.name == standard_input_name) || is_assembly(source);
+  return !glsl_stage_in(source.name).empty() || has_extension(source.name, ".glsl") ||
+         source.text.starts_with("#version") || (!options.stage.empty() && source.name == standard_input_name) ||
+         is_assembly(source);
 }
 
 std::vector<uint32_t> make_module(Source& source, Excerpt part, const SourceOptions& options,

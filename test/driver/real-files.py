@@ -97,7 +97,9 @@ assert found.returncode == 1 and "cut off" in found.stderr and found.stdout.star
     found
 )
 
-# Comments may hold titles and fences.
 frag = (examples / "tint.frag").read_text()
+assert "s_endpgm" in run("TINT.FRAG", frag).stdout
+
+# Comments may hold titles and fences.
 assert run("comments.frag", f"/*\n```\nAn example\n```\n*/\n{frag}").stdout == run("tint.frag", frag).stdout
 assert "v_nop" in run("comments.aco", "; CHECK: After RA:\n; CHECK: prose\nv_nop\n").stdout
