@@ -113,8 +113,8 @@ std::error_code write_all(int descriptor, std::string_view content) {
 
 std::error_code write_file(const std::string& path, std::string_view content) {
   OutputFile file(path);
-  file.write(content);
-  return file.finish();
+  const std::error_code error = file.write(content);
+  return error ? error : file.finish();
 }
 
 std::error_code create_unique_file(const std::string& folder, std::string_view stem, std::string_view suffix,

@@ -10,7 +10,7 @@
 namespace aco {
 
 /// A line of ACO IR from another version, as 25.0 spells it.
-std::string respell(std::string_view line);
+std::string respell(std::string_view former);
 
 /// Whether only other versions have an opcode of this name.
 bool is_former_opcode(std::string_view name);

@@ -203,6 +203,7 @@ TEST_F(Library, ThreadsCompileGlslAtOnce) {
   ASSERT_TRUE(aco_options_define(options(), "VALUE=data + 5"));
   std::vector<Words> codes(4);
   std::vector<std::thread> threads;
+  threads.reserve(std::size(codes));
   for (Words& code : codes)
     threads.emplace_back(
         [&] { code = words_of({aco_compile(options(), glsl.data(), glsl.size()), aco_result_destroy}); });
