@@ -30,6 +30,7 @@ if(ACO_STATIC_LIBRARIES AND ACO_CAN_LINK_STATICALLY)
   target_compile_definitions(aco-fmt PUBLIC $<TARGET_PROPERTY:fmt::fmt,INTERFACE_COMPILE_DEFINITIONS>)
   target_include_directories(aco-fmt SYSTEM PUBLIC $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
   target_link_options(aco-fmt INTERFACE -static-libstdc++ -static-libgcc LINKER:--as-needed)
+  set_target_properties(aco-fmt PROPERTIES INTERPROCEDURAL_OPTIMIZATION_RELEASE OFF)  # It is installed as it is.
   add_library(aco::fmt ALIAS aco-fmt)
   set(re2_library ${ACO_RE2_ARCHIVE})
 else()

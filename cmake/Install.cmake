@@ -25,7 +25,8 @@ write_basic_package_version_file(${package_output}/aco-config-version.cmake COMP
 install(TARGETS aco COMPONENT library)
 if(CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE AND CMAKE_BUILD_TYPE STREQUAL Release)
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-    set(to_machine_code -flinker-output=nolto-rel)
+    # GCC 12 crashes when it splits such a link into partitions.
+    set(to_machine_code -flinker-output=nolto-rel -flto-partition=none)
   endif()
   install(CODE "
     cmake_path(APPEND CMAKE_INSTALL_PREFIX [[${CMAKE_INSTALL_LIBDIR}]] $<TARGET_FILE_NAME:aco> OUTPUT_VARIABLE archive)
