@@ -60,10 +60,9 @@ std::optional<Program> load_program(const ShaderText& shader, const Dump& dump, 
     diagnostics.error({}, "this code is for {}, not {}", code->chip->llvm_name, short_name_of(target.chip()));
   if (dump.kind == DumpKind::Disassembly) {
     code->info = read_shader_info(shader, target.level(), diagnostics);
-    const MesaVersion version = version_of(shader);
-    code->has_stage = !shader.stages().empty() || version == MesaVersion::Mesa22;
+    code->has_stage = !shader.stages().empty();
     // The padding before the data differs between versions, and the disassembly leaves it out.
-    code->has_unknown_padding = version != MesaVersion::Current;
+    code->has_unknown_padding = version_of(shader) != MesaVersion::Current;
   }
   return diagnostics.error_count() == earlier_errors ? decode_program(*code, target, diagnostics) : std::nullopt;
 }

@@ -68,8 +68,6 @@ size_t find_opening(std::string_view line) {
   return first;
 }
 
-bool is_blank(char character) { return character == ' ' || character == '\t'; }
-
 template <typename Predicate>
 std::string_view take_while(std::string_view& text, Predicate is_wanted) {
   const std::string_view taken(text.begin(), std::ranges::find_if_not(text, is_wanted));
@@ -85,18 +83,16 @@ bool is_calendar_word(std::string_view word) {
 
 /// The line without the prefix, if it has it. Numbers, dates and the blanks that align them may differ.
 std::string_view without_prefix(std::string_view line, std::string_view prefix) {
-  const std::string_view gap = prefix.substr(prefix.find_last_not_of(" \t") + 1);
+  const std::string_view gap = prefix.substr(prefix.find_last_not_of(" \t\r") + 1);
   prefix.remove_suffix(gap.size());
-  const auto is_alphabetic = [](char character) { return is_letter(character); };
-  const auto is_numeric = [](char character) { return is_digit(character); };
   std::string_view rest = line;
   while (!prefix.empty()) {
-    take_while(prefix, is_blank);
-    take_while(rest, is_blank);
-    if (!take_while(prefix, is_numeric).empty()) {
-      if (take_while(rest, is_numeric).empty()) return line;
-    } else if (const std::string_view word = take_while(prefix, is_alphabetic); !word.empty()) {
-      const std::string_view other = take_while(rest, is_alphabetic);
+    take_while(prefix, is_space);
+    take_while(rest, is_space);
+    if (!take_while(prefix, is_digit).empty()) {
+      if (take_while(rest, is_digit).empty()) return line;
+    } else if (const std::string_view word = take_while(prefix, is_letter); !word.empty()) {
+      const std::string_view other = take_while(rest, is_letter);
       if (word != other && !(is_calendar_word(word) && is_calendar_word(other))) return line;
     } else {
       if (!rest.starts_with(prefix.front())) return line;
@@ -109,7 +105,7 @@ std::string_view without_prefix(std::string_view line, std::string_view prefix) 
 
 /// A test's comments may well quote a title.
 bool is_comment(std::string_view text) {
-  return trim(text).starts_with(';') || text.find("//") != none || text.find("/*") != none || text.find(" ; ") != none;
+  return trim(text).starts_with(';') || contains(text, "//") || contains(text, "/*") || contains(text, " ; ");
 }
 
 /// Rewrites each line from `start` on as the part of it that `shorten` returns.

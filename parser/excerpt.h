@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string_view>
 
@@ -30,6 +31,13 @@ struct Excerpt {
   /// The lines before `later`, which is what some calls of `take_line` left of this excerpt.
   Excerpt before(const Excerpt& later) const { return {text.substr(0, text.size() - later.text.size()), first_line}; }
 };
+
+inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
+
+/// A line of IR up to its `;` or `//`.
+inline std::string_view before_comment(std::string_view line) {
+  return line.substr(0, std::min(line.find(';'), line.find("//")));
+}
 
 inline std::string_view trim(std::string_view text) {
   while (!text.empty() && is_space(text.front()))

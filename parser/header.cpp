@@ -6,15 +6,13 @@
 namespace aco {
 namespace {
 
-bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
-
 /// Collects what a dump's instructions show of the wave size, and whether their results have registers.
 class Skimmer {
 public:
   explicit Skimmer(MesaVersion version) : names_halves_(version == MesaVersion::Current) {}
 
   void skim(std::string_view line) {
-    line = line.substr(0, std::min(line.find(';'), line.find("//")));
+    line = before_comment(line);
     if (const size_t brace = line.rfind('{'); brace != std::string_view::npos) {
       has_registers_ = false;  // Only the Selected form has ifs and loops.
       line.remove_prefix(brace + 1);

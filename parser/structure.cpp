@@ -83,7 +83,7 @@ void StructureParser::read_instruction(Cursor& cursor) {
   // Only the instruction is searched, since the line may hold any number of others.
   size_t brace = rest.find('}');
   const std::string_view text = rest.substr(0, brace);
-  if (text.find(';') != std::string_view::npos || text.find("//") != std::string_view::npos) brace = rest.size();
+  if (before_comment(text) != text) brace = rest.size();
   const Location place = cursor.location();
   Cursor part = cursor.take(std::min(brace, rest.size()));
   Instruction* instruction = instructions_.parse(part);

@@ -36,9 +36,7 @@ bool at_filler(Cursor cursor) {
   return cursor.accept("decl_function ") || cursor.accept("Unhandled stage ") || cursor.accept("ray queries: ");
 }
 
-std::string_view without_comment(std::string_view text) {
-  return trim(text.substr(0, std::min(text.find(';'), text.find("//"))));
-}
+std::string_view without_comment(std::string_view text) { return trim(before_comment(text)); }
 
 /// A header may have any fields, so a slip in one that counts would go unnoticed.
 void warn_if_misspelt(std::string_view key, Location place, Diagnostics& diagnostics) {

@@ -10,8 +10,6 @@ namespace {
 
 constexpr size_t npos = std::string_view::npos;
 
-bool contains(std::string_view text, std::string_view part) { return text.find(part) != npos; }
-
 /// Like `find`, but not within a longer word or number.
 size_t find_whole(std::string_view line, std::string_view part, size_t from = 0) {
   for (size_t at = line.find(part, from); at != npos; at = line.find(part, at + 1)) {
@@ -137,7 +135,7 @@ std::optional<Obstacle> find_refused(Excerpt text, std::span<const Refusal> refu
     for (Excerpt rest = text; !rest.empty();) {
       const uint32_t number = rest.first_line;
       const std::string_view line = rest.take_line();
-      const std::string_view code = trim(line.substr(0, std::min(line.find(';'), line.find("//"))));
+      const std::string_view code = trim(before_comment(line));
       if (code.empty() || !refusal.matches(code)) continue;
       return Obstacle{{number, static_cast<uint32_t>(code.data() - line.data() + 1)},
                       fmt::format("{} is from another Mesa version than 25.0, and cannot be read: {}",

@@ -22,8 +22,7 @@ std::string_view first_line_with(std::string_view text, std::string_view part) {
   for (size_t at = text.find(part); at != npos; at = text.find(part, text.find('\n', at))) {
     const size_t start = text.rfind('\n', at) + 1;
     const std::string_view before = text.substr(start, at - start);
-    if (before.find(';') == npos && before.find("//") == npos)
-      return trim(text.substr(start, text.find('\n', at) - start));
+    if (before_comment(before) == before) return trim(text.substr(start, text.find('\n', at) - start));
   }
   return "";
 }
