@@ -13,17 +13,17 @@ namespace {
 class Verify : public testing::Test {
 protected:
   Verify() {
-    program.form = Form::Allocated;
-    program.add_block();
+    program_.form = Form::Allocated;
+    program_.add_block();
   }
 
-  Builder builder() { return {program, program.blocks[BlockId(0)].instructions}; }
+  Builder builder() { return {program_, program_.blocks[BlockId(0)].instructions}; }
 
   Diagnostics run(Author author = Author::ThisCompiler) {
     Diagnostics diagnostics;
     Arena scratch;
     PassContext context{diagnostics, scratch};
-    verify_program(program, context, author);
+    verify_program(program_, context, author);
     return diagnostics;
   }
 
@@ -46,7 +46,7 @@ protected:
                           {Operand::constant(0), Operand::constant(1)});
   }
 
-  Program program{Target(chip_of(Level::Gfx11), 32)};
+  Program program_{Target(chip_of(Level::Gfx11), 32)};
 };
 
 TEST_F(Verify, RunningOffTheEnd) {
@@ -57,12 +57,12 @@ TEST_F(Verify, RunningOffTheEnd) {
 }
 
 TEST_F(Verify, StaleSuccessors) {
-  program.add_block().linear_preds.emplace_back(0);
+  program_.add_block().linear_preds.emplace_back(0);
   EXPECT_EQ(first_error(), "the linear successors of BB0 do not mirror the predecessors");
 }
 
 TEST_F(Verify, TwoClassesForOneTemporary) {
-  const TempId temp = program.add_temp(rc::v1);
+  const TempId temp = program_.add_temp(rc::v1);
   builder().emit(Opcode::p_unit_test, {{temp, rc::v1, PhysReg::vgpr(0)}});
   builder().emit(Opcode::p_unit_test, {}, {{temp, rc::v2, PhysReg::vgpr(0)}});
   EXPECT_EQ(first_error(), "%1 has the class v1, but appears here as v2");
@@ -88,7 +88,7 @@ TEST_F(Verify, OurHalfReadsTwoScalars) {
 }
 
 TEST_F(Verify, OurFirstHalfWritesASourceOfTheSecond) {
-  program.target = Target(chip_of(Level::Gfx12), 32);
+  program_.target = Target(chip_of(Level::Gfx12), 32);
   Instruction& pair = emit_pair();
   pair.valu().opcode_y = Opcode::v_dual_mov_b32;
   pair.operand(1) = Operand(PhysReg::vgpr(0), rc::v1);
