@@ -1,6 +1,7 @@
 #include "compiler/opt/postra/census.h"
 
 #include "compiler/ir/opcode_set.h"
+#include "compiler/opt/postra/rewrites.h"
 
 namespace aco::postra {
 namespace {
@@ -11,31 +12,26 @@ constexpr OpcodeSet unnamed_accesses{
     s_movrels_b32,    s_movrels_b64,  s_movreld_b32, s_movreld_b64,    s_movrelsd_2_b32, v_movrels_b32, v_movreld_b32,
     v_movrelsd_2_b32, v_movrelsd_b32, v_swaprel_b32, s_set_gpr_idx_on, s_swappc_b64,     s_call_b64,    s_setpc_b64};
 
-bool is_candidate(const Instruction& instruction) {
-  if (instruction.is_valu()) return instruction.valu().is_dpp();
-  if (instruction.is_phi()) return false;
-  for (const Definition result : instruction.definitions())
-    if (result.reg() == reg::scc || result.reg() == reg::exec) return true;
-  return false;
-}
-
 }  // namespace
 
 Census::Census(const Program& program, Arena& scratch)
     : values(scratch, program.temp_count()), blocks(scratch, program.blocks.size()) {
   for (const Block& block : program.blocks) {
-    bool has_candidates = false;
+    bool has_lane_move = false;
+    uint32_t position = 0;
     for (const Instruction* instruction : block.instructions) {
+      ++position;
       count(*instruction);
       if (instruction->is(p_phi)) note_phi(*instruction, block);
-      has_candidates = has_candidates || is_candidate(*instruction);
+      has_lane_move |= instruction->is(v_mov_b32) && instruction->valu().is_dpp();
+      if (instruction->is_valu() ? has_lane_move : scalar_rewrite_for(*instruction) != nullptr)
+        blocks[block.id].candidates_end = position;
     }
-    blocks[block.id].has_candidates = has_candidates;
   }
 }
 
-void Census::count(const Instruction& instruction) {
-  for (const Operand operand : instruction.operands()) {
+inline void Census::count(const Instruction& instruction) {
+  for (const Operand& operand : instruction.operands()) {
     if (operand.is_temp())
       ++values[operand.temp()].uses;
     else if (operand.has_reg())

@@ -14,8 +14,8 @@ struct Census {
     uint32_t defined_at = 0;
   };
   struct BlockFacts {
-    /// Some rewrite might apply.
-    bool has_candidates = false;
+    /// No rewrite applies to the instructions from this position on.
+    uint32_t candidates_end = 0;
     /// `ssa-elim` will put copies before its p_logical_end.
     bool gets_phi_copies = false;
   };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/analysis/effects.h"
 #include "compiler/ir/opcode_set.h"
 
 namespace aco::postra {
@@ -15,9 +16,6 @@ constexpr OpcodeSet transparent{p_parallelcopy, p_create_vector, p_split_vector,
                                 p_insert,       p_as_uniform,    p_phi,          p_linear_phi,     p_logical_start,
                                 p_unit_test,    p_reload,        p_spill,        p_end_wqm,        p_startpgm};
 
-/// A comparison depends on how denormals are treated.
-constexpr OpcodeSet mode_setters{s_setreg_b32, s_setreg_imm32_b32, s_round_mode, s_denorm_mode};
-
 }  // namespace
 
 Cursor::Cursor(Program& program, PassContext& context, Census& census)
@@ -26,6 +24,7 @@ Cursor::Cursor(Program& program, PassContext& context, Census& census)
 void Cursor::enter(Block& block) {
   block_ = &block;
   index_ = 0;
+  end_ = std::min<size_t>(census_.blocks[block.id].candidates_end, block.instructions.size());
   horizon_ = start_;
 }
 
@@ -66,7 +65,8 @@ void Cursor::record(const Instruction& instruction) {
 bool Cursor::has_unknown_effects(const Instruction& instruction) const {
   if (instruction.is(p_logical_end)) return gets_phi_copies(*block_);
   if (instruction.is_pseudo()) return !transparent.contains(instruction.opcode());
-  return mode_setters.contains(instruction.opcode()) || instruction.is_branch();
+  // A comparison depends on how denormals are treated.
+  return instruction.is_salu() && (changes_float_mode(instruction) || instruction.is_branch());
 }
 
 Earlier Cursor::definer_of(Operand operand) const {

@@ -26,7 +26,8 @@ public:
   Cursor(Program& program, PassContext& context, Census& census);
 
   void enter(Block& block);
-  bool is_at_end() const { return index_ == block_->instructions.size(); }
+  /// Whether no rewrite applies to the rest of the block.
+  bool is_at_end() const { return index_ == end_; }
   void advance();
   void leave();
 
@@ -105,6 +106,7 @@ private:
   Census& census_;
   Block* block_ = nullptr;
   uint32_t index_ = 0;
+  size_t end_ = 0;
   /// The time of the block's first instruction.
   uint32_t start_ = 1;
   /// Nothing is known of earlier times.
