@@ -1,8 +1,11 @@
 // Removes instructions that compute what an earlier one has, and copies within a register class.
 //
-// It needs and leaves SSA without exec masks. One sweep in block order keeps a hash table with the latest instruction
-// of each kind (Briggs, Cooper and Simpson, "Value Numbering"). An entry serves if its block dominates and no loop ends
-// in between. What else an instruction depends on is part of its key: the active lanes, memory, the float mode.
+// It needs and leaves SSA without exec masks. One sweep in block order keeps the latest instruction of each kind
+// (Briggs, Cooper and Simpson, "Value Numbering"). An entry serves if its block dominates and no loop ends in between.
+// What else an instruction depends on is part of its key: the active lanes, memory, the float mode.
+//
+// Equal instructions have the same operands, so each is filed under its operand with the highest number, which was
+// most likely touched a moment ago. Only what does not fit there goes into a hash table, where every access is remote.
 #include "compiler/opt/value_numbering.h"
 
 #include <algorithm>
@@ -57,6 +60,7 @@ constexpr OpcodeSet crossing_lanes{v_permlane16_b32,
 
 bool depends_on_active_lanes(const Instruction& instruction) {
   const Format format = instruction.format();
+  if (instruction.is_salu() || format == Format::Smem) return false;
   if (format == Format::PseudoReduction || format == Format::Vinterp || format == Format::LdsDir) return true;
   if (format == Format::Mimg) return has_implicit_derivatives(instruction.opcode());
   if (crossing_lanes.contains(instruction.opcode()) || instruction.has(Trait::Wmma)) return true;
@@ -116,15 +120,17 @@ public:
         context_(context),
         availability_(program, context.scratch),
         regions_(program, context.scratch),
-        leaders_(context.scratch, program.temp_count()),
+        values_(context.scratch, program.temp_count()),
+        entries_(context.scratch),
         has_unclassed_store_(has_unclassed_store(program)) {
     size_t count = 0;
     for (const Block& block : program.blocks) {
       count += block.instructions.size();
       for (const Instruction* instruction : block.instructions)
-        has_float_modes_ |= changes_float_mode(*instruction);
+        if (instruction->is_salu() && changes_float_mode(*instruction)) has_float_modes_ = true;
     }
-    table_ = context.scratch.make_array<Entry>(std::bit_ceil(count + count / 4 + 1));
+    entries_.reserve(count);
+    buckets_ = context.scratch.make_array<Entry*>(std::bit_ceil(count / 4 + 1));
   }
 
   void run() {
@@ -141,17 +147,29 @@ public:
   }
 
 private:
-  struct Entry {
-    Instruction* instruction = nullptr;
+  struct Key {
     uint32_t hash = 0;
-    BlockId block;
     uint32_t region = 0;
     uint32_t state = 0;
+
+    bool operator==(const Key&) const = default;
   };
+  struct Entry {
+    Key key;
+    BlockId block;
+    Instruction* instruction = nullptr;
+    Entry* next = nullptr;
+  };
+  struct Value {
+    Entry* readers = nullptr;
+    TempId leader;
+    uint32_t reader_count = 0;
+  };
+  static constexpr uint32_t most_filed_readers = 4;
 
   void rename(Instruction& instruction) {
     for (Operand& operand : instruction.operands())
-      if (operand.is_temp() && leaders_[operand.temp()]) operand.set_temp(leaders_[operand.temp()]);
+      if (operand.is_temp() && values_[operand.temp()].leader) operand.set_temp(values_[operand.temp()].leader);
   }
 
   /// The state of memory, or of the float mode, that the instruction sees; 0 if that is always the same.
@@ -163,28 +181,30 @@ private:
 
   bool is_redundant(Instruction& instruction) {
     rename(instruction);
-    regions_.visit(instruction);
     if (has_side_effects(instruction)) {
+      regions_.visit(instruction);
       ++memory_state_;
       return false;
     }
     if (instruction.is(p_parallelcopy) && is_plain_copy(instruction)) {
       if (!context_.allow_rewrite("copy", instruction.location())) return false;
-      leaders_[instruction.definition().temp()] = instruction.operand(0).temp();
+      values_[instruction.definition().temp()].leader = instruction.operand(0).temp();
       return true;
     }
     if (instruction.is_phi() || instruction.format() == Format::Vopd || unrepeatable.contains(instruction.opcode()))
       return false;
     if (instruction.is_memory() && instruction.sync().semantics.has(Semantic::Atomic)) return false;
 
-    Entry entry{&instruction, 0, block_, 0, state_for(instruction)};
-    if (!hash_operands(instruction, entry)) return false;
-    Entry& slot = find_slot(entry);
-    if (slot.instruction && is_available(slot) && context_.allow_rewrite("same-value", instruction.location())) {
-      merge(instruction, *slot.instruction);
+    Key key{.state = state_for(instruction)};
+    TempId highest;
+    if (!hash_operands(instruction, key, highest)) return false;
+    Entry& entry = entry_for(instruction, key, highest);
+    if (entry.instruction && is_available(entry) && context_.allow_rewrite("same-value", instruction.location())) {
+      merge(instruction, *entry.instruction);
       return true;
     }
-    slot = entry;
+    entry.instruction = &instruction;
+    entry.block = block_;
     return false;
   }
 
@@ -195,35 +215,54 @@ private:
            !result.reg_class().is_linear_vgpr() && !result.has(DefinitionFlag::NoCse) && result.reg() != reg::scc;
   }
 
-  /// Fills in the hash and the region. Returns false for an instruction that cannot be numbered.
-  bool hash_operands(const Instruction& instruction, Entry& entry) const {
+  /// Fills in the hash, the region and the highest operand. Returns false for an instruction that cannot be numbered.
+  bool hash_operands(const Instruction& instruction, Key& key, TempId& highest) const {
     bool is_regional = depends_on_active_lanes(instruction);
     uint64_t hash = static_cast<unsigned>(instruction.opcode());
     const auto mix = [&](uint64_t word) { hash = (std::rotl(hash, 23) ^ word) * 0x9e3779b97f4a7c15; };
-    for (const Operand operand : instruction.operands()) {
-      if (operand.is_value() && !operand.is_temp()) {
+    for (const Operand& operand : instruction.operands()) {
+      if (operand.is_temp()) {
+        highest = std::max(highest, operand.temp());
+        mix(operand.temp().index());
+      } else if (operand.is_constant()) {
+        mix(~uint64_t{operand.bits()});
+      } else if (operand.is_value()) {
         if (!operand.range().overlaps({reg::exec, 8})) return false;
         is_regional = true;
       }
-      mix(operand.is_temp() ? operand.temp().index() : operand.is_constant() ? ~uint64_t{operand.bits()} : 0);
     }
     for (const Definition result : instruction.definitions())
       if (result.has(DefinitionFlag::NoCse) || result.reg_class().is_linear_vgpr()) return false;
     if (instruction.is_memory()) mix(static_cast<uint32_t>(instruction.memory().offset));
     if (instruction.has_attribute()) mix(4U * instruction.attribute().attribute + instruction.attribute().channel);
-    entry.region = is_regional ? regions_.current() : 0;
-    mix(uint64_t{entry.region} << 32 | entry.state);
-    entry.hash = static_cast<uint32_t>(hash >> 32);
+    key.region = is_regional ? regions_.current() : 0;
+    mix(uint64_t{key.region} << 32 | key.state);
+    key.hash = static_cast<uint32_t>(hash >> 32);
     return true;
   }
 
-  Entry& find_slot(const Entry& wanted) {
-    for (size_t index = wanted.hash;; ++index) {
-      Entry& slot = table_[index & (table_.size() - 1)];
-      if (!slot.instruction || (slot.hash == wanted.hash && slot.region == wanted.region &&
-                                slot.state == wanted.state && compute_the_same(*slot.instruction, *wanted.instruction)))
-        return slot;
+  static Entry* find(Entry* list, const Instruction& instruction, const Key& key) {
+    while (list && (list->key != key || !compute_the_same(*list->instruction, instruction)))
+      list = list->next;
+    return list;
+  }
+
+  /// The entry of an equal instruction, or a new one that has none yet.
+  Entry& entry_for(const Instruction& instruction, const Key& key, TempId highest) {
+    const auto add_to = [&](Entry*& list) -> Entry& {
+      return *(list = &entries_.emplace_back(Entry{key, {}, {}, list}));
+    };
+    if (highest) {
+      Value& value = values_[highest];
+      if (Entry* found = find(value.readers, instruction, key)) return *found;
+      if (value.reader_count < most_filed_readers) {
+        ++value.reader_count;
+        return add_to(value.readers);
+      }
     }
+    Entry*& bucket = buckets_[key.hash & (buckets_.size() - 1)];
+    Entry* found = find(bucket, instruction, key);
+    return found ? *found : add_to(bucket);
   }
 
   bool is_available(const Entry& entry) const {
@@ -243,7 +282,7 @@ private:
     for (size_t i = 0; i < leader.definitions().size(); ++i) {
       const Definition gone = duplicate.definition(i);
       Definition& kept = leader.definition(i);
-      if (gone.is_temp()) leaders_[gone.temp()] = kept.temp();
+      if (gone.is_temp()) values_[gone.temp()].leader = kept.temp();
       kept.set(gone.flags().without(DefinitionFlag::NoUnsignedWrap));
       if (!gone.has(DefinitionFlag::NoUnsignedWrap)) kept.set(DefinitionFlag::NoUnsignedWrap, false);
     }
@@ -256,9 +295,10 @@ private:
   PassContext& context_;
   Availability availability_;
   ExecRegions regions_;
-  IdTable<TempId, TempId> leaders_;
+  IdTable<TempId, Value> values_;
+  ArenaVector<Entry> entries_;  // It has room for all, so none moves.
   bool has_unclassed_store_;
-  std::span<Entry> table_;
+  std::span<Entry*> buckets_;
   BlockId block_;
   uint32_t memory_state_ = 0;  // Counts the blocks and the instructions with side effects.
   bool has_float_modes_ = false;
