@@ -11,6 +11,7 @@
 #include "compiler/ir/builder.h"
 #include "compiler/ir/edges.h"
 #include "compiler/opt/peephole/finisher.h"
+#include "compiler/opt/peephole/masks.h"
 #include "compiler/opt/peephole/topics.h"
 
 namespace aco {
@@ -28,34 +29,63 @@ public:
         rewriter_(program, scratch_) {}
 
   void run() {
-    sweep([&] { forward(); });
+    forward_all();
     facts_.count_uses();
-    sweep([&] { fuse(); });
+    fuse_all();
     finish(editor_, scratch_);
   }
 
 private:
-  template <typename Step>
-  void sweep(Step step) {
+  void forward_all() {
     ExecRegions regions(program_, scratch_);
     for (Block& block : program_.blocks) {
       regions.enter(block);
-      facts_.move_to(block.id);
-      facts_.set_in_logical_part(false);
-      for (Instruction* instruction : block.instructions) {
-        regions.visit(*instruction);
+      sweep(block, [&](const Instruction& instruction) {
+        regions.visit(instruction);
         facts_.set_region(regions.current());
-        if (instruction->is(Opcode::p_logical_start) || instruction->is(Opcode::p_logical_end))
-          facts_.set_in_logical_part(instruction->is(Opcode::p_logical_start));
-        editor_.move_to(*instruction);
-        if (!instruction->operands().empty()) step();
-        for (Instruction* prelude : editor_.preludes())
-          keep(*prelude);
-        keep(editor_.current());
-      }
-      rewriter_.commit(block);
+        if (!instruction.operands().empty()) forward();
+        define_current();
+      });
     }
-    // Back edges bring values that were seen after their phis.
+    forward_back_edges();
+  }
+
+  void fuse_all() {
+    for (Block& block : program_.blocks) {
+      sweep(block, [&](const Instruction& instruction) {
+        if (instruction.operands().empty()) return;
+        facts_.set_region_of(instruction);
+        const bool has_news = editor_.reads(Origin::Twin) || (has_new_constants_ && editor_.reads(Origin::Constant));
+        if (has_news) forward();
+        fuse();
+        // What is known of phis and of masks follows from what is known of their operands.
+        if (has_news || editor_.has_changed() || instruction.is_phi() || is_bitwise(instruction) ||
+            is_scalar_select(instruction))
+          define_current();
+      });
+    }
+    forward_back_edges();
+  }
+
+  template <typename Step>
+  void sweep(Block& block, Step step) {
+    facts_.move_to(block.id);
+    facts_.set_in_logical_part(false);
+    for (Instruction* instruction : block.instructions) {
+      if (instruction->is(Opcode::p_logical_start) || instruction->is(Opcode::p_logical_end)) {
+        facts_.set_in_logical_part(instruction->is(Opcode::p_logical_start));
+        rewriter_.append(*instruction);
+        continue;
+      }
+      editor_.move_to(*instruction);
+      step(*instruction);
+      rewriter_.append(editor_.current());
+    }
+    rewriter_.commit(block);
+  }
+
+  /// They bring values that were seen after their phis.
+  void forward_back_edges() {
     for (Block& block : program_.blocks) {
       if (!has_back_edge(block)) continue;
       facts_.move_to(block.id);
@@ -67,25 +97,26 @@ private:
     }
   }
 
-  void keep(Instruction& instruction) {
-    facts_.define(instruction);
-    if (instruction.is_pseudo()) note_copies(editor_, instruction);
-    rewriter_.append(instruction);
+  /// Its preludes take their places in the block, too.
+  void define_current() {
+    for (Instruction* prelude : editor_.preludes())
+      define(rewriter_.append(*prelude), facts_.origins_of(*prelude));
+    define(editor_.current(), editor_.sources());
   }
 
-  /// Returns whether there were any.
-  bool read_twins() {
-    bool has_twins = false;
-    const auto operands = editor_.current().operands();
-    for (size_t i = 0; i < operands.size(); ++i) {
-      while (operands[i].is_temp() && facts_[operands[i].temp()].twin) {
-        Operand twin = operands[i];
-        twin.set_temp(facts_[twin.temp()].twin);
-        editor_.set_operand(i, twin);
-        has_twins = true;
+  void define(Instruction& instruction, Origins sources) {
+    facts_.define(instruction, sources);
+    if (instruction.is_pseudo()) note_copies(editor_, instruction);
+  }
+
+  void read_twins() {
+    if (!editor_.reads(Origin::Twin)) return;
+    for (size_t i = 0; i < editor_.current().operands().size(); ++i) {
+      for (Operand operand = editor_.current().operand(i); facts_.is(operand, Origin::Twin);) {
+        operand.set_temp(facts_[operand.temp()].twin);
+        editor_.set_operand(i, operand);
       }
     }
-    return has_twins;
   }
 
   void forward() {
@@ -98,9 +129,6 @@ private:
   }
 
   void fuse() {
-    const auto is_constant = [&](Operand operand) { return operand.is_temp() && facts_[operand.temp()].is_constant; };
-    if (read_twins() || (has_new_constants_ && std::ranges::any_of(editor_.current().operands(), is_constant)))
-      forward();
     if (editor_.current().is_memory() || editor_.current().definitions().empty()) return;
     // A rule's result may match another rule. No chain of them is longer.
     constexpr unsigned most_rewrites = 4;

@@ -79,8 +79,14 @@ unsigned leading_zeros_of(const Facts& facts, const Expression& expression, unsi
 
 }  // namespace
 
+Opcode canonical_opcode(const Instruction& instruction) {
+  if (!is_field(instruction)) return canonical_opcode(instruction.opcode());
+  const std::optional<Expression> shift = field_as_shift(instruction);
+  return shift ? shift->opcode : instruction.opcode();
+}
+
 std::optional<Expression> canonical_expression(const Facts& facts, const Instruction& instruction) {
-  if (instruction.is(p_extract) || instruction.is(p_insert)) return field_as_shift(instruction);
+  if (is_field(instruction)) return field_as_shift(instruction);
   std::optional<Expression> expression = expression_of(instruction);
   if (!expression) return expression;
   if (!facts.has_one_float_mode() &&

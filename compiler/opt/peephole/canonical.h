@@ -33,6 +33,12 @@ constexpr Opcode canonical_opcode(Opcode opcode) {
   }
 }
 
+inline bool is_field(const Instruction& instruction) {
+  return instruction.is(Opcode::p_extract) || instruction.is(Opcode::p_insert);
+}
+/// Likewise for any instruction, p_extract and p_insert included.
+Opcode canonical_opcode(const Instruction& instruction);
+
 /// An instruction as rules see it, where that differs from what it is: a difference is a sum, a carry is ignored,
 /// and p_extract and p_insert are shifts and masks.
 std::optional<Expression> canonical_expression(const Facts& facts, const Instruction& instruction);

@@ -128,7 +128,7 @@ void forward_condition(Editor& editor) {
   if (anded_with_exec(reader, editor.target()) && reader.definition(1).is_temp()) {
     const std::optional<Condition> same = condition_of(editor.facts(), *anded_with_exec(reader, editor.target()));
     if (same && !same->is_inverted && is_boolean(editor.facts(), same->flag) && editor.allow("uniform-condition"))
-      editor.facts()[reader.definition(1).temp()].twin = same->flag;
+      editor.facts()[reader.definition(1).temp()].set_twin(same->flag);
   }
   const bool is_branch = reader.is(p_cbranch_z) || reader.is(p_cbranch_nz);
   if ((!is_branch && !is_scalar_select(reader)) || reader.operands().back().reg() != reg::scc) return;

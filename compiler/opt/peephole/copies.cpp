@@ -10,6 +10,8 @@ namespace {
 
 using enum Opcode;
 
+constexpr Origins forwardable{Origin::Constant, Origin::Scalar, Origin::Uniform};
+
 Operand unpinned(Operand operand) { return operand.is_temp() ? Operand(operand.temp(), operand.reg_class()) : operand; }
 
 /// A pseudo-instruction zero-extends a 64-bit literal.
@@ -23,7 +25,7 @@ std::optional<Operand> constant_to_copy(uint64_t bits, unsigned bytes, const Tar
 void forward_operand(Editor& editor, size_t index, bool has_vector_result) {
   const Facts& facts = editor.facts();
   const Operand operand = editor.current().operand(index);
-  if (!operand.is_temp() || operand.reg_class().is_linear_vgpr()) return;
+  if (!facts.is(operand, forwardable) || operand.reg_class().is_linear_vgpr()) return;
   if (const std::optional<uint64_t> bits = facts.constant_of(operand)) {
     if (const std::optional<Operand> constant = constant_to_copy(*bits, operand.bytes(), editor.target()))
       return static_cast<void>(editor.replace_operand("constant", index, *constant));
@@ -43,9 +45,10 @@ void forward_phi(Editor& editor) {
   // Each operand is read at the end of its predecessor.
   facts.set_in_logical_part(true);
   for (size_t i = 0; i < preds.size(); ++i) {
+    if (!facts.is(phi.operand(i), forwardable)) continue;
     facts.move_to(preds[i]);
     // A copy on an edge that is otherwise empty would cost a branch.
-    const bool is_made_elsewhere = phi.operand(i).is_temp() && facts[phi.operand(i).temp()].block != preds[i];
+    const bool is_made_elsewhere = facts[phi.operand(i).temp()].block != preds[i];
     if (is_made_elsewhere && phi.operand(i).reg_class() == phi.definition().reg_class() &&
         is_empty(facts.program().blocks[preds[i]]))
       continue;
@@ -78,6 +81,11 @@ Cut cut_of(const Instruction& vector, unsigned offset, unsigned bytes) {
   return {operands.subspan(first, end - first), offset, is_exact};
 }
 
+bool can_take_apart(const Facts& facts, Operand whole) {
+  return !whole.is_temp() || facts.is(whole, {Origin::Constant, Origin::Uniform}) ||
+         facts[whole.temp()].maker == p_create_vector;
+}
+
 /// An instruction that gives `result` those bytes of `whole` without reading `whole`, if there is one.
 Instruction* take_apart(Editor& editor, Definition result, Operand whole, unsigned offset) {
   const Facts& facts = editor.facts();
@@ -91,8 +99,8 @@ Instruction* take_apart(Editor& editor, Definition result, Operand whole, unsign
     const Operand element[] = {*lanes, Operand::constant(offset / result.bytes())};
     return &editor.make(p_extract_vector, {result}, element);
   }
-  const Instruction* vector = facts.look_through(whole);
-  if (!vector || !vector->is(p_create_vector) || whole.reg_class().is_linear_vgpr()) return nullptr;
+  const Instruction* vector = facts.look_through(whole, p_create_vector);
+  if (!vector || whole.reg_class().is_linear_vgpr()) return nullptr;
   const Cut cut = cut_of(*vector, offset, result.bytes());
   const auto is_usable = [&](Operand part) {
     return (part.is_temp() && !part.has_reg() && !part.reg_class().is_linear_vgpr()) || part.is_constant();
@@ -108,6 +116,7 @@ void forward_split(Editor& editor) {
   Instruction& split = editor.current();
   if (split.definitions().size() == 1)
     return static_cast<void>(editor.replace_with_copy("whole-part", split.operand(0)));
+  if (!can_take_apart(editor.facts(), split.operand(0))) return;
   unsigned offset = 0;
   for (Definition& part : split.definitions()) {
     Instruction* shortcut = part.is_temp() ? take_apart(editor, part, split.operand(0), offset) : nullptr;
@@ -143,9 +152,8 @@ void flatten_vector(Editor& editor) {
   const Facts& facts = editor.facts();
   const Instruction& vector = editor.current();
   const auto inner_of = [&](Operand member) {
-    const Instruction* inner = facts.look_through(member);
-    return inner && inner->is(p_create_vector) && !member.reg_class().is_linear_vgpr() &&
-                   std::ranges::none_of(inner->operands(), &Operand::has_reg)
+    const Instruction* inner = facts.look_through(member, p_create_vector);
+    return inner && !member.reg_class().is_linear_vgpr() && std::ranges::none_of(inner->operands(), &Operand::has_reg)
                ? inner
                : nullptr;
   };
@@ -160,6 +168,7 @@ void flatten_vector(Editor& editor) {
 }
 
 void forward_operands(Editor& editor) {
+  if (!editor.reads(forwardable)) return;
   const Instruction& instruction = editor.current();
   for (size_t i = 0; i < instruction.operands().size(); ++i) {
     const Definition result = instruction.definition(instruction.is(p_parallelcopy) ? i : 0);
@@ -172,10 +181,8 @@ void forward_copy(Editor& editor) {
   forward_operands(editor);
   const Instruction& copy = editor.current();
   if (copy.operands().size() != 1 || !copy.operand(0).is_sgpr() || copy.definition().reg_class().is_linear()) return;
-  const Instruction* vector = editor.facts().look_through(copy.operand(0));
-  if (!vector || !vector->is(p_create_vector) || std::ranges::any_of(vector->operands(), &Operand::has_reg) ||
-      !editor.allow("other-bank"))
-    return;
+  const Instruction* vector = editor.facts().look_through(copy.operand(0), p_create_vector);
+  if (!vector || std::ranges::any_of(vector->operands(), &Operand::has_reg) || !editor.allow("other-bank")) return;
   editor.set_current(editor.make(p_create_vector, {copy.definition()}, vector->operands()));
   forward_operands(editor);
 }
@@ -239,12 +246,10 @@ void note_copy(Editor& editor, Definition result, Operand source) {
   // scc keeps only whether the source is zero.
   if (result.reg() == reg::scc) return;
   Fact& fact = facts[result.temp()];
-  if (const std::optional<uint64_t> bits = facts.constant_of(source)) {
-    fact.is_constant = true;
-    fact.constant = *bits & low_bits(8 * result.bytes());
-  }
+  if (const std::optional<uint64_t> bits = facts.constant_of(source))
+    fact.set_constant(*bits & low_bits(8 * result.bytes()));
   if (source.is_temp() && source.reg_class() == result.reg_class() && !fact.twin && editor.allow("copy")) {
-    fact.twin = source.temp();
+    fact.set_twin(source.temp());
     facts[source.temp()].readers |= fact.readers;
   }
 }
@@ -260,8 +265,7 @@ void note_constant_vector(Facts& facts, const Instruction& vector) {
     whole |= (*bits & low_bits(8 * member.bytes())) << shift;
     shift += 8 * member.bytes();
   }
-  facts[result.temp()].is_constant = true;
-  facts[result.temp()].constant = whole;
+  facts[result.temp()].set_constant(whole);
 }
 
 }  // namespace
@@ -315,8 +319,8 @@ bool rejoin_vector(Editor& editor) {
   const Facts& facts = editor.facts();
   const Instruction& vector = editor.current();
   if (!vector.is(p_create_vector) || vector.definition().reg_class().is_linear_vgpr()) return false;
-  const Instruction* split = facts.look_through(vector.operand(0));
-  if (!split || !split->is(p_split_vector) || !split->operand(0).is_temp()) return false;
+  const Instruction* split = facts.look_through(vector.operand(0), p_split_vector);
+  if (!split || !split->operand(0).is_temp()) return false;
   // While the parts have other readers, the whole would take registers beside them.
   const auto is_spent_part = [&](Operand member, Definition part) {
     return member.is_temp() && member.temp() == part.temp() && facts.uses_of(member) == 1;

@@ -15,16 +15,20 @@ Instruction& Editor::make(Opcode opcode, std::initializer_list<Definition> resul
 void Editor::add_prelude(Instruction& instruction) {
   facts_.trade_reads({}, instruction.operands());
   preludes_.push_back(&instruction);
+  has_changed_ = true;
 }
 
 void Editor::set_current(Instruction& replacement) {
   facts_.trade_reads(current_->operands(), replacement.operands());
   current_ = &replacement;
+  note_change();
 }
 
 void Editor::set_operand(size_t index, Operand operand) {
   facts_.trade_reads({&current_->operand(index), 1}, {&operand, 1});
   current_->operand(index) = operand;
+  sources_ |= facts_.origins_of(operand);
+  has_changed_ = true;
 }
 
 bool Editor::replace_operand(std::string_view rule, size_t index, Operand operand) {
@@ -50,6 +54,7 @@ bool Editor::replace(std::string_view rule, Expression expression) {
     std::ranges::copy(current_->operands(), old_operands.begin());
     write_into(*current_, expression);
     facts_.trade_reads(std::span(old_operands).first(expression.count), current_->operands());
+    note_change();
     return true;
   }
 

@@ -20,9 +20,15 @@ public:
 
   void move_to(Instruction& instruction) {
     current_ = &instruction;
+    sources_ = facts_.origins_of(instruction);
+    has_changed_ = false;
     preludes_.clear();
   }
   Instruction& current() const { return *current_; }
+  /// The origins of its operands, and of any that `set_operand` has replaced.
+  Origins sources() const { return sources_; }
+  bool reads(Origins any) const { return sources_.has_any(any); }
+  bool has_changed() const { return has_changed_; }
   /// New instructions that must stand before the current one.
   std::span<Instruction* const> preludes() const { return preludes_; }
 
@@ -46,9 +52,16 @@ public:
   void add_prelude(Instruction& instruction);
 
 private:
+  void note_change() {
+    sources_ = facts_.origins_of(*current_);
+    has_changed_ = true;
+  }
+
   Facts& facts_;
   PassContext& context_;
   Instruction* current_ = nullptr;
+  Origins sources_;
+  bool has_changed_ = false;
   InstructionList preludes_;
 };
 

@@ -5,6 +5,7 @@
 #include "compiler/analysis/effects.h"
 #include "compiler/analysis/wqm.h"
 #include "compiler/ir/edges.h"
+#include "compiler/opt/peephole/canonical.h"
 #include "compiler/opt/peephole/masks.h"
 
 namespace aco::opt {
@@ -12,9 +13,41 @@ namespace {
 
 using enum Opcode;
 
-constexpr OpcodeSet additions{v_add_f32,    v_sub_f32, v_subrev_f32,  v_add_f16,   v_sub_f16,
-                              v_subrev_f16, v_add_f64, v_add_f64_e64, v_pk_add_f16};
-constexpr OpcodeSet arithmetic{v_add_f32, v_sub_f32, v_subrev_f32, v_mul_f32, v_fma_f32, v_mad_f32, v_fma_mix_f32};
+/// What follows from an opcode alone.
+struct OpcodeFacts {
+  Opcode canonical = none;
+  /// What its results may be, until `confirm` has looked at the operands.
+  Origins origins;
+  Flags<Reader> reader{Reader::NotAddition, Reader::NotArithmetic};
+};
+
+constexpr auto opcode_facts = [] {
+  std::array<OpcodeFacts, opcode_count> table;
+  for (unsigned index = 0; index < opcode_count; ++index)
+    table[index].canonical = canonical_opcode(static_cast<Opcode>(index));
+  const auto make = [&](Origin origin, std::initializer_list<Opcode> opcodes) {
+    for (const Opcode opcode : opcodes)
+      table[static_cast<unsigned>(opcode)].origins.set(origin);
+  };
+  make(Origin::SignChange,
+       {v_mul_f32, v_mul_f16, v_mul_f64, v_mul_f64_e64, s_mul_f32, s_mul_f16, v_pk_mul_f16, v_xor_b32, v_and_b32});
+  make(Origin::Uniform, {p_as_uniform});
+  make(Origin::Scalar, {p_parallelcopy, p_extract_vector});
+  make(Origin::Part,
+       {v_and_b32, v_lshrrev_b32, v_ashrrev_i32, v_bfe_u32, v_bfe_i32, p_extract, p_extract_vector, p_split_vector});
+  make(Origin::LaneMove, {v_mov_b32});
+  make(Origin::Widening, {v_cvt_f32_f16});
+  const auto exempt = [&](Reader kind, std::initializer_list<Opcode> opcodes) {
+    for (const Opcode opcode : opcodes)
+      table[static_cast<unsigned>(opcode)].reader.set(kind, false);
+  };
+  exempt(Reader::NotAddition, {v_add_f32, v_sub_f32, v_subrev_f32, v_add_f16, v_sub_f16, v_subrev_f16, v_add_f64,
+                               v_add_f64_e64, v_pk_add_f16});
+  exempt(Reader::NotArithmetic, {v_add_f32, v_sub_f32, v_subrev_f32, v_mul_f32, v_fma_f32, v_mad_f32, v_fma_mix_f32});
+  return table;
+}();
+
+const OpcodeFacts& facts_of(Opcode opcode) { return opcode_facts[static_cast<unsigned>(opcode)]; }
 
 }  // namespace
 
@@ -25,16 +58,17 @@ bool is_empty(const Block& block) {
 }
 
 Facts::Facts(Program& program, Arena& scratch)
-    : program_(program),
-      availability_(program, scratch),
-      facts_(scratch),
-      released_(scratch),
-      has_helper_lanes_(needs_wqm(program)) {
+    : program_(program), availability_(program, scratch), facts_(scratch), released_(scratch) {
   facts_.reserve(program.temp_count() + program.temp_count() / 8 + 8);
   facts_.resize(program.temp_count());
   for (const Block& block : program.blocks)
     for (const Instruction* instruction : block.instructions)
-      has_one_float_mode_ &= !changes_float_mode(*instruction);
+      if (instruction->is_salu() && changes_float_mode(*instruction)) has_one_float_mode_ = false;
+}
+
+bool Facts::has_helper_lanes() const {
+  if (!has_helper_lanes_) has_helper_lanes_ = needs_wqm(program_);
+  return *has_helper_lanes_;
 }
 
 Definition Facts::add_temp(RegClass reg_class, PhysReg reg) {
@@ -42,30 +76,54 @@ Definition Facts::add_temp(RegClass reg_class, PhysReg reg) {
   return {program_.add_temp(reg_class), reg_class, reg};
 }
 
-void Facts::define(Instruction& instruction) {
-  const bool has_fleeting_source =
-      instruction.is_valu() && std::ranges::any_of(instruction.operands(), [](Operand source) {
-        return source.is_temp() ? source.reg_class().is_linear_vgpr() : source.is_value();
-      });
-  for (const Definition result : instruction.definitions()) {
-    if (!result.is_temp()) continue;
-    Fact& fact = (*this)[result.temp()];
-    fact.definer = &instruction;
-    fact.block = block_;
-    fact.region = region_;
-    fact.has_fleeting_source = has_fleeting_source;
-    fact.is_uniform_mask = false;
+void Facts::define(Instruction& instruction, Origins sources) {
+  const OpcodeFacts& known = facts_of(instruction.opcode());
+  Origins origins = known.origins;
+  if (!sources.has_any({Origin::Constant, Origin::Immediate})) origins.set(Origin::SignChange, false);
+  if (!origins.empty()) origins = confirm(origins, instruction);
+  const Opcode maker = is_field(instruction) ? canonical_opcode(instruction) : known.canonical;
+  const bool has_fleeting_source = sources.has(Origin::Fleeting) && instruction.is_valu();
+  bool is_uniform_mask = instruction.is_salu() && makes_uniform_mask(instruction);
+  for (const Definition& result : instruction.definitions()) {
+    if (result.is_temp()) {
+      Fact& fact = (*this)[result.temp()];
+      fact.definer = &instruction;
+      fact.block = block_;
+      fact.region = region_;
+      fact.maker = maker;
+      fact.origins = (fact.origins & Origins{Origin::Constant, Origin::Twin}) | origins;
+      if (result.reg_class().is_linear_vgpr()) fact.origins.set(Origin::Fleeting);
+      fact.has_fleeting_source = has_fleeting_source;
+      fact.is_uniform_mask = is_uniform_mask;
+    }
+    is_uniform_mask = false;
   }
-  if (!instruction.is_salu() || instruction.definitions().empty() || !instruction.definition().is_temp()) return;
+}
+
+Origins Facts::confirm(Origins origins, const Instruction& instruction) const {
+  const auto operands = instruction.operands();
+  if (instruction.is_pseudo()) {
+    if (operands.empty() || !operands[0].is_temp()) return {};
+    if (!operands[0].is_sgpr() || !instruction.definition().is_vgpr()) origins.set(Origin::Scalar, false);
+    if (operands[0].dwords() != 1) origins.set(Origin::Part, false);
+  } else if (instruction.is(v_mul_f32)) {
+    const auto is_unit = [&](Operand factor) {
+      return (constant_of(factor).value_or(0) & low_bits(31)) == float_bits(ValueType::F32, 0);
+    };
+    if (!is_unit(operands[0]) && !is_unit(operands[1])) return {};
+  }
+  return origins;
+}
+
+bool Facts::makes_uniform_mask(const Instruction& instruction) const {
   const auto is_uniform = [&](Operand mask) {
     const std::optional<uint64_t> bits = constant_of(mask);
     return bits ? *bits == 0 || *bits == low_bits(8 * mask.bytes())
                 : mask.is_temp() && (*this)[mask.temp()].is_uniform_mask;
   };
   const auto operands = instruction.operands();
-  (*this)[instruction.definition().temp()].is_uniform_mask =
-      is_scalar_select(instruction) ? std::ranges::all_of(operands.first(2), is_uniform)
-                                    : is_bitwise(instruction) && std::ranges::all_of(operands, is_uniform);
+  return is_scalar_select(instruction) ? std::ranges::all_of(operands.first(2), is_uniform)
+                                       : is_bitwise(instruction) && std::ranges::all_of(operands, is_uniform);
 }
 
 bool Facts::reaches_here(const Fact& fact) const {
@@ -87,13 +145,9 @@ bool Facts::is_only_reader(Operand operand) const {
          });
 }
 
-Flags<Reader> Facts::reader_kinds(const Instruction& instruction, size_t index) const {
+Flags<Reader> Facts::mask_reader_kinds(const Instruction& instruction, size_t index) const {
   const Operand operand = instruction.operand(index);
   Flags<Reader> kinds;
-  kinds.set(Reader::NotAddition, !additions.contains(instruction.opcode()));
-  kinds.set(Reader::NotArithmetic, !arithmetic.contains(instruction.opcode()));
-  if (operand.reg_class() != program_.lane_mask())
-    return kinds | Flags<Reader>{Reader::AllLanes, Reader::NotUniformLogic};
   const Fact* logic = narrow_form(instruction.opcode()) != none && instruction.definition().is_temp()
                           ? &(*this)[instruction.definition().temp()]
                           : nullptr;
@@ -117,12 +171,16 @@ Flags<Reader> Facts::reader_kinds(const Instruction& instruction, size_t index) 
 }
 
 void Facts::count_reads(const Instruction& instruction) {
+  const Flags<Reader> kinds = facts_of(instruction.opcode()).reader;
+  const RegClass lane_mask = program_.lane_mask();
   const auto operands = instruction.operands();
-  for (size_t i = 0; i < operands.size(); ++i) {
-    if (!operands[i].is_temp()) continue;
-    Fact& fact = (*this)[operands[i].temp()];
+  for (const Operand& operand : operands) {
+    if (!operand.is_temp()) continue;
+    Fact& fact = (*this)[operand.temp()];
     ++fact.uses;
-    fact.readers |= reader_kinds(instruction, i);
+    const Flags<Reader> as_mask{Reader::AllLanes, Reader::NotUniformLogic};
+    const bool may_be_news = operand.reg_class() == lane_mask && !fact.readers.has_all(as_mask);
+    fact.readers |= kinds | (may_be_news ? mask_reader_kinds(instruction, &operand - operands.data()) : as_mask);
   }
 }
 
@@ -152,18 +210,13 @@ void Facts::count_uses() {
   has_counts_ = true;
 }
 
-void Facts::trade_reads(std::span<const Operand> old_operands, std::span<const Operand> new_operands) {
-  if (!has_counts_) return;
-  for (const Operand operand : new_operands)
-    if (operand.is_temp()) ++(*this)[operand.temp()].uses;
-  released_.assign(old_operands.begin(), old_operands.end());
-  while (!released_.empty()) {
-    const Operand operand = released_.back();
+void Facts::release(TempId unread) {
+  for (released_.push_back(unread); !released_.empty();) {
+    const Instruction* definer = (*this)[released_.back()].definer;
     released_.pop_back();
-    if (!operand.is_temp() || uses_of(operand) == 0 || --(*this)[operand.temp()].uses != 0) continue;
-    const Instruction* definer = definer_of(operand);
-    if (definer && !definer->is_phi() && is_dead(*definer))
-      released_.insert(released_.end(), definer->operands().begin(), definer->operands().end());
+    if (!definer || definer->is_phi() || !is_dead(*definer)) continue;
+    for (const Operand& operand : definer->operands())
+      if (drop_read(operand)) released_.push_back(operand.temp());
   }
 }
 

@@ -19,7 +19,6 @@ public:
       : editor_(editor),
         facts_(editor.facts()),
         program_(facts_.program()),
-        reads_(scratch),
         kept_(scratch),
         flag_readers_(scratch),
         edge_copies_(scratch) {}
@@ -35,16 +34,12 @@ public:
   }
 
 private:
-  enum class Read : uint8_t { Anywhere, InScc };
-
-  Flags<Read>& reads_of(TempId value) {
-    if (value.index() >= reads_.size()) reads_.resize(program_.temp_count());
-    return reads_[value.index()];
-  }
+  Flags<FinalRead>& reads_of(TempId value) { return facts_[value].final_reads; }
   bool is_read(Definition result) { return result.is_temp() && !reads_of(result.temp()).empty(); }
   void note_reads(const Instruction& instruction) {
     for (const Operand operand : instruction.operands())
-      if (operand.is_temp()) reads_of(operand.temp()).set(operand.reg() == reg::scc ? Read::InScc : Read::Anywhere);
+      if (operand.is_temp())
+        reads_of(operand.temp()).set(operand.reg() == reg::scc ? FinalRead::InScc : FinalRead::Anywhere);
   }
 
   void finish(Block& block) {
@@ -78,7 +73,7 @@ private:
     if (flag && can_repeat(*flag)) {
       flag_readers_.push_back(kept_.size());
       for (const Operand operand : operands.first(operands.size() - 1))
-        if (operand.is_temp()) reads_of(operand.temp()).set(Read::Anywhere);
+        if (operand.is_temp()) reads_of(operand.temp()).set(FinalRead::Anywhere);
     } else {
       note_reads(instruction);
     }
@@ -95,10 +90,12 @@ private:
   }
 
   Instruction& select(Instruction& instruction) {
+    if (instruction.is_pseudo()) return instruction;
     editor_.move_to(instruction);
-    if (!instruction.definitions().empty() && instruction.definition().is_temp())
-      facts_.set_region(facts_[instruction.definition().temp()].region);
     if (instruction.is_valu()) {
+      constexpr Origins foldable{Origin::Constant, Origin::Scalar, Origin::Part, Origin::LaneMove, Origin::Widening};
+      if (!editor_.reads(foldable) && !instruction.is(v_cvt_f16_f32)) return instruction;
+      facts_.set_region_of(instruction);
       mix_precisions(editor_);
       fold_parts(editor_);
       fold_scalar_sources(editor_);
@@ -116,7 +113,7 @@ private:
   /// Both results of logic on conditions are the same, and the one in scc might have to be saved.
   void prefer_result_to_flag(Instruction& logic) {
     const TempId flag = logic.definition(1).temp();
-    if (reads_of(flag).has(Read::InScc)) return;
+    if (reads_of(flag).has(FinalRead::InScc)) return;
     logic.definition(1).set_temp(logic.definition().temp());
     logic.definition().set_temp(flag);
   }
@@ -156,7 +153,7 @@ private:
     return instruction.format() == Format::Sopc && instruction.definition().temp() == awaited_flag().temp();
   }
   void keep_flag() {
-    reads_of(awaited_flag().temp()).set(Read::InScc);
+    reads_of(awaited_flag().temp()).set(FinalRead::InScc);
     flag_readers_.clear();
   }
 
@@ -171,7 +168,7 @@ private:
       flag_of(reader).set_temp(twin.definition().temp());
     flag_readers_.clear();
     facts_.trade_reads({}, twin.operands());
-    reads_of(twin.definition().temp()).set(Read::InScc);
+    reads_of(twin.definition().temp()).set(FinalRead::InScc);
     Instruction& comparison = select(twin);
     note_reads(comparison);
     kept_.insert(kept_.begin() + static_cast<ptrdiff_t>(earliest) + 1, &comparison);
@@ -180,8 +177,7 @@ private:
   Editor& editor_;
   Facts& facts_;
   Program& program_;
-  ArenaVector<Flags<Read>> reads_;  // By the instructions that are finished.
-  InstructionList kept_;            // The block's finished instructions, last first.
+  InstructionList kept_;  // The block's finished instructions, last first.
   /// Positions in `kept_` of readers of one comparison, with no write of scc between here and them.
   ArenaVector<size_t> flag_readers_;
   ArenaVector<EdgeCopy> edge_copies_;

@@ -109,15 +109,11 @@ void mix_result(Editor& editor) {
 
 void mix_sources(Editor& editor) {
   const Facts& facts = editor.facts();
-  for (size_t i = 0; i < 3; ++i) {
-    const auto is_conversion = [&](Operand operand) {
-      return facts.definer_of(operand) && facts.definer_of(operand)->is(v_cvt_f32_f16);
-    };
-    if (std::ranges::none_of(editor.current().operands(), is_conversion)) return;
+  for (size_t i = 0; i < 3 && editor.reads(Origin::Widening); ++i) {
     std::optional<Expression> mix = as_mix(editor, editor.current());
     if (!mix) return;
     const Source source = (*mix)[i];
-    if (!is_conversion(source.operand) || source.opsel_hi || !facts.look_through(source.operand)) continue;
+    if (!facts.is(source.operand, Origin::Widening) || source.opsel_hi || !facts.look_through(source.operand)) continue;
     if (facts.uses_of(source.operand) > 1 && facts[source.operand.temp()].readers.has(Reader::NotArithmetic)) continue;
     const std::optional<Expression> widening = canonical_expression(facts, *facts.definer_of(source.operand));
     if (!widening || widening->has_output_modifier() || !(*widening)[0].operand.is_temp()) continue;
@@ -136,7 +132,9 @@ bool fold_output_modifier(Editor& editor) {
   const Instruction& outer = editor.current();
   const bool is_median = medians.contains(outer.opcode());
   if (!is_median && !products.contains(outer.opcode())) return false;
-  if (std::ranges::none_of(outer.operands(), [](Operand source) { return source.is_constant(); })) return false;
+  // Most products are with literals, or with no constant at all.
+  const auto is_inline = [](Operand source) { return source.is_constant() && !source.is_literal(); };
+  if (!editor.reads(Origin::Immediate) || std::ranges::none_of(outer.operands(), is_inline)) return false;
   const std::optional<Expression> expression = canonical_expression(facts, outer);
   if (!expression) return false;
   const std::optional<Modification> change = is_median                ? as_saturation(facts, *expression)
@@ -196,8 +194,9 @@ bool fuse_packed(Editor& editor) {
 }
 
 void mix_precisions(Editor& editor) {
-  if (!can_mix(editor)) return;
-  if (editor.current().is(v_cvt_f16_f32)) mix_result(editor);
+  const bool is_narrowing = editor.current().is(v_cvt_f16_f32);
+  if ((!is_narrowing && !editor.reads(Origin::Widening)) || !can_mix(editor)) return;
+  if (is_narrowing) mix_result(editor);
   mix_sources(editor);
 }
 

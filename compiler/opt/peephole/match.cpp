@@ -56,13 +56,13 @@ bool Match::matches_source(const RuleNode*& node, const Source& source, ValueTyp
 
 bool Match::matches_operation(const RuleNode*& node, const Source& source) {
   const RuleNode& operation = *node++;
-  const Instruction* definer = facts_.look_through(source.operand);
+  const Instruction* definer = facts_.look_through(source.operand, operation.opcode);
   if (!definer || source.neg != operation.neg || source.abs != operation.abs || source.opsel) return false;
   if (definer->definition().temp() != source.operand.temp() || definer->definition().has(DefinitionFlag::NoCse))
     return false;
   if (!operation.may_be_shared && !facts_.is_only_reader(source.operand)) return false;
   const std::optional<Expression> expression = canonical_expression(facts_, *definer);
-  if (!expression || expression->opcode != operation.opcode || expression->has_output_modifier()) return false;
+  if (!expression || expression->has_output_modifier()) return false;
 
   const Flags<DefinitionFlag> own = definer->definition().flags();
   flags_ |= own.without(DefinitionFlag::NoUnsignedWrap);

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "compiler/ir/constraints.h"
-#include "compiler/ir/opcode_set.h"
 #include "compiler/ir/sdwa.h"
 #include "compiler/opt/peephole/canonical.h"
 #include "compiler/opt/peephole/topics.h"
@@ -43,17 +42,15 @@ std::optional<Part> part_by_shift(const Facts& facts, const Expression& shift) {
 }
 
 std::optional<Part> part_behind(const Facts& facts, Operand operand) {
-  static constexpr OpcodeSet shifts{v_and_b32, v_lshrrev_b32, v_ashrrev_i32, v_bfe_u32, v_bfe_i32};
-  static constexpr OpcodeSet pickers = shifts | OpcodeSet{p_extract, p_extract_vector, p_split_vector};
-  const Instruction* definer = facts.definer_of(operand);
-  if (!definer || !pickers.contains(definer->opcode()) || operand.has_reg() || !facts.look_through(operand))
-    return std::nullopt;
-  if (shifts.contains(definer->opcode())) {
+  if (!facts.is(operand, Origin::Part) || operand.has_reg()) return std::nullopt;
+  const Instruction* definer = facts.look_through(operand);
+  if (!definer) return std::nullopt;
+  if (!definer->is_pseudo()) {
     const std::optional<Expression> shift = expression_of(*definer);
     return shift ? part_by_shift(facts, *shift) : std::nullopt;
   }
   const Operand whole = definer->operand(0);
-  if (whole.dwords() != 1 || whole.reg_class().is_linear_vgpr()) return std::nullopt;
+  if (whole.reg_class().is_linear_vgpr()) return std::nullopt;
   if (definer->is(p_extract)) {
     const unsigned bits = definer->operand(2).bits();
     if (definer->definition().temp() != operand.temp() || bits > 8 * operand.bytes()) return std::nullopt;
@@ -190,6 +187,7 @@ bool fold_extension_into_load(Editor& editor) {
 }
 
 void fold_parts(Editor& editor) {
+  if (!editor.reads(Origin::Part)) return;
   if (editor.current().has(Trait::Store)) return fold_stored_part(editor);
   if (!editor.current().is_valu()) return;
   for (size_t i = 0; i < editor.current().operands().size(); ++i) {
@@ -203,7 +201,7 @@ void fold_parts(Editor& editor) {
 void fold_parts_by_sdwa(Editor& editor) {
   const Target& target = editor.target();
   Instruction& instruction = editor.current();
-  if (!target.has(Feature::Sdwa) || !instruction.has(Trait::Sdwa)) return;
+  if (!editor.reads(Origin::Part) || !target.has(Feature::Sdwa) || !instruction.has(Trait::Sdwa)) return;
   for (size_t i = 0; i < std::min<size_t>(instruction.operands().size(), 2); ++i) {
     const Operand operand = instruction.operand(i);
     const std::optional<Part> part = part_behind(editor.facts(), operand);

@@ -20,18 +20,55 @@ using enum Feature;
 
 namespace {
 
-struct RuleRange {
+Opcode maker_of(const Facts& facts, Operand operand) {
+  if (!operand.is_temp()) return operand.is_constant() ? constant_maker : none;
+  const Fact& fact = facts[operand.temp()];
+  return fact.is_constant() ? constant_maker : fact.maker;
+}
+
+/// The rows for one opcode.
+struct Root {
   uint16_t first = 0;
   uint16_t count = 0;
+  /// Each row wants a source that one of these makes, unless `takes_any`.
+  OpcodeSet makers{};
+  bool takes_any = false;
 };
 
-constexpr auto rules_by_root = [] {
-  std::array<RuleRange, opcode_count> ranges;
-  for (size_t i = std::size(rules); i-- > 0;) {
-    RuleRange& range = ranges[static_cast<unsigned>(rules[i].pattern->opcode)];
-    range = {static_cast<uint16_t>(i), static_cast<uint16_t>(range.count + 1)};
+constexpr size_t root_count = [] {
+  size_t count = 1;
+  for (size_t i = 1; i < std::size(rules); ++i)
+    count += rules[i].pattern->opcode != rules[i - 1].pattern->opcode;
+  return count;
+}();
+
+struct RuleIndex {
+  std::array<uint8_t, opcode_count> root_numbers{};  ///< By any opcode; 0 for one with no rows.
+  std::array<Root, root_count + 1> roots;
+};
+static_assert(root_count <= UINT8_MAX);
+
+constexpr RuleIndex rule_index = [] {
+  RuleIndex index;
+  uint8_t last = 0;
+  for (size_t row = 0; row < std::size(rules); ++row) {
+    uint8_t& number = index.root_numbers[static_cast<unsigned>(rules[row].pattern->opcode)];
+    if (number == 0) index.roots[number = ++last].first = static_cast<uint16_t>(row);
+    Root& root = index.roots[number];
+    ++root.count;
+    // An operation is rarer than a constant, so it tells more.
+    Opcode telling = none;
+    for (const Opcode maker : rules[row].makers)
+      if (maker != none && (telling == none || telling == constant_maker)) telling = maker;
+    if (telling == none)
+      root.takes_any = true;
+    else
+      root.makers = root.makers | OpcodeSet{telling};
   }
-  return ranges;
+  for (unsigned opcode = 0; opcode < opcode_count; ++opcode)
+    index.root_numbers[opcode] =
+        index.root_numbers[static_cast<unsigned>(canonical_opcode(static_cast<Opcode>(opcode)))];
+  return index;
 }();
 
 /// Whether scc says that the result is not zero.
@@ -85,9 +122,13 @@ std::span<const Rule> all_rules() { return rules; }
 bool apply_rules(Editor& editor) {
   const Facts& facts = editor.facts();
   const Instruction& instruction = editor.current();
-  const bool is_field = instruction.is(p_extract) || instruction.is(p_insert);
-  if (!is_field && rules_by_root[static_cast<unsigned>(canonical_opcode(instruction.opcode()))].count == 0)
-    return false;
+  const Opcode opcode = is_field(instruction) ? canonical_opcode(instruction) : instruction.opcode();
+  const Root& rows = rule_index.roots[rule_index.root_numbers[static_cast<unsigned>(opcode)]];
+  const auto is_wanted = [&](Operand operand) {
+    const Opcode maker = maker_of(facts, operand);
+    return maker != none && rows.makers.contains(maker);
+  };
+  if (rows.count == 0 || (!rows.takes_any && std::ranges::none_of(instruction.operands(), is_wanted))) return false;
   std::optional<Expression> root = canonical_expression(facts, instruction);
   if (!root || !instruction.definition().is_temp() || instruction.writes_exec()) return false;
 
@@ -96,20 +137,18 @@ bool apply_rules(Editor& editor) {
       facts.uses_of((*root)[1].operand) == 1)
     std::swap((*root)[0], (*root)[1]);
 
-  std::array<Opcode, 4> makers{};
-  for (size_t i = 0; i < root->count; ++i) {
-    const Instruction* definer = facts.definer_of((*root)[i].operand);
-    const bool is_shift = definer && (definer->is(p_extract) || definer->is(p_insert));
-    const std::optional<Expression> shift = is_shift ? canonical_expression(facts, *definer) : std::nullopt;
-    makers[i] = shift ? shift->opcode : definer ? canonical_opcode(definer->opcode()) : none;
-  }
+  Makers makers{none, none, none};
+  for (size_t i = 0; i < std::min<size_t>(root->count, makers.size()); ++i)
+    makers[i] = maker_of(facts, (*root)[i].operand);
 
-  Conditions match(editor, *root);
-  const RuleRange range = rules_by_root[static_cast<unsigned>(root->opcode)];
-  return std::ranges::any_of(all_rules().subspan(range.first, range.count), [&](const Rule& rule) {
-    return (rule.inner_opcode == none || rule.inner_opcode == makers[rule.inner_source]) &&
-           match.matches(rule.pattern) && (!rule.check || (match.*rule.check)()) && rewrite(editor, rule, match, *root);
-  });
+  for (const Rule& rule : all_rules().subspan(rows.first, rows.count)) {
+    const auto fits = [&](size_t i) { return rule.makers[i] == makers[i] || rule.makers[i] == none; };
+    if (!fits(0) || !fits(1) || !fits(2)) continue;
+    Conditions match(editor, *root);
+    if (match.matches(rule.pattern) && (!rule.check || (match.*rule.check)()) && rewrite(editor, rule, match, *root))
+      return true;
+  }
+  return false;
 }
 
 }  // namespace aco::opt

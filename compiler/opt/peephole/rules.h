@@ -1,6 +1,7 @@
 // The table of rules, as utils/generate_rules.py makes it from rules/*.rules. docs/optimiser.md has their syntax.
 #pragma once
 
+#include <array>
 #include <span>
 #include <string_view>
 
@@ -29,6 +30,11 @@ struct RuleNode {
   uint64_t bits = 0;
 };
 
+/// For each source of an operation, the canonical opcode that makes it.
+using Makers = std::array<Opcode, 3>;
+/// What counts as the maker of every constant.
+inline constexpr Opcode constant_maker = Opcode::p_parallelcopy;
+
 class Conditions;
 
 /// A row of the table has one of these for each order of its sources.
@@ -38,9 +44,8 @@ struct Rule {
   const RuleNode* result;
   /// Checks the condition, and computes the result's numbers. Null if there is neither.
   bool (Conditions::*check)();
-  /// A quick test: this source of the root is made by that opcode. `none` if there is no inner operation.
-  uint8_t inner_source;
-  Opcode inner_opcode;
+  /// A quick test of the root. `none` takes any source.
+  Makers makers;
 };
 
 /// Those with the same root stand together, in the order of the rows.

@@ -24,7 +24,7 @@ bool is_free(Operand operand) { return operand.is_temp() && !operand.has_reg(); 
 std::optional<Source> as_constant(const Editor& editor, const Expression& expression, size_t index) {
   const Source source = expression[index];
   const Facts& facts = editor.facts();
-  if (!is_free(source.operand) || !facts[source.operand.temp()].is_constant) return std::nullopt;
+  if (!is_free(source.operand) || !facts[source.operand.temp()].is_constant()) return std::nullopt;
   ValueType type = expression.type_of(index);
   const bool is_vop3p = expression.info().format == Format::Vop3p;
   if (is_vop3p && expression.info().has(Trait::Mix)) {
@@ -83,12 +83,9 @@ bool is_canonical(const Facts& facts, Operand operand, ValueType type) {
 
 /// The source of which a float of that type is the same, the negation or the absolute value.
 std::optional<Source> sign_change_behind(const Editor& editor, Operand operand, ValueType type, Opcode reader) {
-  static constexpr OpcodeSet products{v_mul_f32, v_mul_f16, v_mul_f64, v_mul_f64_e64, s_mul_f32, s_mul_f16};
   const Facts& facts = editor.facts();
   const Instruction* definer = facts.definer_of(operand);
-  if (!definer) return std::nullopt;
-  const bool is_product = products.contains(definer->opcode());
-  if (!is_product && !definer->is(v_xor_b32) && !definer->is(v_and_b32)) return std::nullopt;
+  const bool is_product = !definer->is(v_xor_b32) && !definer->is(v_and_b32);
   const std::optional<Expression> inner = expression_of(*definer);
   if (!inner || inner->has_output_modifier() || inner->type_of(0) != (is_product ? type : ValueType::I32))
     return std::nullopt;
@@ -118,7 +115,7 @@ std::optional<bool> is_negative_one(const Facts& facts, Operand operand, bool is
   constexpr uint64_t minus_one = 0xbc00;
   for (const uint64_t half : {one, minus_one}) {
     const bool is_inline = !is_upper && operand.is_constant() && operand.code() == Operand::constant(half, 2).code();
-    const bool is_held = is_free(operand) && facts[operand.temp()].is_constant &&
+    const bool is_held = is_free(operand) && facts[operand.temp()].is_constant() &&
                          (facts[operand.temp()].constant >> (is_upper ? 16 : 0) & 0xffff) == half;
     if (is_inline || is_held) return half == minus_one;
   }
@@ -145,6 +142,7 @@ std::optional<Source> packed_sign_change_behind(const Facts& facts, Source sourc
 
 std::optional<Source> signs_folded(const Editor& editor, const Expression& expression, size_t index) {
   const Source source = expression[index];
+  if (!editor.facts().is(source.operand, Origin::SignChange)) return std::nullopt;
   const ValueType type = expression.opcode == v_cndmask_b32 && index < 2 ? ValueType::F32 : expression.type_of(index);
   if (!is_float(type) || !is_free(source.operand) || !editor.facts().has_one_float_mode()) return std::nullopt;
   if (expression.info().format == Format::Vop3p) {
@@ -227,40 +225,34 @@ unsigned count_needed_moves(const Facts& facts, const Expression& expression) {
 }
 
 std::optional<Operand> scalar_behind(const Facts& facts, Operand operand) {
+  if (!facts.is(operand, Origin::Scalar)) return std::nullopt;
   const Instruction* definer = facts.definer_of(operand);
-  if (!definer || !definer->is_pseudo() || definer->operands().empty()) return std::nullopt;
   const Operand source = definer->operand(0);
   const bool is_copy = (definer->is(p_parallelcopy) && definer->operands().size() == 1) ||
                        (definer->is(p_extract_vector) && definer->operand(1).is_constant(0) && source.dwords() == 1);
-  if (!is_copy || !source.is_temp() || !source.is_sgpr() || !facts.look_through(operand)) return std::nullopt;
+  if (!is_copy || !facts.look_through(operand)) return std::nullopt;
   return Operand(source.temp(), source.reg_class());
 }
 
 std::optional<Operand> vector_behind(const Facts& facts, Operand operand) {
-  const Instruction* definer = facts.definer_of(operand);
-  if (!definer || !definer->is(p_as_uniform)) return std::nullopt;
-  const Operand source = definer->operand(0);
+  if (!facts.is(operand, Origin::Uniform)) return std::nullopt;
+  const Operand source = facts.definer_of(operand)->operand(0);
   const bool is_usable = source.is_temp() && source.is_vgpr() && source.bytes() == operand.bytes() &&
                          !source.reg_class().is_linear_vgpr() && facts.look_through(operand);
   return is_usable ? std::optional(Operand(source.temp(), source.reg_class())) : std::nullopt;
 }
 
 void fold_free_sources(Editor& editor) {
+  constexpr Origins promising{Origin::Constant, Origin::SignChange, Origin::Uniform};
+  if (!editor.reads(promising)) return;
   const Facts& facts = editor.facts();
-  const auto is_promising = [&](Operand operand) {
-    const Instruction* definer = facts.definer_of(operand);
-    return definer && (facts[operand.temp()].is_constant || definer->is(p_as_uniform) ||
-                       std::ranges::any_of(definer->operands(),
-                                           [&](Operand inner) { return facts.constant_of(inner).has_value(); }));
-  };
-  if (std::ranges::none_of(editor.current().operands(), is_promising)) return;
   std::optional<Expression> expression = expression_of(editor.current());
   if (!expression) return;
 
   // A fold may commute the sources, so each one starts the search again.
   const auto fold = [&](size_t i) {
     Source source = (*expression)[i];
-    if (!is_free(source.operand)) return false;
+    if (!facts.is(source.operand, promising) || source.operand.has_reg()) return false;
     if (const std::optional<Source> constant = as_constant(editor, *expression, i))
       return !constant->operand.is_literal() && try_source(editor, "inline-constant", *expression, i, *constant);
     if (const std::optional<Source> signs = signs_folded(editor, *expression, i))
@@ -276,19 +268,20 @@ void fold_free_sources(Editor& editor) {
 }
 
 void fold_scalar_sources(Editor& editor) {
+  if (!editor.reads({Origin::Constant, Origin::Scalar})) return;
   const Facts& facts = editor.facts();
   const auto is_promising = [&](Operand operand) {
-    const Instruction* definer = is_free(operand) ? facts.definer_of(operand) : nullptr;
-    return definer && (facts[operand.temp()].is_constant || (operand.is_vgpr() && scalar_behind(facts, operand)));
+    return is_free(operand) && (facts[operand.temp()].is_constant() || scalar_behind(facts, operand));
   };
-  if (std::ranges::none_of(editor.current().operands(), is_promising)) return;
   std::optional<Expression> expression = expression_of(editor.current());
   if (!expression) return;
 
   // The bus may not take them all. The fewer readers a value has, the likelier it is to go away.
   std::array<Operand, 4> candidates;
   const auto end = std::ranges::copy_if(editor.current().operands(), candidates.begin(), is_promising).out;
-  std::stable_sort(candidates.begin(), end, [&](Operand a, Operand b) { return facts.uses_of(a) < facts.uses_of(b); });
+  const auto uses = [&](Operand operand) { return facts.uses_of(operand); };
+  for (auto* next = candidates.begin(); next != end; ++next)
+    std::rotate(std::ranges::upper_bound(candidates.begin(), next, uses(*next), {}, uses), next, next + 1);
   for (const Operand candidate : std::span(candidates.begin(), end)) {
     const auto sources = expression->sources();
     const auto source = std::ranges::find_if(
@@ -301,6 +294,7 @@ bool fold_lane_move(Editor& editor) {
   // With DPP, these seem to move the other source.
   static constexpr OpcodeSet reversed{v_subrev_u32,  v_subrev_co_u32, v_subbrev_co_u32, v_subrev_u16,  v_lshlrev_b32,
                                       v_lshrrev_b32, v_ashrrev_i32,   v_lshlrev_b16,    v_lshrrev_b16, v_ashrrev_i16};
+  if (!editor.reads(Origin::LaneMove)) return false;
   const Facts& facts = editor.facts();
   const Target& target = editor.target();
   for (size_t i = 0; i < std::min<size_t>(editor.current().operands().size(), 2); ++i) {
