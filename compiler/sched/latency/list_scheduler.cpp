@@ -88,6 +88,7 @@ ListScheduler::Time ListScheduler::ready_time(uint32_t index) const {
 void ListScheduler::issue(uint32_t index) {
   const Graph::Node& node = graph_[index];
   const Time ready = ready_time(index);
+  assert(ready != never);
   for (const Graph::Edge edge : graph_.edges_to(index))
     if (edge.carries_value && graph_[edge.from].queue == Queue::Scalar &&
         states_[edge.from].time > scalar_loads_awaited_)
@@ -146,10 +147,13 @@ bool ListScheduler::hoist_operands(uint32_t load) {
   for (size_t next = 0; next < slice_.size(); ++next) {
     for (const Graph::Edge edge : graph_.edges_to(slice_[next])) {
       State& state = states_[edge.from];
-      if (state.is_issued || std::exchange(state.visit, visit_) == visit_) continue;
-      const bool is_in_clause = std::ranges::count(clause_, edge.from) != 0;
-      if (is_in_clause && next != 0) return false;
-      if (!is_in_clause) slice_.push_back(edge.from);
+      if (state.is_issued) continue;
+      // The clause is issued after the slice, so only the load itself may follow one of its members.
+      if (std::ranges::find(clause_, edge.from) != clause_.end()) {
+        if (next != 0) return false;
+      } else if (std::exchange(state.visit, visit_) != visit_) {
+        slice_.push_back(edge.from);
+      }
     }
     if (!clause_.empty() && slice_.size() > most_clause_preparation + 1) return false;
   }
