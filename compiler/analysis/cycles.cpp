@@ -12,7 +12,7 @@
 
 #include "compiler/analysis/loops.h"
 #include "compiler/analysis/timing.h"
-#include "compiler/ir/wait_counts.h"
+#include "compiler/ir/counters.h"
 
 namespace aco {
 namespace {
@@ -39,15 +39,9 @@ private:
 };
 
 std::optional<Counter> counter_of(const Instruction& instruction, const Target& target) {
-  const bool is_split = target.has(Feature::SplitCounters);
-  if (instruction.is_vmem()) {
-    if (instruction.definitions().empty() && target.has(Feature::StoreCounter)) return Counter::Vs;
-    if (is_split && instruction.has(Trait::Sample)) return Counter::Sample;
-    return is_split && instruction.has(Trait::Bvh) ? Counter::Bvh : Counter::Vm;
-  }
+  if (instruction.is_vmem() || instruction.format() == Format::Ds) return memory_counter(instruction, target);
   switch (instruction.format()) {
-  case Format::Smem: return is_split ? Counter::Km : Counter::Lgkm;
-  case Format::Ds: return Counter::Lgkm;
+  case Format::Smem: return target.has(Feature::SplitCounters) ? Counter::Km : Counter::Lgkm;
   case Format::Export:
   case Format::LdsDir: return Counter::Exp;
   default: return std::nullopt;
@@ -56,12 +50,12 @@ std::optional<Counter> counter_of(const Instruction& instruction, const Target& 
 
 class Wave {
 public:
-  explicit Wave(const Target& target) : target_(target) {}
+  explicit Wave(const Target& target) : target_(target), timings_(target) {}
 
   Cycle now() const { return now_; }
 
   Timing run(const Instruction& instruction) {
-    const Timing timing = timing_of(instruction, target_);
+    const Timing timing = timings_.of(instruction);
     Cycle& unit_free = unit_free_[static_cast<unsigned>(timing.unit)];
     const Cycle start = std::max({now_, unit_free, time_of_sources(instruction), time_of_waits(instruction)});
     unit_free = start + timing.busy;
@@ -106,6 +100,7 @@ private:
   }
 
   const Target& target_;
+  TimingModel timings_;
   Cycle now_ = 0;
   std::array<Cycle, PhysReg::count> ready_{};
   std::array<Cycle, unit_count> unit_free_{};

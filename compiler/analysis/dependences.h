@@ -4,9 +4,9 @@
 #include <array>
 #include <bit>
 #include <cstdint>
-#include <optional>
 #include <span>
 
+#include "compiler/analysis/constant_memory.h"
 #include "compiler/ir/program.h"
 
 namespace aco {
@@ -24,16 +24,19 @@ public:
   static constexpr unsigned lowest(Mask nodes) { return static_cast<unsigned>(std::countr_zero(nodes)); }
 
   struct Node {
-    std::span<Instruction* const> instructions;
+    Instruction* const* first;
+    uint32_t length;
     Mask predecessors;  ///< The nodes that it directly follows.
     Mask producers;     ///< Those of them whose results it reads.
 
-    Instruction& front() const { return *instructions.front(); }
+    std::span<Instruction* const> instructions() const { return {first, length}; }
+    Instruction& front() const { return **first; }
   };
 
-  explicit DependenceWindow(const Program& program) : program_(program) {}
+  explicit DependenceWindow(const Program& program)
+      : constant_memory_(program), exec_dwords_(program.lane_mask().dwords()) {}
 
-  /// How many instructions at the start of `rest` stay where they are, with nothing moving across them.
+  /// How many instructions stay where they are, with nothing moving across them, if `rest` starts with a fence.
   static size_t fence_length(std::span<Instruction* const> rest);
 
   /// Takes instructions from the start of `rest`, up to a fence or until it is full, and returns how many.
@@ -48,24 +51,33 @@ private:
   enum Resource : uint8_t { Memory = 128, ScalarQueue, VectorQueue, LdsQueue };
 
   struct Accesses {
-    Mask readers = 0;     ///< Since the last write.
-    uint32_t window = 0;  ///< The entry is empty unless this is the current one.
-    uint32_t writer = 0;  ///< The node plus 1, or 0.
+    Mask readers;  ///< Since the last write.
+    Mask writer;
+  };
+  /// What is gathered for the last node.
+  struct Links {
+    Mask own;
+    Mask predecessors = 0;
+    Mask producers = 0;
   };
 
   bool continues_clause(const Instruction& instruction) const;
-  void add_registers(std::span<Instruction* const> rest);
-  void add_memory_order(const Instruction& instruction);
-  bool reads_only_constants(const Instruction& load);
-  Accesses& accesses_to(unsigned index);
-  Mask read(unsigned index);
-  void write(unsigned index);
+  void add_registers(std::span<Instruction* const> rest, Links& links);
+  Mask add_memory_order(const Instruction& instruction, Mask node);
+  Mask writer_of(unsigned index) const { return windows_[index] == window_ ? accesses_[index].writer : 0; }
+  Mask read(unsigned index, Mask node);
+  Mask write(unsigned index, Mask node);
 
-  const Program& program_;
-  std::optional<bool> has_unclassed_store_;
+  ConstantMemory constant_memory_;
+  unsigned exec_dwords_;
   uint32_t window_ = 0;
   unsigned size_ = 0;
+  // Most nodes read exec without naming it, so those reads are kept apart.
+  Mask per_lane_ = 0;
+  Mask exec_writers_ = 0;
   std::array<Node, capacity> nodes_;
+  /// An entry of `accesses_` is set only if its number here is that of the current window.
+  std::array<uint32_t, PhysReg::count> windows_{};
   std::array<Accesses, PhysReg::count> accesses_;
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 
 #include "compiler/ir/instruction.h"
@@ -70,6 +71,28 @@ inline constexpr uint16_t trans_busy_cycles = 4;
 
 constexpr const ClassTiming& timing_of(CostClass cost) { return class_timings[static_cast<size_t>(cost)]; }
 
-Timing timing_of(const Instruction& instruction, const Target& target);
+/// The timings of one target.
+class TimingModel {
+public:
+  using Table = std::array<Timing, std::size(class_timings)>;
+
+  explicit TimingModel(const Target& target);
+
+  Timing of(const Instruction& instruction) const {
+    const Table* table = one_pass_ && suits_second_alu(instruction) ? one_pass_ : table_;
+    Timing timing = (*table)[static_cast<size_t>(instruction.info().cost)];
+    if (instruction.format() >= Format::LdsDir) timing.latency = timing.issue + memory_latency(instruction);
+    return timing;
+  }
+
+private:
+  static bool suits_second_alu(const Instruction& instruction);
+  /// From the end of the issue of an access or an export.
+  static uint16_t memory_latency(const Instruction& instruction);
+
+  const Table* table_;
+  /// Only where a second ALU can take the upper lanes of a wave64.
+  const Table* one_pass_ = nullptr;
+};
 
 }  // namespace aco

@@ -58,7 +58,8 @@ bool is_lane_mask(const Instruction& instruction, const Operand& operand) {
 
 class DelayInserter {
 public:
-  DelayInserter(Program& program, PassContext& context) : context_(context), rewriter_(program, context.scratch) {}
+  DelayInserter(Program& program, PassContext& context)
+      : context_(context), timings_(program.target), rewriter_(program, context.scratch) {}
 
   void visit(Block& block, bool is_fallen_into) {
     if (!is_fallen_into) finish_everything();
@@ -86,7 +87,7 @@ private:
     if (instruction.is_salu() && valu_sgprs_ready_ > now_ && std::ranges::any_of(instruction.operands(), is_plain_sgpr))
       wait_until(valu_sgprs_ready_);
     await_operands(instruction);
-    const Timing timing = timing_of(instruction, rewriter_.target());
+    const Timing timing = timings_.of(instruction);
     const Pipe pipe = pipe_of(instruction);
     if (pipe != Pipe::Salu) ++issued(Pipe::Valu);
     if (pipe == Pipe::Trans) {
@@ -170,6 +171,7 @@ private:
   uint16_t& issued(Pipe pipe) { return issued_[static_cast<unsigned>(pipe)]; }
 
   const PassContext& context_;
+  TimingModel timings_;
   BlockRewriter rewriter_;
   uint32_t now_ = 0;
   uint32_t trans_free_ = 0;

@@ -11,8 +11,8 @@
 #include <algorithm>
 
 #include "compiler/analysis/dependences.h"
+#include "compiler/analysis/each_register.h"
 #include "compiler/analysis/timing.h"
-#include "compiler/ir/builder.h"
 
 namespace aco {
 namespace {
@@ -27,12 +27,11 @@ constexpr unsigned overlap = 12;
 /// Up to gfx9, every instruction takes at least this long.
 constexpr Cycle wait_state = 4;
 
-enum class Source : uint8_t { Salu, Valu, Smem, Other };
-
-Source source_of(const Instruction& instruction) {
-  if (instruction.is_valu() || instruction.format() == Format::Vintrp) return Source::Valu;
-  return instruction.is_salu() ? Source::Salu : instruction.format() == Format::Smem ? Source::Smem : Source::Other;
-}
+enum class Source : uint8_t {
+  Alu,
+  UnguardedValu,  ///< Up to gfx9, some readers need wait states.
+  Memory,
+};
 
 /// Up to gfx9, the cycles that a hazard puts between a result of the VALU and a reader.
 Cycle hazard_cycles(const Instruction& reader, Operand operand) {
@@ -46,59 +45,59 @@ Cycle hazard_cycles(const Instruction& reader, Operand operand) {
 class IlpScheduler {
 public:
   IlpScheduler(Program& program, PassContext& context)
-      : target_(program.target),
+      : timings_(program.target),
         context_(context),
         counts_wait_states_(!program.target.has(Feature::Wave32)),
         window_(program),
-        order_(context.scratch) {
-    order_.reserve(2 * Window::capacity);
-  }
+        order_(2 * Window::capacity, context.scratch) {}
 
   void visit(Block& block) {
     std::span<Instruction*> rest = block.instructions;
     while (!rest.empty()) {
-      size_t done = Window::fence_length(rest);
-      if (done != 0)
-        now_ += timing_of(*rest.front(), target_).issue;
-      else
-        done = schedule(rest);
-      rest = rest.subspan(done);
+      if (const size_t taken = window_.build(rest)) {
+        rest = rest.subspan(schedule(rest.first(taken)));
+      } else {
+        now_ += timings_.of(*rest.front()).issue;
+        rest = rest.subspan(Window::fence_length(rest));
+      }
     }
   }
 
 private:
-  struct Write {
-    Cycle ready = 0;
-    Source source = Source::Salu;
-  };
-
   struct Task {
     Mask successors;
     Timing timing;
-    Cycle height;    ///< The longest path from its start to the end of the window.
-    Cycle earliest;  ///< Known once its predecessors have issued.
+    Cycle height;  ///< The longest path from its start to the end of the window.
+    /// Known once its predecessors have issued.
+    Cycle earliest;
+    /// Lower for a greater height, and then for an older node.
+    uint32_t rank;
   };
 
-  /// Reorders a window at the start of `rest`, and returns how many instructions have their final place.
-  size_t schedule(std::span<Instruction*> rest) {
-    window_.build(rest);
+  /// Reorders the window's instructions, and returns how many have their final place.
+  size_t schedule(std::span<Instruction*> instructions) {
     Mask ready = measure();
     Mask left = window_.all();
-    order_.clear();
+    order_.resize(std::max(order_.size(), instructions.size()));
+    Instruction** next = order_.data();
+    const auto append = [&](unsigned node) {
+      for (Instruction* instruction : window_[node].instructions())
+        *next++ = instruction;
+    };
     for (unsigned count = window_.size() == Window::capacity ? Window::capacity - overlap : window_.size(); count > 0;
          --count) {
       const unsigned node = choose(ready);
       issue(node);
+      append(node);
       left &= ~Window::bit(node);
       ready &= left;
       for (Mask each = tasks_[node].successors; each; each &= each - 1)
-        if (const unsigned next = Window::lowest(each); !(window_[next].predecessors & left)) ready |= release(next);
+        if (const unsigned later = Window::lowest(each); !(window_[later].predecessors & left)) ready |= release(later);
     }
-    const size_t placed = order_.size();
+    const auto placed = static_cast<size_t>(next - order_.data());
     for (; left; left &= left - 1)
-      for (Instruction* instruction : window_[Window::lowest(left)].instructions)
-        order_.push_back(instruction);
-    std::ranges::copy(order_, rest.begin());
+      append(Window::lowest(left));
+    std::copy(order_.data(), next, instructions.begin());
     return placed;
   }
 
@@ -106,23 +105,25 @@ private:
   Mask measure() {
     for (unsigned node = 0; node < window_.size(); ++node) {
       const Instruction& instruction = window_[node].front();
-      tasks_[node] = {0, timing_of(instruction, target_), 0, 0};
+      Timing timing = timings_.of(instruction);
       // Interpolation and messages need a wait state after the SALU has written m0.
       if (counts_wait_states_ && instruction.is_salu() && instruction.writes({reg::m0, 4}))
-        tasks_[node].timing.latency += wait_state;
+        timing.latency += wait_state;
+      tasks_[node] = {0, timing, timing.latency, 0, 0};
     }
     Mask ready = 0;
     for (unsigned node = window_.size(); node-- > 0;) {
-      Task& task = tasks_[node];
-      task.height = std::max<Cycle>(task.height, task.timing.latency);
-      for (Mask each = window_[node].predecessors; each; each &= each - 1) {
-        const unsigned earlier = Window::lowest(each);
-        Task& predecessor = tasks_[earlier];
-        const bool is_read = window_[node].producers & Window::bit(earlier);
-        const Cycle distance = is_read ? predecessor.timing.latency : predecessor.timing.issue;
-        predecessor.successors |= Window::bit(node);
-        predecessor.height = std::max(predecessor.height, task.height + distance);
-      }
+      const Cycle height = tasks_[node].height;
+      const auto extend = [&](Mask nodes, uint16_t Timing::* distance) {
+        for (; nodes; nodes &= nodes - 1) {
+          Task& earlier = tasks_[Window::lowest(nodes)];
+          earlier.successors |= Window::bit(node);
+          earlier.height = std::max(earlier.height, height + earlier.timing.*distance);
+        }
+      };
+      extend(window_[node].producers, &Timing::latency);
+      extend(window_[node].predecessors & ~window_[node].producers, &Timing::issue);
+      tasks_[node].rank = ~height * Window::capacity + node;
       if (!window_[node].predecessors) ready |= release(node);
     }
     return ready;
@@ -130,60 +131,67 @@ private:
 
   Mask release(unsigned node) {
     Cycle earliest = 0;
-    for (const Instruction* instruction : window_[node].instructions) {
-      for (const Operand operand : instruction->operands()) {
+    for (const Instruction* instruction : window_[node].instructions()) {
+      for (const Operand& operand : instruction->operands()) {
         if (!operand.has_reg()) continue;
-        for (const Write write : std::span(&writes_[operand.reg().index()], operand.range().dwords())) {
-          const bool has_hazard = counts_wait_states_ && write.source == Source::Valu;
-          earliest = std::max(earliest, write.ready + (has_hazard ? hazard_cycles(*instruction, operand) : 0));
-        }
+        for_each_register(operand, [&](unsigned index) {
+          const bool has_hazard = sources_[index] == Source::UnguardedValu;
+          earliest = std::max(earliest, ready_[index] + (has_hazard ? hazard_cycles(*instruction, operand) : 0));
+        });
       }
       // A register that a load is yet to write cannot be overwritten either.
-      for (const Definition result : instruction->definitions())
-        if (const Write write = writes_[result.reg().index()]; write.source >= Source::Smem)
-          earliest = std::max(earliest, write.ready);
+      for (const Definition& result : instruction->definitions())
+        if (const unsigned index = result.reg().index(); sources_[index] == Source::Memory)
+          earliest = std::max(earliest, ready_[index]);
     }
     tasks_[node].earliest = earliest;
     return Window::bit(node);
   }
 
   Cycle start_of(const Task& task) const {
-    return std::max({now_, task.earliest, task.timing.unit == Unit::Trans ? trans_free_ : 0});
+    const Cycle start = std::max(now_, task.earliest);
+    return task.timing.unit == Unit::Trans ? std::max(start, trans_free_) : start;
   }
 
   unsigned choose(Mask ready) const {
     const unsigned oldest = Window::lowest(ready);
-    unsigned best = oldest;
-    uint64_t best_cost = UINT64_MAX;
+    if ((ready & (ready - 1)) == 0) return oldest;
+    uint64_t least_cost = UINT64_MAX;
     for (; ready; ready &= ready - 1) {
       const Task& task = tasks_[Window::lowest(ready)];
-      const uint64_t cost = uint64_t{start_of(task)} << 32 | ~task.height;
-      best = cost < best_cost ? Window::lowest(ready) : best;
-      best_cost = std::min(cost, best_cost);
+      least_cost = std::min(least_cost, uint64_t{start_of(task)} << 32 | task.rank);
     }
+    const unsigned best = least_cost % Window::capacity;
     return best == oldest || context_.allow_rewrite("move-up", window_[best].front().location()) ? best : oldest;
   }
 
   void issue(unsigned node) {
-    const Task& task = tasks_[node];
-    const Cycle start = start_of(task);
+    const Timing timing = tasks_[node].timing;
+    Cycle start = start_of(tasks_[node]);
     // A wave that has stalled is not back the moment that it could go on.
-    now_ = start > now_ ? start + 1 : start;
-    if (task.timing.unit == Unit::Trans) trans_free_ = now_ + task.timing.busy;
+    if (start > now_) ++start;
+    if (timing.unit == Unit::Trans) trans_free_ = start + timing.busy;
+    now_ = start + timing.issue * window_[node].length;
     // The results of a clause arrive nearly together. Taking the last one first lets a single wait serve them all.
-    Cycle ready =
-        now_ + task.timing.latency + 2 * task.timing.issue * static_cast<Cycle>(window_[node].instructions.size() - 1);
-    for (Instruction* instruction : window_[node].instructions) {
-      const Write write{ready, source_of(*instruction)};
-      for (const Definition result : instruction->definitions())
-        std::fill_n(&writes_[result.reg().index()], result.range().dwords(), write);
-      now_ += task.timing.issue;
-      ready -= task.timing.issue;
-      order_.push_back(instruction);
+    Cycle ready = start + timing.latency + 2 * timing.issue * (window_[node].length - 1);
+    const Source source = source_of(window_[node].front());
+    for (const Instruction* instruction : window_[node].instructions()) {
+      for (const Definition& result : instruction->definitions()) {
+        for_each_register(result, [&](unsigned index) {
+          ready_[index] = ready;
+          sources_[index] = source;
+        });
+      }
+      ready -= timing.issue;
     }
   }
 
-  const Target& target_;
+  Source source_of(const Instruction& instruction) const {
+    if (instruction.format() > Format::Vintrp) return Source::Memory;
+    return counts_wait_states_ && !instruction.is_salu() ? Source::UnguardedValu : Source::Alu;
+  }
+
+  TimingModel timings_;
   PassContext& context_;
   bool counts_wait_states_;
   Window window_;
@@ -191,7 +199,9 @@ private:
   Cycle now_ = 0;
   Cycle trans_free_ = 0;
   std::array<Task, Window::capacity> tasks_;
-  std::array<Write, PhysReg::count> writes_;
+  // For each register, when its last write is done, and by what.
+  std::array<Cycle, PhysReg::count> ready_{};
+  std::array<Source, PhysReg::count> sources_{};
 };
 
 }  // namespace

@@ -13,6 +13,13 @@
 namespace aco {
 namespace {
 
+size_t longest_block(const Program& program) {
+  size_t longest = 0;
+  for (const Block& block : program.blocks)
+    longest = std::max(longest, block.instructions.size());
+  return longest;
+}
+
 class Scheduler {
 public:
   Scheduler(Program& program, const Liveness& liveness, const RegisterBudget& limits, PassContext& context)
@@ -20,22 +27,23 @@ public:
         liveness_(liveness),
         limits_(limits),
         scratch_(context.scratch),
-        list_scheduler_(program, context),
-        depths_(loop_depths(program, scratch_)) {}
+        list_scheduler_(program, longest_block(program), context),
+        tight_(scratch_),
+        order_(scratch_) {}
 
   /// A SIMD finishes a wave every so many cycles divided by the waves that it holds. Registers are worth their waves
   /// for as long as that falls.
   void run() {
-    const std::span<Instruction* const> original = save_order();
     unsigned waves = limits_.waves_for(liveness_.max_demand());
-    Estimate best = schedule(waves);
+    Estimate best = schedule_all(budget_for(waves));
     for (unsigned tries = 0; best.was_cramped && tries < most_tries; ++tries) {
       const unsigned fewer = next_step_down(waves);
       if (fewer == 0) return;
-      const std::span<Instruction* const> best_order = save_order();
-      restore_order(original);
-      const Estimate estimate = schedule(fewer);
-      if (estimate.cycles / fewer >= best.cycles / waves) return restore_order(best_order);
+      const Estimate estimate = schedule_again(budget_for(fewer), best.cycles);
+      if (estimate.cycles / fewer >= best.cycles / waves) return;
+      for (const Stretch& stretch : tight_)
+        std::ranges::copy(stretch.trial, stretch.instructions.begin());
+      std::erase_if(tight_, [](const Stretch& stretch) { return !stretch.outcome.has_met_budget; });
       best = estimate;
       waves = fewer;
     }
@@ -49,6 +57,17 @@ private:
     bool was_cramped = false;
   };
 
+  /// Instructions between two fences.
+  struct Stretch {
+    std::span<Instruction*> instructions;
+    std::span<Instruction* const> original;
+    std::span<Instruction*> trial;
+    /// In the original order.
+    std::span<const RegisterDemand> demands;
+    double frequency;
+    sched::ListScheduler::Outcome outcome;
+  };
+
   /// The most waves that allow more VGPRs, or 0.
   unsigned next_step_down(unsigned waves) const {
     for (unsigned fewer = waves; fewer-- > 1;)
@@ -57,44 +76,53 @@ private:
     return 0;
   }
 
-  Estimate schedule(unsigned waves) {
+  RegisterDemand budget_for(unsigned waves) const {
     // With no register to spare, the allocator would need copies to fit vectors in.
     constexpr RegisterDemand slack{4, 2};
     RegisterDemand budget = limits_.allowance(waves) - slack;
     budget.raise_to(liveness_.max_demand());
+    return budget;
+  }
 
+  Estimate schedule_all(RegisterDemand budget) {
+    const IdTable<BlockId, uint32_t> depths = loop_depths(program_, scratch_);
     Estimate estimate;
     for (Block& block : program_.blocks) {
       const std::span<Instruction*> all = block.instructions;
-      for (size_t first = 0, end = 0; first < all.size(); first = end + 1) {
+      for (size_t first = 0, end = 0; first + 1 < all.size(); first = end + 1) {
         for (end = first; end < all.size() && !sched::is_fence(*all[end]);)
           ++end;
         if (end - first < 2) continue;
-        const auto outcome = list_scheduler_.schedule(all.subspan(first, end - first),
-                                                      liveness_.demands(block.id).subspan(first, end - first), budget);
-        estimate.cycles += frequency_of(block, depths_[block.id]) * outcome.cycles;
+        const auto instructions = all.subspan(first, end - first);
+        const auto demands = liveness_.demands(block.id).subspan(first, end - first);
+        const double frequency = frequency_of(block, depths[block.id]);
+        order_.assign(instructions.begin(), instructions.end());
+        const auto outcome = list_scheduler_.schedule(instructions, demands, budget);
+        estimate.cycles += frequency * outcome.cycles;
         estimate.was_cramped |= outcome.was_cramped;
+        if (outcome.has_met_budget) tight_.push_back({instructions, copy_of(order_), {}, demands, frequency, outcome});
       }
     }
     return estimate;
   }
 
-  std::span<Instruction* const> save_order() {
-    size_t count = 0;
-    for (const Block& block : program_.blocks)
-      count += block.instructions.size();
-    const std::span<Instruction*> order = scratch_.make_array<Instruction*>(count);
-    auto next = order.begin();
-    for (const Block& block : program_.blocks)
-      next = std::ranges::copy(block.instructions, next).out;
-    return order;
+  /// Makes a trial order for each stretch that more registers can change. `cycles` is the last estimate.
+  Estimate schedule_again(RegisterDemand budget, double cycles) {
+    Estimate estimate{cycles};
+    for (Stretch& stretch : tight_) {
+      stretch.trial = copy_of(stretch.original);
+      estimate.cycles -= stretch.frequency * stretch.outcome.cycles;
+      stretch.outcome = list_scheduler_.schedule(stretch.trial, stretch.demands, budget);
+      estimate.cycles += stretch.frequency * stretch.outcome.cycles;
+      estimate.was_cramped |= stretch.outcome.was_cramped;
+    }
+    return estimate;
   }
 
-  void restore_order(std::span<Instruction* const> order) {
-    for (Block& block : program_.blocks) {
-      std::ranges::copy(order.first(block.instructions.size()), block.instructions.begin());
-      order = order.subspan(block.instructions.size());
-    }
+  std::span<Instruction*> copy_of(std::span<Instruction* const> instructions) {
+    const std::span<Instruction*> copy = scratch_.make_array<Instruction*>(instructions.size());
+    std::ranges::copy(instructions, copy.begin());
+    return copy;
   }
 
   Program& program_;
@@ -102,7 +130,9 @@ private:
   const RegisterBudget& limits_;
   Arena& scratch_;
   sched::ListScheduler list_scheduler_;
-  IdTable<BlockId, uint32_t> depths_;
+  /// The stretches that have met the budget.
+  ArenaVector<Stretch> tight_;
+  InstructionList order_;
 };
 
 }  // namespace

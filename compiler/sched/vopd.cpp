@@ -32,10 +32,9 @@ public:
     std::span<Instruction* const> rest = block.instructions;
     InstructionList& output = rewriter_.list();
     while (!rest.empty()) {
-      size_t length = Window::fence_length(rest);
-      const bool is_fence = length != 0;
-      if (!is_fence) length = window_.build(rest);
-      if (!is_fence && find_pairs())
+      const size_t taken = window_.build(rest);
+      const size_t length = taken != 0 ? taken : Window::fence_length(rest);
+      if (taken > 1 && find_pairs())
         emit();
       else
         output.insert(output.end(), rest.data(), rest.data() + length);
@@ -123,7 +122,7 @@ private:
       if (pairs_[node])
         rewriter_.append(*pairs_[node]);
       else
-        for (Instruction* instruction : window_[node].instructions)
+        for (Instruction* instruction : window_[node].instructions())
           rewriter_.append(*instruction);
     }
   }

@@ -1,13 +1,19 @@
 #include "compiler/sched/latency/graph.h"
 
 #include <algorithm>
+#include <bit>
+#include <utility>
 
 #include "compiler/analysis/effects.h"
+#include "compiler/ir/opcode_set.h"
 
 namespace aco::sched {
 namespace {
 
 using enum Opcode;
+
+constexpr OpcodeSet pinned{p_phi, p_linear_phi, p_boolean_phi, p_shader_cycles_hi_lo_hi, s_getreg_b32};
+constexpr OpcodeSet orderly{exp, p_barrier, p_spill, p_unit_test, s_sendmsg};
 
 Queue queue_of(const Instruction& instruction) {
   if (instruction.definitions().empty()) return Queue::None;
@@ -21,81 +27,89 @@ Queue queue_of(const Instruction& instruction) {
 /// Side effects whose reach is known.
 bool is_orderly(const Instruction& instruction) {
   if (instruction.is_memory()) return instruction.info().traits.has_any({Trait::Load, Trait::Store, Trait::Atomic});
-  return instruction.is(exp) || instruction.is(p_barrier) || instruction.is(p_spill) || instruction.is(p_unit_test) ||
-         instruction.is(s_sendmsg);
+  return orderly.contains(instruction.opcode());
 }
 
 }  // namespace
 
 bool is_fence(const Instruction& instruction) {
   // Registers without temporaries have no edges to follow. exec is safe to read, since every write of it is a fence.
-  const auto is_bare = [](Operand operand) {
-    return operand.is_value() && !operand.is_temp() && !operand.range().overlaps({reg::exec, 8});
-  };
-  const auto is_special = [](Definition result) {
-    return result.reg_class().is_linear_vgpr() ||
-           (result.has_reg() && result.reg() != reg::scc && (!result.is_temp() || result.reg() == reg::exec));
-  };
-  if (std::ranges::any_of(instruction.definitions(), is_special) ||
-      std::ranges::any_of(instruction.operands(), is_bare))
-    return true;
-  return instruction.is_phi() || instruction.is(p_shader_cycles_hi_lo_hi) || instruction.is(s_getreg_b32) ||
-         (has_side_effects(instruction) && !is_orderly(instruction));
+  for (const Operand& operand : instruction.operands())
+    if (operand.is_value() && !operand.is_temp() && !operand.range().overlaps({reg::exec, 8})) return true;
+  for (const Definition& result : instruction.definitions()) {
+    if (result.reg_class().is_linear_vgpr()) return true;
+    if (result.has_reg() && result.reg() != reg::scc && (!result.is_temp() || result.reg() == reg::exec)) return true;
+  }
+  return pinned.contains(instruction.opcode()) || (!is_orderly(instruction) && has_side_effects(instruction));
 }
 
-Graph::Graph(const Program& program, Arena& scratch)
-    : target_(program.target),
-      has_unclassed_store_(has_unclassed_store(program)),
+Graph::Graph(const Program& program, size_t most_nodes, Arena& scratch)
+    : timings_(program.target),
+      constant_memory_(program),
       nodes_(scratch),
       edges_(scratch),
       resources_(resource_count, Resource(scratch), scratch),
       definers_(scratch, program.temp_count()) {
-  nodes_.reserve(128);
-  edges_.reserve(256);
+  nodes_.reserve(most_nodes);
+  edges_.reserve(3 * most_nodes);
+}
+
+template <typename Visitor>
+void Graph::for_each(Resources resources, Visitor visit) {
+  for (unsigned ids = resources.bits(); ids; ids &= ids - 1)
+    visit(resources_[std::countr_zero(ids)]);
+}
+
+inline void Graph::add_edge(uint32_t from, bool carries_value) {
+  edges_.push_back({from, current_, std::exchange(nodes_[from].last_edge_out, edge_count_++), carries_value});
 }
 
 void Graph::build(std::span<Instruction* const> instructions) {
-  first_number_ += static_cast<uint32_t>(nodes_.size());
   nodes_.clear();
   edges_.clear();
-  for (Resource& resource : resources_) {
+  edge_count_ = current_ = 0;
+  for_each(std::exchange(touched_, {}), [](Resource& resource) {
     resource.users.clear();
     resource.changer = 0;
-  }
+  });
+  const uint32_t first_number = first_number_;
   for (Instruction* instruction : instructions) {
-    const Timing timing = timing_of(*instruction, target_);
-    nodes_.push_back(
-        {instruction, static_cast<uint32_t>(edges_.size()), timing.issue, timing.latency, queue_of(*instruction)});
-    for (const Operand operand : instruction->operands())
-      if (operand.is_temp() && definers_[operand.temp()] >= first_number_)
-        edges_.push_back({definers_[operand.temp()] - first_number_, true});
-    for (const Definition result : instruction->definitions())
-      if (result.is_temp()) definers_[result.temp()] = first_number_ + current();
-    if (instruction->is_valu()) continue;
-    order_effects(*instruction);
-    order_scc(*instruction);
+    const uint32_t first_edge = edge_count_;
+    for (const Operand& operand : instruction->operands())
+      if (operand.is_temp() && definers_[operand.temp()] >= first_number)
+        add_edge(definers_[operand.temp()] - first_number, true);
+    for (const Definition& result : instruction->definitions())
+      if (result.is_temp()) definers_[result.temp()] = first_number + current_;
+    Queue queue = Queue::None;
+    if (!instruction->is_valu()) {
+      order_effects(*instruction);
+      order_scc(*instruction);
+      queue = queue_of(*instruction);
+    }
+    const Timing timing = timings_.of(*instruction);
+    nodes_.push_back({instruction, first_edge, edge_count_ - first_edge, no_edge, timing.issue, timing.latency, queue});
+    ++current_;
   }
-  nodes_.push_back({nullptr, static_cast<uint32_t>(edges_.size()), 0, 0, Queue::None});
+  first_number_ += current_;
 }
 
 void Graph::use(Resources resources) {
-  for (unsigned id = 0; id < resource_count; ++id) {
-    if (!resources.has(static_cast<ResourceId>(id))) continue;
-    if (resources_[id].changer) edges_.push_back({resources_[id].changer - 1, false});
-    resources_[id].users.push_back(current());
-  }
+  touched_ |= resources;
+  for_each(resources, [&](Resource& resource) {
+    if (resource.changer) add_edge(resource.changer - 1, false);
+    resource.users.push_back(current_);
+  });
 }
 
 void Graph::change(Resources resources) {
-  for (unsigned id = 0; id < resource_count; ++id) {
-    Resource& resource = resources_[id];
-    if (!resources.has(static_cast<ResourceId>(id))) continue;
-    if (resource.changer) edges_.push_back({resource.changer - 1, false});
+  touched_ |= resources;
+  for_each(resources, [&](Resource& resource) {
+    if (resource.changer) add_edge(resource.changer - 1, false);
     for (const uint32_t user : resource.users)
-      edges_.push_back({user, false});
+      add_edge(user, false);
     resource.users.clear();
-    resource.changer = current() + 1;
-  }
+    resource.changer = current_ + 1;
+  });
 }
 
 /// Buffers and images may be views of the same bytes.
@@ -118,7 +132,7 @@ void Graph::order_effects(const Instruction& instruction) {
   if (instruction.is(p_reload)) return use(SpillLanes);
   if (instruction.is(p_spill)) return change(SpillLanes);
   if (!has_side_effects(instruction)) {
-    if (!instruction.is_memory() || reads_constant_memory(instruction, has_unclassed_store_)) return;
+    if (!instruction.is_memory() || constant_memory_.is_read_by(instruction)) return;
     // Of two atomic loads from one place, the later may not see the older value.
     if (instruction.sync().semantics.has(Semantic::Atomic)) return change(memory_of(instruction));
     return use(memory_of(instruction));
