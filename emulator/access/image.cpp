@@ -35,7 +35,7 @@ public:
         dwords_.push_back({step.wave.source(operand, dword), 32});
     for (auto dword = static_cast<unsigned>(dwords_.size()); is_linear_ && dword < operands[0].dwords(); ++dword)
       dwords_.push_back({step.wave.source(operands[0], dword), 32});
-    if (!instruction_.has(Trait::Bvh)) leave_out_padding();
+    if (!instruction_.has(Trait::Bvh)) leave_out_unused();
   }
 
   bool is_linear() const { return is_linear_; }
@@ -63,8 +63,14 @@ private:
 
   bool has(std::string_view word) const { return has_word(instruction_.name(), word); }
 
-  /// An odd number of 16-bit values leaves half a dword unused.
-  void leave_out_padding() {
+  /// The level of detail does not depend on the layer. IR leaves it out, but machine code always names a register.
+  bool ignores_layer() const {
+    const ImageDim dim = instruction_.memory().dim;
+    return instruction_.is(Opcode::image_get_lod) && (dim == ImageDim::D1Array || dim == ImageDim::D2Array);
+  }
+
+  /// Such a layer, and the half of a dword that an odd number of 16-bit values leaves.
+  void leave_out_unused() {
     const auto halve = [&](size_t index) {
       if (index < dwords_.size()) dwords_[index].bits = 16;
     };
@@ -76,9 +82,15 @@ private:
       halve(leading_dwords() + per_direction - 1);
       halve(leading_dwords() + 2 * size_t{per_direction} - 1);
     }
-    if (!instruction_.memory().has(MemoryFlag::A16)) return;
+    const bool is_a16 = instruction_.memory().has(MemoryFlag::A16);
+    unsigned count = has("resinfo") ? 1 : coordinates[dim] + (has("l") || has("cl") || has("mip"));
+    if (ignores_layer()) {
+      count = gradients[dim];
+      while (dwords_.size() > (is_a16 ? divide_rounding_up(count, 2) : count))
+        dwords_.pop_back();
+    }
+    if (!is_a16) return;
     if (has("b")) halve(has("o"));
-    const unsigned count = has("resinfo") ? 1 : coordinates[dim] + (has("l") || has("cl") || has("mip"));
     // For gfx9, Mesa calls a 2D image 3D and gives it no third coordinate.
     if (count % 2 && dwords_.size() > count / 2) halve(dwords_.size() - 1);
   }
