@@ -60,7 +60,9 @@ std::string script_command(const std::vector<std::string>& script) {
 }
 
 std::string run_lines(const Request& request, const Options& options, const Failure& failure) {
-  if (failure.kind == Kind::Script) return fmt::format("; RUN: not {} %s\n", script_command(request.trial.script));
+  // The script gets the program alone, as during the reduction: a search for some text would find it in the RUN line.
+  if (failure.kind == Kind::Script)
+    return fmt::format("; RUN: sed '/^;/d' %s > %t.aco\n; RUN: not {} %t.aco\n", script_command(request.trial.script));
   const std::string command = "; RUN: " + compiler_command(request, options);
   const std::string message = printable(failure.messages.front());
   if (failure.kind == Kind::Match) {
