@@ -58,19 +58,35 @@ foreach(utility IN LISTS utilities)
   install(FILES ${PROJECT_BINARY_DIR}/aco-${utility} TYPE BIN COMPONENT tools)
 endforeach()
 
-# A tool's manual page is its --help.
+# A program's manual page is its --help.
+function(aco_add_manual_page name program summary)
+  set(page ${PROJECT_BINARY_DIR}/${name}.1)
+  set(see_also ${PROJECT_SOURCE_DIR}/cmake/see-also.h2m)
+  add_custom_command(OUTPUT ${page} DEPENDS ${program} ${see_also} ${ARGN} VERBATIM
+    COMMAND ${CMAKE_COMMAND} -E env PYTHONDONTWRITEBYTECODE=1 ${ACO_HELP2MAN} --no-info --name=${summary}
+      --version-string=${PROJECT_VERSION} --include=${see_also} --output=${page} ${program})
+  set(pages ${pages} ${page} PARENT_SCOPE)
+endfunction()
+
 find_program(ACO_HELP2MAN help2man)
 if(ACO_HELP2MAN AND PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CROSSCOMPILING)
   set(summary_of_aco-run "compile shaders for AMD GPUs, from any stage to any stage")
   set(summary_of_aco-diff "execute two shaders and compare what they do")
   set(summary_of_aco-gen "write random valid shaders")
   set(summary_of_aco-reduce "shrink a shader while it still fails")
+  set(summary_of_update-checks "write and refresh the FileCheck lines of tests")
+  set(summary_of_report "compare two tables of shader statistics")
+  set(summary_of_fuzz "compile, verify and execute random shaders")
   foreach(tool IN LISTS ACO_TOOLS)
-    set(page ${PROJECT_BINARY_DIR}/${tool}.1)
-    add_custom_command(OUTPUT ${page} DEPENDS ${tool} VERBATIM
-      COMMAND ${ACO_HELP2MAN} --no-info --name=${summary_of_${tool}} --include=${CMAKE_CURRENT_LIST_DIR}/see-also.h2m
-        --output=${page} $<TARGET_FILE:${tool}>)
-    list(APPEND pages ${page})
+    aco_add_manual_page(${tool} $<TARGET_FILE:${tool}> ${summary_of_${tool}})
+  endforeach()
+  # A utility's help has the name by which it was called.
+  file(GLOB flag_modules utils/*/command_line.py)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/utils)
+  foreach(utility IN LISTS utilities)
+    set(link ${PROJECT_BINARY_DIR}/utils/aco-${utility})
+    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/utils/${utility} ${link} SYMBOLIC)
+    aco_add_manual_page(aco-${utility} ${link} ${summary_of_${utility}} ${flag_modules})
   endforeach()
   add_custom_target(aco-manual ALL DEPENDS ${pages})
   install(FILES ${pages} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT manual)

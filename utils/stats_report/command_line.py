@@ -13,10 +13,10 @@ RANKED_BY_DEFAULT = ("Instructions", "Subgroups per SIMD", "Spilled VGPRs", "Lat
 
 
 def make_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="report", description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("before", metavar="BEFORE", help="a table, or - for standard input")
-    parser.add_argument("after", metavar="AFTER")
-    parser.add_argument("--format", choices=FORMATS, default="text")
+    parser.add_argument("after", metavar="AFTER", help="likewise")
+    parser.add_argument("--format", choices=FORMATS, default="text", help="default: text")
     parser.add_argument("--by", metavar="STATISTIC,...", help="list shaders by these, or by 'all'")
     parser.add_argument("--top", type=int, default=5, metavar="N", help="how many shaders a list has (default: 5)")
     parser.add_argument("--all", action="store_true", help="also show the totals that no shader changed")

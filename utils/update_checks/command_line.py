@@ -15,7 +15,7 @@ from update_checks.update import update, without_written_checks
 
 
 def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(prog="update-checks", description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tests", nargs="+", type=Path, metavar="TEST", help="a test, or a folder of tests")
     parser.add_argument("--build", type=Path, metavar="FOLDER", help="in a checkout; default: the newest build*/")
     parser.add_argument("--check", action="store_true", help="write nothing; print a diff, and fail if there is one")
@@ -23,7 +23,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--no-pass-off", action="store_true", help="do not try each test with its pass turned off")
     parser.add_argument("--split-gpus", action="store_true", help="turn a list of GPUs into a RUN line for each")
     group = parser.add_argument_group("creating TEST from a shader of a log")
-    group.add_argument("--from-log", type=Path, metavar="LOG")
+    group.add_argument("--from-log", type=Path, metavar="LOG", help="a log from RADV")
     group.add_argument("--pass", dest="pass_name", metavar="PASS", help="the pass to test")
     group.add_argument("--gfx", metavar="GPU,...", help="the log's GPU, and others to test on")
     group.add_argument("--shader", metavar="N|REGEX", help="as for aco-run")
