@@ -1,4 +1,4 @@
-// docs/mesa-versions.md explains each row. The evidence for them is the disassembly that follows the IR in a log.
+// docs/logs.md explains each row. The evidence for them is the disassembly that follows the IR in a log.
 #include "parser/versions/dialect.h"
 
 #include <algorithm>
