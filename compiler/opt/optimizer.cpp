@@ -8,8 +8,11 @@
 // The rewrites are in peephole/ and rules/, by topic.
 #include "compiler/opt/optimizer.h"
 
+#include <utility>
+
+#include "compiler/analysis/exec_regions.h"
 #include "compiler/ir/builder.h"
-#include "compiler/ir/edges.h"
+#include "compiler/opt/peephole/canonical.h"
 #include "compiler/opt/peephole/finisher.h"
 #include "compiler/opt/peephole/masks.h"
 #include "compiler/opt/peephole/topics.h"
@@ -44,7 +47,7 @@ private:
         regions.visit(instruction);
         facts_.set_region(regions.current());
         if (!instruction.operands().empty()) forward();
-        define_current();
+        if (!instruction.definitions().empty()) define_current();
       });
     }
     forward_back_edges();
@@ -59,9 +62,7 @@ private:
         if (has_news) forward();
         fuse();
         // What is known of phis and of masks follows from what is known of their operands.
-        if (has_news || editor_.has_changed() || instruction.is_phi() || is_bitwise(instruction) ||
-            is_scalar_select(instruction))
-          define_current();
+        if (has_news || editor_.has_changed() || instruction.is_phi() || is_mask_logic(instruction)) define_current();
       });
     }
     forward_back_edges();
@@ -71,25 +72,36 @@ private:
   void sweep(Block& block, Step step) {
     facts_.move_to(block.id);
     facts_.set_in_logical_part(false);
-    for (Instruction* instruction : block.instructions) {
-      if (instruction->is(Opcode::p_logical_start) || instruction->is(Opcode::p_logical_end)) {
-        facts_.set_in_logical_part(instruction->is(Opcode::p_logical_start));
-        rewriter_.append(*instruction);
+    const std::span<Instruction*> list(block.instructions);
+    auto copied = list.begin();  // Few blocks grow, and the others are edited in place.
+    for (auto position = list.begin(); position != list.end(); ++position) {
+      Instruction& instruction = **position;
+      if (is_marker(instruction)) {
+        if (!instruction.is(Opcode::p_branch)) facts_.set_in_logical_part(instruction.is(Opcode::p_logical_start));
         continue;
       }
-      editor_.move_to(*instruction);
-      step(*instruction);
-      rewriter_.append(editor_.current());
+      editor_.move_to(instruction);
+      step(instruction);
+      if (!editor_.has_changed()) continue;
+      *position = &editor_.current();
+      if (editor_.preludes().empty()) continue;
+      append({std::exchange(copied, position), position});
+      append(editor_.preludes());
     }
+    if (rewriter_.list().empty()) return;
+    append({copied, list.end()});
     rewriter_.commit(block);
+  }
+
+  void append(std::span<Instruction* const> instructions) {
+    rewriter_.list().insert(rewriter_.list().end(), instructions.begin(), instructions.end());
   }
 
   /// They bring values that were seen after their phis.
   void forward_back_edges() {
     for (Block& block : program_.blocks) {
-      if (!has_back_edge(block)) continue;
-      facts_.move_to(block.id);
-      for (Instruction* phi : phis_of(block)) {
+      for (Instruction* phi : loop_phis_of(block)) {
+        facts_.move_to(block.id);
         editor_.move_to(*phi);
         read_twins();
         forward_pseudo(editor_);
@@ -97,10 +109,9 @@ private:
     }
   }
 
-  /// Its preludes take their places in the block, too.
   void define_current() {
     for (Instruction* prelude : editor_.preludes())
-      define(rewriter_.append(*prelude), facts_.origins_of(*prelude));
+      define(*prelude, facts_.origins_of(*prelude));
     define(editor_.current(), editor_.sources());
   }
 
@@ -123,7 +134,7 @@ private:
     read_twins();
     const Instruction& instruction = editor_.current();
     if (instruction.is_memory()) return fold_address(editor_);
-    if (!instruction.is_valu()) forward_condition(editor_);
+    if (instruction.is_salu() || instruction.is_branch()) forward_condition(editor_);
     if (instruction.is_pseudo()) return forward_pseudo(editor_);
     if (instruction.is_valu() || instruction.is_salu()) fold_free_sources(editor_);
   }
@@ -138,8 +149,8 @@ private:
 
   bool fuse_once() {
     const Instruction& instruction = editor_.current();
-    if (instruction.is_pseudo())
-      return rejoin_vector(editor_) || fold_extension_into_load(editor_) || apply_rules(editor_);
+    if (instruction.is(Opcode::p_create_vector)) return rejoin_vector(editor_);
+    if (is_field(instruction)) return fold_extension_into_load(editor_) || apply_rules(editor_);
     if (instruction.is_salu()) return invert_comparison(editor_) || apply_rules(editor_);
     return instruction.is_valu() && (fold_output_modifier(editor_) || fuse_packed(editor_) || apply_rules(editor_));
   }

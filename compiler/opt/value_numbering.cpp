@@ -138,7 +138,13 @@ public:
       block_ = block.id;
       regions_.enter(block);
       ++memory_state_;
-      std::erase_if(block.instructions, [&](Instruction* instruction) { return is_redundant(*instruction); });
+      std::erase_if(block.instructions, [&](Instruction* instruction) {
+        rename(*instruction);
+        if (!instruction->definitions().empty() && !has_side_effects(*instruction)) return is_redundant(*instruction);
+        regions_.visit(*instruction);
+        ++memory_state_;
+        return false;
+      });
     }
     // Back edges bring values that were numbered after their phis.
     for (Block& block : program_.blocks)
@@ -180,12 +186,6 @@ private:
   }
 
   bool is_redundant(Instruction& instruction) {
-    rename(instruction);
-    if (has_side_effects(instruction)) {
-      regions_.visit(instruction);
-      ++memory_state_;
-      return false;
-    }
     if (instruction.is(p_parallelcopy) && is_plain_copy(instruction)) {
       if (!context_.allow_rewrite("copy", instruction.location())) return false;
       values_[instruction.definition().temp()].leader = instruction.operand(0).temp();

@@ -318,7 +318,7 @@ void note_copies(Editor& editor, const Instruction& instruction) {
 bool rejoin_vector(Editor& editor) {
   const Facts& facts = editor.facts();
   const Instruction& vector = editor.current();
-  if (!vector.is(p_create_vector) || vector.definition().reg_class().is_linear_vgpr()) return false;
+  if (vector.definition().reg_class().is_linear_vgpr()) return false;
   const Instruction* split = facts.look_through(vector.operand(0), p_split_vector);
   if (!split || !split->operand(0).is_temp()) return false;
   // While the parts have other readers, the whole would take registers beside them.

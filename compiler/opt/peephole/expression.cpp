@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/ir/constraints.h"
+#include "compiler/ir/opcode_set.h"
 
 namespace aco::opt {
 namespace {
@@ -70,30 +71,17 @@ bool has_room_for_scalars(const Expression& expression, const Target& target) {
          constant_bus_limit(expression.opcode, target);
 }
 
-struct Subtraction {
-  Opcode add;
-  Opcode sub;
-};
-constexpr Subtraction subtractions[] = {{v_add_f32, v_sub_f32}, {v_add_f16, v_sub_f16}};
-
 /// A sum or difference needs no neg unless both terms are negative.
 void absorb_negation(Expression& expression) {
-  const auto* row = std::ranges::find_if(subtractions, [&](Subtraction each) {
-    return expression.opcode == each.add || expression.opcode == each.sub ||
-           expression.opcode == info_of(each.sub).commuted;
-  });
-  if (row == std::end(subtractions)) return;
-  if (expression.opcode != row->add) expression[expression.opcode == row->sub ? 1 : 0].neg ^= true;
+  static constexpr OpcodeSet sums{v_add_f32, v_sub_f32, v_subrev_f32, v_add_f16, v_sub_f16, v_subrev_f16};
+  if (!sums.contains(expression.opcode)) return;
+  const bool is_half = expression.type_of(0) == ValueType::F16;
+  const Opcode add = is_half ? v_add_f16 : v_add_f32;
+  const Opcode sub = is_half ? v_sub_f16 : v_sub_f32;
+  if (expression.opcode != add) expression[expression.opcode == sub ? 1 : 0].neg ^= true;
   if (expression[0].neg && !expression[1].neg) std::swap(expression[0], expression[1]);
-  expression.opcode = expression[1].neg ? row->sub : row->add;
+  expression.opcode = expression[1].neg ? sub : add;
   expression[1].neg = false;
-}
-
-/// Before gfx9 every integer addition has a carry.
-void use_available_opcode(Expression& expression, const Chip& chip) {
-  if (is_available(expression.opcode, chip)) return;
-  if (expression.opcode == v_add_u32) expression.opcode = v_add_co_u32;
-  if (expression.opcode == v_sub_u32) expression.opcode = v_sub_co_u32;
 }
 
 }  // namespace
@@ -160,7 +148,7 @@ bool is_short(const Expression& expression) {
 }
 
 bool make_encodable(Expression& expression, const Target& target) {
-  use_available_opcode(expression, target.chip());
+  expression.opcode = spelling_on(target.chip(), expression.opcode);
   absorb_negation(expression);
   const OpcodeInfo& info = expression.info();
   const bool wants_swap = (info.format == Format::Vop2 || info.format == Format::Vopc) && info.commuted != none &&

@@ -50,6 +50,13 @@ std::optional<Expression> expression_of(const Instruction& instruction);
 /// The constant with which a source of that type reads `bits`, if there is one.
 std::optional<Operand> constant_for(uint64_t bits, ValueType type, const Target& target);
 
+/// Before gfx9 every integer addition has a carry.
+inline Opcode spelling_on(const Chip& chip, Opcode opcode) {
+  using enum Opcode;
+  if ((opcode != v_add_u32 && opcode != v_sub_u32) || is_available(opcode, chip)) return opcode;
+  return opcode == v_add_u32 ? v_add_co_u32 : v_sub_co_u32;
+}
+
 /// Brings the expression into its shortest form that the target can encode, by commuting and the like. If there is
 /// none it returns false, and the expression still means the same.
 bool make_encodable(Expression& expression, const Target& target);

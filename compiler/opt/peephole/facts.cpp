@@ -2,9 +2,7 @@
 
 #include <algorithm>
 
-#include "compiler/analysis/effects.h"
 #include "compiler/analysis/wqm.h"
-#include "compiler/ir/edges.h"
 #include "compiler/opt/peephole/canonical.h"
 #include "compiler/opt/peephole/masks.h"
 
@@ -52,9 +50,7 @@ const OpcodeFacts& facts_of(Opcode opcode) { return opcode_facts[static_cast<uns
 }  // namespace
 
 bool is_empty(const Block& block) {
-  static constexpr OpcodeSet markers{p_logical_start, p_logical_end, p_branch};
-  return std::ranges::all_of(block.instructions,
-                             [&](const Instruction* each) { return markers.contains(each->opcode()); });
+  return std::ranges::all_of(block.instructions, [](const Instruction* each) { return is_marker(*each); });
 }
 
 Facts::Facts(Program& program, Arena& scratch)
@@ -78,41 +74,39 @@ Definition Facts::add_temp(RegClass reg_class, PhysReg reg) {
 
 void Facts::define(Instruction& instruction, Origins sources) {
   const OpcodeFacts& known = facts_of(instruction.opcode());
-  Origins origins = known.origins;
-  if (!sources.has_any({Origin::Constant, Origin::Immediate})) origins.set(Origin::SignChange, false);
-  if (!origins.empty()) origins = confirm(origins, instruction);
+  const Origins origins = known.origins.empty() ? Origins() : confirm(known.origins, sources, instruction);
   const Opcode maker = is_field(instruction) ? canonical_opcode(instruction) : known.canonical;
   const bool has_fleeting_source = sources.has(Origin::Fleeting) && instruction.is_valu();
-  bool is_uniform_mask = instruction.is_salu() && makes_uniform_mask(instruction);
   for (const Definition& result : instruction.definitions()) {
-    if (result.is_temp()) {
-      Fact& fact = (*this)[result.temp()];
-      fact.definer = &instruction;
-      fact.block = block_;
-      fact.region = region_;
-      fact.maker = maker;
-      fact.origins = (fact.origins & Origins{Origin::Constant, Origin::Twin}) | origins;
-      if (result.reg_class().is_linear_vgpr()) fact.origins.set(Origin::Fleeting);
-      fact.has_fleeting_source = has_fleeting_source;
-      fact.is_uniform_mask = is_uniform_mask;
-    }
-    is_uniform_mask = false;
+    if (!result.is_temp()) continue;
+    Fact& fact = (*this)[result.temp()];
+    fact.definer = &instruction;
+    fact.block = block_;
+    fact.region = region_;
+    fact.maker = maker;
+    fact.origins = (fact.origins & Origins{Origin::Constant, Origin::Twin}) | origins;
+    if (result.reg_class().is_linear_vgpr()) fact.origins.set(Origin::Fleeting);
+    fact.has_fleeting_source = has_fleeting_source;
+    fact.is_uniform_mask = false;
   }
+  if (instruction.is_salu() && is_mask_logic(instruction) && instruction.definition().is_temp())
+    (*this)[instruction.definition().temp()].is_uniform_mask = makes_uniform_mask(instruction);
 }
 
-Origins Facts::confirm(Origins origins, const Instruction& instruction) const {
+Origins Facts::confirm(Origins origins, Origins sources, const Instruction& instruction) const {
   const auto operands = instruction.operands();
   if (instruction.is_pseudo()) {
     if (operands.empty() || !operands[0].is_temp()) return {};
     if (!operands[0].is_sgpr() || !instruction.definition().is_vgpr()) origins.set(Origin::Scalar, false);
     if (operands[0].dwords() != 1) origins.set(Origin::Part, false);
-  } else if (instruction.is(v_mul_f32)) {
-    const auto is_unit = [&](Operand factor) {
-      return (constant_of(factor).value_or(0) & low_bits(31)) == float_bits(ValueType::F32, 0);
-    };
-    if (!is_unit(operands[0]) && !is_unit(operands[1])) return {};
+    return origins;
   }
-  return origins;
+  if (!sources.has_any({Origin::Constant, Origin::Immediate}))
+    return origins.without({Origin::SignChange, Origin::Part});
+  const auto is_unit = [&](Operand factor) {
+    return (constant_of(factor).value_or(0) & low_bits(31)) == float_bits(ValueType::F32, 0);
+  };
+  return instruction.is(v_mul_f32) && std::ranges::none_of(operands, is_unit) ? Origins() : origins;
 }
 
 bool Facts::makes_uniform_mask(const Instruction& instruction) const {
@@ -122,8 +116,7 @@ bool Facts::makes_uniform_mask(const Instruction& instruction) const {
                 : mask.is_temp() && (*this)[mask.temp()].is_uniform_mask;
   };
   const auto operands = instruction.operands();
-  return is_scalar_select(instruction) ? std::ranges::all_of(operands.first(2), is_uniform)
-                                       : is_bitwise(instruction) && std::ranges::all_of(operands, is_uniform);
+  return std::ranges::all_of(is_scalar_select(instruction) ? operands.first(2) : operands, is_uniform);
 }
 
 bool Facts::reaches_here(const Fact& fact) const {
@@ -131,11 +124,6 @@ bool Facts::reaches_here(const Fact& fact) const {
   return (is_scalar || is_in_logical_part_) && !availability_.leaves_loop(fact.block, block_) &&
          availability_.dominates(fact.block, block_, Cfg::Linear) &&
          (is_scalar || availability_.dominates(fact.block, block_, Cfg::Logical));
-}
-
-bool Facts::is_dead(const Instruction& instruction) const {
-  return std::ranges::all_of(instruction.definitions(), [&](Definition result) { return is_unused(result); }) &&
-         !has_side_effects(instruction);
 }
 
 bool Facts::is_only_reader(Operand operand) const {
@@ -188,24 +176,21 @@ void Facts::count_uses() {
   // A backward sweep meets every reader before the definer, except for what goes backwards itself.
   for (const Block& block : program_.blocks) {
     move_to(block.id);
-    if (has_back_edge(block))
-      for (const Instruction* phi : phis_of(block))
-        count_reads(*phi);
+    for (const Instruction* phi : loop_phis_of(block))
+      count_reads(*phi);
   }
   for (size_t index = program_.blocks.size(); index-- > 0;) {
     Block& block = program_.blocks[BlockId(index)];
     move_to(block.id);
-    const bool has_counted_phis = has_back_edge(block);
+    const auto first = block.instructions.begin() + std::ssize(loop_phis_of(block));
     auto kept = block.instructions.end();
-    for (auto position = kept; position != block.instructions.begin();) {
+    for (auto position = kept; position != first;) {
       Instruction* instruction = *--position;
-      if (!has_counted_phis || !instruction->is_phi()) {
-        if (is_dead(*instruction)) continue;
-        count_reads(*instruction);
-      }
+      if (is_dead(*instruction)) continue;
+      if (!instruction->operands().empty()) count_reads(*instruction);
       *--kept = instruction;
     }
-    block.instructions.erase(block.instructions.begin(), kept);
+    block.instructions.erase(first, kept);
   }
   has_counts_ = true;
 }

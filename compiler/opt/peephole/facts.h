@@ -3,7 +3,8 @@
 #include <optional>
 
 #include "compiler/analysis/availability.h"
-#include "compiler/analysis/exec_regions.h"
+#include "compiler/analysis/effects.h"
+#include "compiler/ir/edges.h"
 
 namespace aco::opt {
 
@@ -62,6 +63,16 @@ struct Fact {
   }
 };
 
+/// Whether it only marks the structure of a block.
+inline bool is_marker(const Instruction& instruction) {
+  return instruction.is(Opcode::p_logical_start) || instruction.is(Opcode::p_logical_end) ||
+         (instruction.is(Opcode::p_branch) && instruction.operands().empty() && instruction.definitions().empty());
+}
+/// The block's phis, if a back edge leads to it.
+inline std::span<Instruction* const> loop_phis_of(const Block& block) {
+  const bool has_phis = !block.instructions.empty() && block.instructions.front()->is_phi();
+  return has_phis && has_back_edge(block) ? phis_of(block) : std::span<Instruction* const>();
+}
 /// Whether the block has nothing that takes a machine instruction, but for its branch.
 bool is_empty(const Block& block);
 
@@ -145,7 +156,11 @@ public:
   bool is_unused(Definition result) const { return !result.is_temp() || (*this)[result.temp()].uses == 0; }
   /// Whether the definer would die with this read.
   bool is_only_reader(Operand operand) const;
-  bool is_dead(const Instruction& instruction) const;
+  bool is_dead(const Instruction& instruction) const {
+    for (const Definition& result : instruction.definitions())
+      if (!is_unused(result)) return false;
+    return !instruction.definitions().empty() && !has_side_effects(instruction);
+  }
   /// Updates the counts for an instruction that is replaced. Definers that die give up their own reads in turn.
   void trade_reads(std::span<const Operand> old_operands, std::span<const Operand> new_operands) {
     if (!has_counts_) return;
@@ -161,7 +176,7 @@ private:
   bool drop_read(Operand operand) { return uses_of(operand) != 0 && --(*this)[operand.temp()].uses == 0; }
   void release(TempId unread);
   void count_reads(const Instruction& instruction);
-  Origins confirm(Origins origins, const Instruction& instruction) const;
+  Origins confirm(Origins origins, Origins sources, const Instruction& instruction) const;
   bool makes_uniform_mask(const Instruction& instruction) const;
   Flags<Reader> mask_reader_kinds(const Instruction& instruction, size_t index) const;
 

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "compiler/analysis/effects.h"
-#include "compiler/ir/edges.h"
 #include "compiler/opt/peephole/edge_copies.h"
 #include "compiler/opt/peephole/topics.h"
 
@@ -25,9 +23,8 @@ public:
 
   void run() {
     for (const Block& block : program_.blocks)
-      if (has_back_edge(block))
-        for (const Instruction* phi : phis_of(block))
-          note_reads(*phi);
+      for (const Instruction* phi : loop_phis_of(block))
+        note_reads(*phi);
     for (size_t index = program_.blocks.size(); index-- > 0;)
       finish(program_.blocks[BlockId(index)]);
     hoist_edge_copies(editor_, edge_copies_);
@@ -37,19 +34,23 @@ private:
   Flags<FinalRead>& reads_of(TempId value) { return facts_[value].final_reads; }
   bool is_read(Definition result) { return result.is_temp() && !reads_of(result.temp()).empty(); }
   void note_reads(const Instruction& instruction) {
-    for (const Operand operand : instruction.operands())
+    for (const Operand& operand : instruction.operands())
       if (operand.is_temp())
         reads_of(operand.temp()).set(operand.reg() == reg::scc ? FinalRead::InScc : FinalRead::Anywhere);
   }
 
   void finish(Block& block) {
     facts_.move_to(block.id);
+    if (is_empty(block)) return;
     facts_.set_in_logical_part(false);
     kept_.clear();
     for (size_t i = block.instructions.size(); i-- > 0;) {
       Instruction& instruction = *block.instructions[i];
-      if (instruction.is(p_logical_end) || instruction.is(p_logical_start))
-        facts_.set_in_logical_part(instruction.is(p_logical_end));
+      if (is_marker(instruction)) {
+        if (!instruction.is(p_branch)) facts_.set_in_logical_part(instruction.is(p_logical_end));
+        kept_.push_back(&instruction);
+        continue;
+      }
       if (!flag_readers_.empty() && defines_awaited_flag(instruction)) keep_flag();
       if (std::ranges::any_of(instruction.definitions(), [&](Definition result) { return is_read(result); }) ||
           has_side_effects(instruction))
@@ -90,7 +91,7 @@ private:
   }
 
   Instruction& select(Instruction& instruction) {
-    if (instruction.is_pseudo()) return instruction;
+    if (instruction.is_pseudo() || (instruction.is_memory() && !instruction.has(Trait::Store))) return instruction;
     editor_.move_to(instruction);
     if (instruction.is_valu()) {
       constexpr Origins foldable{Origin::Constant, Origin::Scalar, Origin::Part, Origin::LaneMove, Origin::Widening};

@@ -36,6 +36,10 @@ inline bool is_scalar_select(const Instruction& instruction) {
   return instruction.is(Opcode::s_cselect_b32) || instruction.is(Opcode::s_cselect_b64);
 }
 
+inline bool is_mask_logic(const Instruction& instruction) {
+  return is_bitwise(instruction) || is_scalar_select(instruction);
+}
+
 inline bool is_exec(Operand operand, const Target& target) {
   return !operand.is_temp() && operand.reg() == reg::exec && operand.bytes() == target.lane_mask_bytes();
 }

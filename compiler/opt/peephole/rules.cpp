@@ -137,6 +137,7 @@ bool apply_rules(Editor& editor) {
       facts.uses_of((*root)[1].operand) == 1)
     std::swap((*root)[0], (*root)[1]);
 
+  const Chip& chip = editor.target().chip();
   Makers makers{none, none, none};
   for (size_t i = 0; i < std::min<size_t>(root->count, makers.size()); ++i)
     makers[i] = maker_of(facts, (*root)[i].operand);
@@ -144,6 +145,7 @@ bool apply_rules(Editor& editor) {
   for (const Rule& rule : all_rules().subspan(rows.first, rows.count)) {
     const auto fits = [&](size_t i) { return rule.makers[i] == makers[i] || rule.makers[i] == none; };
     if (!fits(0) || !fits(1) || !fits(2)) continue;
+    if (rule.result->opcode != none && !is_available(spelling_on(chip, rule.result->opcode), chip)) continue;
     Conditions match(editor, *root);
     if (match.matches(rule.pattern) && (!rule.check || (match.*rule.check)()) && rewrite(editor, rule, match, *root))
       return true;

@@ -21,6 +21,7 @@ Census::Census(const Program& program, Arena& scratch)
     uint32_t position = 0;
     for (const Instruction* instruction : block.instructions) {
       ++position;
+      if (instruction->is_pseudo() && instruction->operands().empty()) continue;
       count(*instruction);
       if (instruction->is(p_phi)) note_phi(*instruction, block);
       has_lane_move |= instruction->is(v_mov_b32) && instruction->valu().is_dpp();
@@ -30,7 +31,7 @@ Census::Census(const Program& program, Arena& scratch)
   }
 }
 
-inline void Census::count(const Instruction& instruction) {
+void Census::count(const Instruction& instruction) {
   for (const Operand& operand : instruction.operands()) {
     if (operand.is_temp())
       ++values[operand.temp()].uses;
