@@ -14,9 +14,10 @@ public:
   Facts& facts() const { return facts_; }
   const Target& target() const { return facts_.target(); }
   const FloatMode& float_mode() const { return facts_.program().info.float_mode; }
-  bool flushes_denormals(ValueType type) const {
-    return (type == ValueType::F32 ? float_mode().denormals32 : float_mode().denormals16_64) == Denormals::Flush;
+  Denormals denormals(ValueType type) const {
+    return type == ValueType::F32 ? float_mode().denormals32 : float_mode().denormals16_64;
   }
+  bool flushes_denormals(ValueType type) const { return denormals(type) == Denormals::Flush; }
 
   void move_to(Instruction& instruction) {
     current_ = &instruction;

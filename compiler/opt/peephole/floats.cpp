@@ -4,6 +4,7 @@
 
 #include "compiler/ir/opcode_set.h"
 #include "compiler/opt/peephole/canonical.h"
+#include "compiler/opt/peephole/denormals.h"
 #include "compiler/opt/peephole/sources.h"
 #include "compiler/opt/peephole/topics.h"
 
@@ -146,6 +147,10 @@ bool fold_output_modifier(Editor& editor) {
       !facts.is_only_reader(change->source) || inner->info().definitions()[0].type != type ||
       change->source.reg_class() != outer.definition().reg_class())
     return false;
+
+  const bool both_pass_denormals =
+      passes_denormals(outer.opcode(), editor.target()) && passes_denormals(inner->opcode(), editor.target());
+  if (!both_pass_denormals && !is_canonical(editor, {change->source}, type)) return false;
 
   ValuFields& valu = inner->valu();
   const bool needs_short_encoding =

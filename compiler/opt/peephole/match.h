@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "compiler/opt/peephole/denormals.h"
 #include "compiler/opt/peephole/editor.h"
 #include "compiler/opt/peephole/rules.h"
 
@@ -31,6 +32,9 @@ protected:
   bool has(Feature feature) const { return editor_.target().has(feature); }
   bool has(Opcode opcode) const { return is_available(opcode, editor_.target().chip()); }
   bool flushes(ValueType type) const { return editor_.flushes_denormals(type); }
+  /// A product with 1 would not flush it.
+  bool is_canonical(const Source& value, ValueType type) const { return opt::is_canonical(editor_, value, type); }
+  bool is_canonical(Operand value, ValueType type) const { return is_canonical(Source{value}, type); }
   bool is_imprecise() const { return !flags_.has(DefinitionFlag::Precise); }
   bool ignores_nan() const { return is_imprecise() && !flags_.has(DefinitionFlag::PreserveNan); }
   /// NaN, infinity and the sign of zero do not matter.

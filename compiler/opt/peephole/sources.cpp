@@ -7,6 +7,7 @@
 
 #include "compiler/ir/constraints.h"
 #include "compiler/ir/opcode_set.h"
+#include "compiler/opt/peephole/denormals.h"
 #include "compiler/opt/peephole/topics.h"
 
 namespace aco::opt {
@@ -66,21 +67,6 @@ bool try_source(Editor& editor, std::string_view rule, Expression& expression, s
 
 // ---- Signs ----
 
-/// They pass a denormal on whatever the mode says, so they cannot stand in for a multiplication by one.
-bool passes_denormals(Opcode opcode, const Target& target) {
-  static constexpr OpcodeSet always{v_cndmask_b32, v_cmp_class_f32, v_cmp_class_f16, v_cmp_class_f64};
-  static constexpr OpcodeSet before_gfx9{v_min_f32, v_max_f32, v_min3_f32,    v_max3_f32,   v_med3_f32,
-                                         v_min_f16, v_max_f16, v_min_f64_e64, v_max_f64_e64};
-  return always.contains(opcode) || (target.level() < Level::Gfx9 && before_gfx9.contains(opcode));
-}
-
-/// Whether arithmetic made the value, so that it obeys the denormal mode.
-bool is_canonical(const Facts& facts, Operand operand, ValueType type) {
-  const Instruction* definer = facts.definer_of(operand);
-  return definer && definer->is_valu() && !passes_denormals(definer->opcode(), facts.target()) &&
-         definer->info().definitions()[0].type == type;
-}
-
 /// The source of which a float of that type is the same, the negation or the absolute value.
 std::optional<Source> sign_change_behind(const Editor& editor, Operand operand, ValueType type, Opcode reader) {
   const Facts& facts = editor.facts();
@@ -100,10 +86,7 @@ std::optional<Source> sign_change_behind(const Editor& editor, Operand operand, 
       return facts.look_through(operand) ? std::optional(Source{other.operand, negates, !negates}) : std::nullopt;
     }
     if (*bits != float_bits(type, 0) && *bits != float_bits(type, 0, true)) continue;
-    const Denormals mode =
-        type == ValueType::F32 ? editor.float_mode().denormals32 : editor.float_mode().denormals16_64;
-    const bool is_exact = mode == Denormals::Keep || is_canonical(facts, other.operand, type) ||
-                          (mode == Denormals::Flush && !passes_denormals(reader, facts.target()));
+    const bool is_exact = flushes_sources(editor, reader, type) || is_canonical(editor, other, type);
     if (is_exact && facts.look_through(operand)) return Source{{}, *bits != float_bits(type, 0)}.around(other);
   }
   return std::nullopt;
@@ -123,7 +106,8 @@ std::optional<bool> is_negative_one(const Facts& facts, Operand operand, bool is
 }
 
 /// In packed math `abs` negates the upper lane.
-std::optional<Source> packed_sign_change_behind(const Facts& facts, Source source) {
+std::optional<Source> packed_sign_change_behind(const Editor& editor, Source source, Opcode reader) {
+  const Facts& facts = editor.facts();
   const Instruction* definer = facts.look_through(source.operand);
   const std::optional<Expression> inner = definer && definer->is(v_pk_mul_f16) ? expression_of(*definer) : std::nullopt;
   if (!inner || inner->clamp) return std::nullopt;
@@ -133,6 +117,7 @@ std::optional<Source> packed_sign_change_behind(const Facts& facts, Source sourc
     const std::optional<bool> negates_low = is_negative_one(facts, factor.operand, factor.opsel);
     const std::optional<bool> negates_high = is_negative_one(facts, factor.operand, factor.opsel_hi);
     if (!negates_low || !negates_high || !is_free(other.operand)) continue;
+    if (!flushes_sources(editor, reader, ValueType::F16x2) && !is_canonical(editor, other, ValueType::F16x2)) continue;
     other.neg ^= factor.neg != *negates_low;
     other.abs ^= factor.abs != *negates_high;
     return through_lanes(source, other);
@@ -147,7 +132,7 @@ std::optional<Source> signs_folded(const Editor& editor, const Expression& expre
   if (!is_float(type) || !is_free(source.operand) || !editor.facts().has_one_float_mode()) return std::nullopt;
   if (expression.info().format == Format::Vop3p) {
     const bool is_packed_math = expression.info().definitions()[0].type == ValueType::F16x2;
-    return is_packed_math ? packed_sign_change_behind(editor.facts(), source) : std::nullopt;
+    return is_packed_math ? packed_sign_change_behind(editor, source, expression.opcode) : std::nullopt;
   }
   if (source.opsel || type == ValueType::F16x2) return std::nullopt;
   const std::optional<Source> inner = sign_change_behind(editor, source.operand, type, expression.opcode);
