@@ -27,7 +27,8 @@ constexpr unsigned last_flat_scratch = 105;
 
 /// Such as vccz, which changes with another register, or a status that changes by itself.
 bool is_hardware_state(const Operand& operand) {
-  return operand.reg() > reg::exec_hi && operand.reg() < reg::scc && operand.is_value();
+  const unsigned index = operand.reg().index();
+  return index > reg::exec_hi.index() && index < reg::scc.index() && operand.is_value();
 }
 
 inline bool is_fence(const Instruction& instruction) {
@@ -89,7 +90,7 @@ inline DependenceWindow::Mask DependenceWindow::write(unsigned index, Mask node)
 }
 
 /// Writes of scc that nothing reads may trade places. So they count as reads, and its real reads as writes.
-inline void DependenceWindow::add_registers(std::span<Instruction* const> rest, Links& links) {
+[[gnu::always_inline]] inline void DependenceWindow::add_registers(std::span<Instruction* const> rest, Links& links) {
   const Instruction& instruction = *rest.front();
   for (const Operand& operand : instruction.operands()) {
     if (!operand.has_reg() || operand.reg() == reg::null) continue;
@@ -102,17 +103,15 @@ inline void DependenceWindow::add_registers(std::span<Instruction* const> rest, 
   }
 
   for (const Definition& result : instruction.definitions()) {
-    if (result.reg() == reg::null) continue;
-    if (result.reg() == reg::scc && writes_dead_scc(rest)) {
-      links.predecessors |= read(reg::scc.index(), links.own);
-      continue;
-    }
-    for_each_register(result, [&](unsigned index) {
-      links.predecessors |= write(index, links.own);
-      if (index - reg::exec.index() >= exec_dwords_) return;
+    if (result.reg() == reg::scc) {
+      const unsigned index = reg::scc.index();
+      links.predecessors |= writes_dead_scc(rest) ? read(index, links.own) : write(index, links.own);
+    } else if (result.reg() != reg::null) {
+      for_each_register(result, [&](unsigned index) { links.predecessors |= write(index, links.own); });
+      if (result.reg().is_vgpr() || !result.range().overlaps(exec_)) continue;
       links.predecessors |= per_lane_;
-      exec_writers_ = writer_of(reg::exec.index()) | writer_of(reg::exec.index() + exec_dwords_ - 1);
-    });
+      exec_writers_ = writer_of(exec_.first.index()) | writer_of(exec_.first.index() + exec_.dwords() - 1);
+    }
   }
 }
 

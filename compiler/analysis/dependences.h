@@ -34,7 +34,7 @@ public:
   };
 
   explicit DependenceWindow(const Program& program)
-      : constant_memory_(program), exec_dwords_(program.lane_mask().dwords()) {}
+      : constant_memory_(program), exec_{reg::exec, program.target.lane_mask_bytes()} {}
 
   /// How many instructions stay where they are, with nothing moving across them, if `rest` starts with a fence.
   static size_t fence_length(std::span<Instruction* const> rest);
@@ -69,7 +69,7 @@ private:
   Mask write(unsigned index, Mask node);
 
   ConstantMemory constant_memory_;
-  unsigned exec_dwords_;
+  RegRange exec_;
   uint32_t window_ = 0;
   unsigned size_ = 0;
   // Most nodes read exec without naming it, so those reads are kept apart.

@@ -1,34 +1,38 @@
 #include "compiler/analysis/register_budget.h"
 
+#include <algorithm>
+
 #include "compiler/analysis/resources.h"
 
 namespace aco {
 namespace {
+
+template <typename Predicate>
+bool any_instruction(const Program& program, Predicate matches) {
+  for (const Block& block : program.blocks)
+    for (const Instruction* instruction : block.instructions)
+      if (matches(*instruction)) return true;
+  return false;
+}
 
 /// Before allocation it is not known whether vcc will be used, so it is assumed.
 Resources expected_resources(const Program& program) {
   Resources resources = declared_resources(program.info);
   resources.uses_vcc = true;
   const Target& target = program.target;
-  const bool may_share_vgprs = target.has(Feature::SharedVgprs) && target.is_wave64();
-  if (!may_share_vgprs && target.level() != Level::Gfx9) return resources;
-  for (const Block& block : program.blocks) {
-    for (const Instruction* instruction : block.instructions) {
-      resources.uses_flat_scratch |= instruction->format() == Format::Scratch;
-      if (instruction->is(Opcode::p_bpermute_shared_vgpr)) resources.shared_vgprs = ShaderInfo::shared_vgpr_count;
-    }
-  }
+  const auto is_scratch = [](const Instruction& each) { return each.format() == Format::Scratch; };
+  const auto shares_vgprs = [](const Instruction& each) { return each.is(Opcode::p_bpermute_shared_vgpr); };
+  resources.uses_flat_scratch = target.level() == Level::Gfx9 && any_instruction(program, is_scratch);
+  if (target.has(Feature::SharedVgprs) && target.is_wave64() && any_instruction(program, shares_vgprs))
+    resources.shared_vgprs = ShaderInfo::shared_vgpr_count;
   return resources;
 }
 
 /// Without 16-bit instructions, `lower-hw` moves bytes within a register through one that the program never names.
 bool needs_spare_vgpr(const Program& program) {
-  if (program.target.has(Feature::Alu16Bit)) return false;
-  for (const Block& block : program.blocks)
-    for (const Instruction* instruction : block.instructions)
-      for (const Definition result : instruction->definitions())
-        if (result.reg_class().is_subdword()) return true;
-  return false;
+  return !program.target.has(Feature::Alu16Bit) && any_instruction(program, [](const Instruction& each) {
+    return std::ranges::any_of(each.definitions(), &RegClass::is_subdword, &Definition::reg_class);
+  });
 }
 
 }  // namespace

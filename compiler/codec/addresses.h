@@ -61,10 +61,11 @@ public:
   AddressTracker(const Program& program, Arena& scratch)
       : data_bytes_(program.constant_data.size()), counters_(scratch) {}
 
+  bool has_counters() const { return !counters_.empty(); }
   /// `end` is where the instruction ends.
   std::optional<AddressUse> visit(const Instruction& instruction, CodePosition end) {
     const Opcode opcode = instruction.opcode();
-    const bool is_of_interest = !counters_.empty() || opcode == Opcode::s_getpc_b64 || is_address_step(opcode);
+    const bool is_of_interest = has_counters() || opcode == Opcode::s_getpc_b64 || is_address_step(opcode);
     return is_of_interest ? track(instruction, end) : std::nullopt;
   }
 

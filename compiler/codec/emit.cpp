@@ -65,10 +65,13 @@ private:
 
     Encoder encoder(program_.target, diagnostics_, code);
     AddressTracker tracker(program_, scratch_);
+    fixups_.reserve(program_.blocks.size());
     for (const Block& block : program_.blocks) {
       const uint32_t* start = encoder.next();
       for (const Instruction* instruction : block.instructions) {
         if (!instruction->is_pseudo() || !encodes_to_nothing(*instruction)) encoder.encode(*instruction);
+        // Only SALU instructions have fixups, but any can overwrite a counter.
+        if (!instruction->is_salu() && !tracker.has_counters()) continue;
         const CodePosition end{block.id, static_cast<uint32_t>(encoder.next() - start)};
         const std::optional<AddressUse> address = tracker.visit(*instruction, end);
         if (address || instruction->is_branch() || instruction->is(Opcode::p_load_symbol))

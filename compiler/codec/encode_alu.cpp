@@ -1,5 +1,7 @@
 // The scalar and vector ALU formats, and interpolation.
 
+#include <algorithm>
+
 #include "compiler/codec/addresses.h"
 #include "compiler/codec/encoder.h"
 #include "compiler/codec/field_codes.h"
@@ -9,9 +11,11 @@
 namespace aco {
 
 void Encoder::append_literal() {
+  const auto operands = instruction_->operands();
+  if (std::ranges::none_of(operands, [](const Operand& operand) { return operand.is_constant(); })) return;
   const std::optional<uint32_t> literal = literal_of(*instruction_);
   if (!literal) return;
-  for (const Operand& operand : instruction_->operands())
+  for (const Operand& operand : operands)
     if (operand.is_literal() && operand.bits() != *literal) fail("it has room for only one literal");
   *next_++ = *literal;
 }
@@ -30,7 +34,7 @@ void Encoder::encode_address_step() {
   if (has_literal) *next_++ = 0;
 }
 
-void Encoder::encode_salu() {
+[[gnu::flatten]] void Encoder::encode_salu() {
   const Instruction& instruction = *instruction_;
   if (is_address_step(instruction.opcode())) return encode_address_step();
   const auto operands = instruction.operands();
@@ -93,7 +97,7 @@ void Encoder::encode_salu() {
   append_literal();
 }
 
-void Encoder::encode_valu() {
+[[gnu::flatten]] void Encoder::encode_valu() {
   const Instruction& instruction = *instruction_;
   const ValuFields& valu = instruction.valu();
   const bool is_packed = instruction.format() == Format::Vop3p;

@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <array>
 
+#include "compiler/analysis/each_register.h"
 #include "compiler/analysis/timing.h"
 #include "compiler/ir/builder.h"
 #include "compiler/ir/edges.h"
@@ -77,9 +78,9 @@ public:
 
 private:
   struct Write {
-    uint32_t ready = 0;    ///< By the clock.
-    uint16_t ordinal = 0;  ///< Among the instructions of its pipe. It wraps long after the result is ready.
-    Pipe pipe = Pipe::Valu;
+    uint32_t ready;    ///< By the clock.
+    uint16_t ordinal;  ///< Among the instructions of its pipe. It wraps long after the result is ready.
+    Pipe pipe;
   };
 
   void issue_alu(const Instruction& instruction) {
@@ -98,7 +99,7 @@ private:
     const Write write{now_ + timing.latency, issued(pipe), pipe};
     for (const Definition result : instruction.definitions()) {
       if (result.reg() == reg::null) continue;
-      std::fill_n(&writes_[result.reg().index()], result.range().dwords(), write);
+      for_each_register(result, [&](unsigned index) { writes_[index] = write; });
       uint32_t& last = pipe == Pipe::Salu ? salu_ready_ : result.is_vgpr() ? vgprs_ready_ : valu_sgprs_ready_;
       last = std::max(last, write.ready);
     }
@@ -127,13 +128,14 @@ private:
     bool pending = false;
     for (const Operand& operand : instruction.operands()) {
       if (!operand.has_reg() || operand.reg() == reg::null) continue;
-      for (const Write write : std::span(&writes_[operand.reg().index()], operand.range().dwords())) {
+      for_each_register(operand, [&](unsigned index) {
+        const Write& write = writes_[index];
+        if (write.ready <= now_) return;
         Write& known = latest[static_cast<unsigned>(write.pipe)];
-        if (write.ready <= now_ || write.ready <= known.ready) continue;
-        if (write.pipe == Pipe::Valu && is_lane_mask(instruction, operand)) continue;
+        if (write.ready <= known.ready || (write.pipe == Pipe::Valu && is_lane_mask(instruction, operand))) return;
         known = write;
         pending = true;
-      }
+      });
     }
     if (!pending) return;
 
@@ -179,7 +181,7 @@ private:
   uint32_t vgprs_ready_ = 0;
   uint32_t valu_sgprs_ready_ = 0;
   uint32_t salu_ready_ = 0;
-  std::array<Write, PhysReg::count> writes_;
+  std::array<Write, PhysReg::count> writes_{};
   std::array<uint16_t, pipe_count> issued_{};
   /// The last s_delay_alu, while it has room for a dependence, and how many instructions have followed it.
   Instruction* open_ = nullptr;

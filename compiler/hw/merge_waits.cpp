@@ -17,6 +17,8 @@ namespace {
 /// The most that a wait passes, in issue slots of simple instructions.
 constexpr unsigned reach = 8;
 
+bool is_wait(const Instruction& instruction) { return instruction.info().cost == CostClass::Wait; }
+
 /// Neighbouring wait instructions.
 struct WaitGroup {
   size_t first = 0;
@@ -31,24 +33,27 @@ public:
   WaitMerger(Program& program, PassContext& context) : program_(program), context_(context) {}
 
   void merge_in(InstructionList& list) {
+    bool has_gaps = false;
     WaitGroup open;
     unsigned distance = 0;
-    bool has_gaps = false;
     for (size_t index = 0; index < list.size();) {
-      const WaitGroup group = group_at(list, index);
+      const WaitGroup group = is_wait(*list[index]) ? group_at(list, index) : WaitGroup();
       if (group.size() == 0) {
-        if (open.size() != 0) distance += slots_of(*list[index]);
-        if (distance > reach) open = {};
+        distance += slots_of(*list[index]);
         ++index;
-        continue;
-      }
-      index = group.end;
-      if (open.size() != 0 && join(list, open, group)) {
-        has_gaps = true;
       } else {
-        open = group;
-        distance = 0;
+        index = group.end;
+        if (open.size() != 0 && join(list, open, group)) {
+          has_gaps = true;
+        } else {
+          open = group;
+          distance = 0;
+        }
       }
+      if (distance <= reach) continue;
+      open = {};
+      while (index < list.size() && !is_wait(*list[index]))
+        ++index;
     }
     if (has_gaps) std::erase(list, nullptr);
   }
@@ -57,7 +62,7 @@ private:
   WaitGroup group_at(const InstructionList& list, size_t index) const {
     const Target& target = program_.target;
     WaitGroup group{index, index, {}};
-    for (; group.end < list.size() && list[group.end]->info().cost == CostClass::Wait; ++group.end) {
+    for (; group.end < list.size() && is_wait(*list[group.end]); ++group.end) {
       const Instruction& wait = *list[group.end];
       const std::optional<WaitCounts> counts = known_wait(wait, target.level());
       // gfx12's `s_waitcnt` waits for more than it says.

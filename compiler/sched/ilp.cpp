@@ -27,19 +27,23 @@ constexpr unsigned overlap = 12;
 /// Up to gfx9, every instruction takes at least this long.
 constexpr Cycle wait_state = 4;
 
-enum class Source : uint8_t {
-  Alu,
-  UnguardedValu,  ///< Up to gfx9, some readers need wait states.
-  Memory,
+enum class Source : uint8_t { Salu, Valu, Memory };
+
+Source source_of(const Instruction& instruction) {
+  return instruction.is_salu() ? Source::Salu : instruction.format() <= Format::Vintrp ? Source::Valu : Source::Memory;
+}
+
+/// Up to gfx9, the cycles that a hazard puts between a result of the VALU and its reader, for each bank.
+struct HazardCycles {
+  Cycle sgpr = 0;
+  Cycle vgpr = 0;
 };
 
-/// Up to gfx9, the cycles that a hazard puts between a result of the VALU and a reader.
-Cycle hazard_cycles(const Instruction& reader, Operand operand) {
-  if (operand.is_vgpr()) return reader.is_valu() && reader.valu().is_dpp() ? 2 * wait_state : 0;
-  if (reader.is_vmem()) return 5 * wait_state;
+HazardCycles hazard_cycles(const Instruction& reader) {
+  if (reader.is_vmem()) return {5 * wait_state, 0};
   const bool is_late_read =
       reader.has(Trait::IgnoresExec) || reader.is(Opcode::v_div_fmas_f32) || reader.is(Opcode::v_div_fmas_f64);
-  return is_late_read ? 4 * wait_state : 0;
+  return {is_late_read ? 4 * wait_state : 0, reader.is_valu() && reader.valu().is_dpp() ? 2 * wait_state : 0};
 }
 
 class IlpScheduler {
@@ -75,8 +79,12 @@ private:
   };
 
   /// Reorders the window's instructions, and returns how many have their final place.
-  size_t schedule(std::span<Instruction*> instructions) {
+  [[gnu::flatten]] size_t schedule(std::span<Instruction*> instructions) {
     Mask ready = measure();
+    if (window_.size() == 1) {
+      issue(0);
+      return instructions.size();
+    }
     Mask left = window_.all();
     order_.resize(std::max(order_.size(), instructions.size()));
     Instruction** next = order_.data();
@@ -103,6 +111,7 @@ private:
 
   /// Fills in the tasks, and returns those that are ready.
   Mask measure() {
+    transcendentals_ = 0;
     for (unsigned node = 0; node < window_.size(); ++node) {
       const Instruction& instruction = window_[node].front();
       Timing timing = timings_.of(instruction);
@@ -110,6 +119,7 @@ private:
       if (counts_wait_states_ && instruction.is_salu() && instruction.writes({reg::m0, 4}))
         timing.latency += wait_state;
       tasks_[node] = {0, timing, timing.latency, 0, 0};
+      if (timing.unit == Unit::Trans) transcendentals_ |= Window::bit(node);
     }
     Mask ready = 0;
     for (unsigned node = window_.size(); node-- > 0;) {
@@ -132,45 +142,56 @@ private:
   Mask release(unsigned node) {
     Cycle earliest = 0;
     for (const Instruction* instruction : window_[node].instructions()) {
-      for (const Operand& operand : instruction->operands()) {
-        if (!operand.has_reg()) continue;
-        for_each_register(operand, [&](unsigned index) {
-          const bool has_hazard = sources_[index] == Source::UnguardedValu;
-          earliest = std::max(earliest, ready_[index] + (has_hazard ? hazard_cycles(*instruction, operand) : 0));
-        });
-      }
+      for (const Operand& operand : instruction->operands())
+        if (operand.has_reg())
+          for_each_register(operand, [&](unsigned index) { earliest = std::max(earliest, ready_[index]); });
       // A register that a load is yet to write cannot be overwritten either.
       for (const Definition& result : instruction->definitions())
         if (const unsigned index = result.reg().index(); sources_[index] == Source::Memory)
           earliest = std::max(earliest, ready_[index]);
+      if (counts_wait_states_) earliest = std::max(earliest, end_of_hazards(*instruction));
     }
     tasks_[node].earliest = earliest;
     return Window::bit(node);
   }
 
-  Cycle start_of(const Task& task) const {
-    const Cycle start = std::max(now_, task.earliest);
-    return task.timing.unit == Unit::Trans ? std::max(start, trans_free_) : start;
+  Cycle end_of_hazards(const Instruction& reader) const {
+    const HazardCycles cycles = hazard_cycles(reader);
+    if (cycles.sgpr == 0 && cycles.vgpr == 0) return 0;
+    Cycle end = 0;
+    for (const Operand& operand : reader.operands()) {
+      if (!operand.has_reg()) continue;
+      for_each_register(operand, [&](unsigned index) {
+        if (sources_[index] == Source::Valu)
+          end = std::max(end, ready_[index] + (operand.is_vgpr() ? cycles.vgpr : cycles.sgpr));
+      });
+    }
+    return end;
   }
 
   unsigned choose(Mask ready) const {
     const unsigned oldest = Window::lowest(ready);
     if ((ready & (ready - 1)) == 0) return oldest;
     uint64_t least_cost = UINT64_MAX;
-    for (; ready; ready &= ready - 1) {
-      const Task& task = tasks_[Window::lowest(ready)];
-      least_cost = std::min(least_cost, uint64_t{start_of(task)} << 32 | task.rank);
-    }
+    const auto consider = [&](Mask nodes, Cycle floor) {
+      for (; nodes; nodes &= nodes - 1) {
+        const Task& task = tasks_[Window::lowest(nodes)];
+        least_cost = std::min(least_cost, uint64_t{std::max(task.earliest, floor)} << 32 | task.rank);
+      }
+    };
+    consider(ready & ~transcendentals_, now_);
+    consider(ready & transcendentals_, std::max(now_, trans_free_));
     const unsigned best = least_cost % Window::capacity;
     return best == oldest || context_.allow_rewrite("move-up", window_[best].front().location()) ? best : oldest;
   }
 
   void issue(unsigned node) {
     const Timing timing = tasks_[node].timing;
-    Cycle start = start_of(tasks_[node]);
+    const bool is_transcendental = timing.unit == Unit::Trans;
+    Cycle start = std::max(tasks_[node].earliest, is_transcendental ? trans_free_ : 0);
     // A wave that has stalled is not back the moment that it could go on.
-    if (start > now_) ++start;
-    if (timing.unit == Unit::Trans) trans_free_ = start + timing.busy;
+    start = start > now_ ? start + 1 : now_;
+    if (is_transcendental) trans_free_ = start + timing.busy;
     now_ = start + timing.issue * window_[node].length;
     // The results of a clause arrive nearly together. Taking the last one first lets a single wait serve them all.
     Cycle ready = start + timing.latency + 2 * timing.issue * (window_[node].length - 1);
@@ -186,11 +207,6 @@ private:
     }
   }
 
-  Source source_of(const Instruction& instruction) const {
-    if (instruction.format() > Format::Vintrp) return Source::Memory;
-    return counts_wait_states_ && !instruction.is_salu() ? Source::UnguardedValu : Source::Alu;
-  }
-
   TimingModel timings_;
   PassContext& context_;
   bool counts_wait_states_;
@@ -198,6 +214,7 @@ private:
   InstructionList order_;
   Cycle now_ = 0;
   Cycle trans_free_ = 0;
+  Mask transcendentals_ = 0;
   std::array<Task, Window::capacity> tasks_;
   // For each register, when its last write is done, and by what.
   std::array<Cycle, PhysReg::count> ready_{};

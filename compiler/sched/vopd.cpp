@@ -26,10 +26,19 @@ constexpr unsigned reach = 24;
 class Pairer {
 public:
   Pairer(Program& program, PassContext& context)
-      : program_(program), context_(context), window_(program), rewriter_(program, context.scratch) {}
+      : program_(program),
+        context_(context),
+        window_(program),
+        rewriter_(program, context.scratch),
+        spellings_(context.scratch) {
+    spellings_.reserve(Window::capacity);
+  }
 
   void visit(Block& block) {
     std::span<Instruction* const> rest = block.instructions;
+    size_t halves = 0;
+    if (std::ranges::none_of(rest, [&](const Instruction* each) { return dual::may_be_half(*each) && ++halves == 2; }))
+      return;
     InstructionList& output = rewriter_.list();
     while (!rest.empty()) {
       const size_t taken = window_.build(rest);
@@ -48,14 +57,16 @@ private:
     Mask unpaired = 0;
     accesses_ = 0;
     sunk_ = 0;
+    if (spellings_.size() < window_.size()) spellings_.resize(window_.size());
     for (unsigned node = 0; node < window_.size(); ++node) {
       const Instruction& instruction = window_[node].front();
       if (!instruction.is_valu() && !instruction.is_salu())
         accesses_ |= Window::bit(node);
-      else if (spellings_[node].find(instruction, program_.target))
+      else if (dual::may_be_half(instruction))
         unpaired |= Window::bit(node);
     }
-    if (std::popcount(unpaired) < 2) return false;
+    if ((unpaired & (unpaired - 1)) == 0) return false;
+    spelt_ = 0;
     find_ancestors();
     while (unpaired) {
       const unsigned first = Window::lowest(unpaired);
@@ -76,6 +87,12 @@ private:
     }
   }
 
+  const dual::Spellings& spellings_of(unsigned node) {
+    if (!(spelt_ & Window::bit(node))) spellings_[node].find(window_[node].front(), program_.target);
+    spelt_ |= Window::bit(node);
+    return spellings_[node];
+  }
+
   /// Returns the partner, if it finds one.
   Mask pair_with_one_of(unsigned first, Mask candidates) {
     const Mask own = Window::bit(first);
@@ -87,7 +104,8 @@ private:
         continue;
       }
       if (incompatible_[second] & own) continue;
-      const std::optional<dual::Pair> pair = dual::find_pair(spellings_[first], spellings_[second], program_.target);
+      if (spellings_of(first).halves().empty()) break;
+      const std::optional<dual::Pair> pair = dual::find_pair(spellings_[first], spellings_of(second), program_.target);
       if (!pair) continue;
       const Instruction& origin = window_[first].front();
       if (!context_.allow_rewrite("pair", origin.location())) break;
@@ -133,11 +151,12 @@ private:
   BlockRewriter rewriter_;
   Mask accesses_ = 0;  ///< To memory, and exports.
   Mask sunk_ = 0;      ///< The earlier halves of pairs.
+  Mask spelt_ = 0;     ///< Those whose spellings have been needed.
   std::array<Mask, Window::capacity> ancestors_;
   /// The ancestors that it cannot issue with: all but those that only read what it overwrites.
   std::array<Mask, Window::capacity> incompatible_;
   std::array<Instruction*, Window::capacity> pairs_;
-  std::array<dual::Spellings, Window::capacity> spellings_;
+  ArenaVector<dual::Spellings> spellings_;
 };
 
 }  // namespace

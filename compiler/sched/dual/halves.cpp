@@ -75,12 +75,16 @@ bool can_lead(const Half& x, const Half& y, const Target& target) {
 
 }  // namespace
 
-bool Spellings::find(const Instruction& instruction, const Target& target) {
-  const Opcode dual = dual_of(instruction.opcode());
-  if ((dual == none && !convertible.contains(instruction.opcode())) || !is_plain(instruction)) return false;
+bool may_be_half(const Instruction& instruction) {
+  return instruction.is_valu() && (dual_of(instruction.opcode()) != none || convertible.contains(instruction.opcode()));
+}
+
+void Spellings::find(const Instruction& instruction, const Target& target) {
+  count_ = 0;
+  if (!is_plain(instruction)) return;
   target_ = &target;
   result_ = instruction.definition();
-  count_ = 0;
+  const Opcode dual = dual_of(instruction.opcode());
   const auto operands = instruction.operands();
   const Operand a = operands[0];
   const Operand b = operands.size() > 1 ? operands[1] : Operand();
@@ -101,7 +105,6 @@ bool Spellings::find(const Instruction& instruction, const Target& target) {
   case v_subrev_u32: add_negated(a, b); break;
   default: add_either_way(dual, a, b, third);
   }
-  return count_ != 0;
 }
 
 void Spellings::add_either_way(Opcode opcode, Operand a, Operand b, Operand third) {
@@ -130,11 +133,12 @@ void Spellings::add(Opcode opcode, Operand a, Operand b, Operand third) {
   half = {opcode, info_of(opcode).operand_count, !only_second.contains(opcode), 0, {}, result_, {a, b, third}};
   if (a.is_literal() || third.is_constant()) half.literal = a.is_literal() ? a.bits() : third.bits();
   // Before gfx12, even the first two ports tell only odd registers from even ones.
-  const unsigned wide_ports = shares_ports(*target_) ? 2 : 0;
-  for (unsigned port = 0; port <= result_port; ++port) {
-    const Operand value = port == result_port ? Operand(result_) : source_at(half, port);
-    if (value.is_vgpr()) half.banks |= 1U << (4 * port + (value.reg().number() & (port < wide_ports ? 3 : 1)));
-  }
+  const unsigned wide = shares_ports(*target_) ? 3 : 1;
+  const auto bank_of = [](Operand value, unsigned port, unsigned mask) {
+    return value.is_vgpr() ? 1U << (4 * port + (value.reg().number() & mask)) : 0;
+  };
+  half.banks = static_cast<uint16_t>(bank_of(a, 0, wide) | bank_of(source_at(half, 1), 1, wide) |
+                                     bank_of(source_at(half, 2), 2, 1) | bank_of(Operand(result_), result_port, 1));
 }
 
 std::optional<Pair> find_pair(const Spellings& first, const Spellings& second, const Target& target) {

@@ -19,11 +19,14 @@ struct Half {
   std::array<Operand, 3> operands;
 };
 
+/// A quick test, by the opcode alone.
+bool may_be_half(const Instruction& instruction);
+
 /// The halves that do what one instruction does. They differ in the ports through which they read.
 class Spellings {
 public:
-  /// Replaces the halves with those for `instruction`, and says whether there are any.
-  bool find(const Instruction& instruction, const Target& target);
+  /// Replaces the halves with those for `instruction`, which `may_be_half`.
+  void find(const Instruction& instruction, const Target& target);
   std::span<const Half> halves() const { return {halves_.data(), count_}; }
 
 private:

@@ -82,7 +82,9 @@ void Graph::build(std::span<Instruction* const> instructions) {
       if (result.is_temp()) definers_[result.temp()] = first_number + current_;
     Queue queue = Queue::None;
     if (!instruction->is_valu()) {
-      order_effects(*instruction);
+      // Any other with side effects would be a fence.
+      if (instruction->is_memory() || is_orderly(*instruction) || instruction->is(p_reload))
+        order_effects(*instruction);
       order_scc(*instruction);
       queue = queue_of(*instruction);
     }

@@ -94,7 +94,7 @@ inline void ListScheduler::release(uint32_t index) {
   if (graph_[index].queue == Queue::None) fillers_[index / 64] |= uint64_t{1} << (index % 64);
 }
 
-inline void ListScheduler::issue(uint32_t index) {
+[[gnu::always_inline]] inline void ListScheduler::issue(uint32_t index) {
   const Graph::Node& node = graph_[index];
   State& state = states_[index];
   assert(state.open_edges == 0);
@@ -218,7 +218,7 @@ bool ListScheduler::hoist_loads() {
     }
     if (!clause_.empty() && !benefits_from_clause(*graph_[clause_[0]].instruction, *node.instruction)) continue;
     // A later load would take the registers that this one is waiting for.
-    const bool has_room = pressure_.has_room_for_results(front_, load);
+    const bool has_room = load == front_ || pressure_.has_room_for_results(front_, load);
     was_cramped_ |= !has_room && node.queue == Queue::Vector;
     if (has_room && hoist_operands(load))
       clause_.push_back(load);

@@ -10,14 +10,13 @@ bool is_born(const Definition& result) { return result.is_temp() && !result.has(
 
 }  // namespace
 
-void Pressure::start(std::span<Instruction* const> instructions, std::span<const RegisterDemand> demands,
-                     RegisterDemand budget) {
-  budget_ = budget;
-  has_met_budget_ = false;
+void Pressure::track_from(size_t front) {
+  is_tracking_ = true;
+  first_ = front;
   steps_.clear();
   RegisterDemand peak;
-  for (size_t i = 0; i < demands.size(); ++i) {
-    const Instruction& instruction = *instructions[i];
+  for (size_t i = front; i < demands_.size(); ++i) {
+    const Instruction& instruction = *instructions_[i];
     for (const Operand& operand : instruction.operands()) {
       if (!operand.is_temp()) continue;
       Value& value = values_[operand.temp()];
@@ -30,22 +29,22 @@ void Pressure::start(std::span<Instruction* const> instructions, std::span<const
     RegisterDemand born;
     for (const Definition& result : instruction.definitions())
       if (is_born(result)) born += demand_of(result.reg_class());
-    steps_.push_back({&instruction, demands[i], born, false});
-    peak.raise_to(demands[i]);
+    steps_.push_back({&instruction, demands_[i], born, false});
+    peak.raise_to(demands_[i]);
   }
   old_peak_ = peak;
-  const DemandEffect first = effect_of(*instructions[0]);
-  live_ = demands[0] - first.excess - first.change;
+  const DemandEffect first = effect_of(*instructions_[front]);
+  live_ = demands_[front] - first.excess - first.change;
 }
 
 void Pressure::return_operands(size_t index) {
-  for (const Operand& operand : steps_[index].instruction->operands())
+  for (const Operand& operand : step(index).instruction->operands())
     if (operand.is_temp()) ++values_[operand.temp()].reads_left;
 }
 
 /// Whether it would have taken over the registers of an operand that now outlives it.
-bool Pressure::needs_copy(size_t index) const {
-  const Instruction& instruction = *steps_[index].instruction;
+bool Pressure::needs_copy(size_t index) {
+  const Instruction& instruction = *step(index).instruction;
   const auto operands = instruction.operands();
   for (size_t i = 0; i < operands.size(); ++i) {
     const Operand& operand = operands[i];
@@ -65,11 +64,11 @@ bool Pressure::fits(size_t front, size_t index, RegisterDemand change) {
   if (fits_on(old_peak_ + early_growth_)) return true;
   RegisterDemand peak;
   RegisterDemand added = early_change_;
-  for (const Step& step : std::span(steps_).subspan(front, index - front)) {
-    if (step.is_early)
-      added -= step.demand;
+  for (const Step& passed : std::span(&step(front), index - front)) {
+    if (passed.is_early)
+      added -= passed.demand;
     else
-      peak.raise_to(step.demand + added);
+      peak.raise_to(passed.demand + added);
   }
   has_met_budget_ |= !fits_on(peak);
   return fits_on(peak);
@@ -77,9 +76,9 @@ bool Pressure::fits(size_t front, size_t index, RegisterDemand change) {
 
 /// Whether there is room for it now, while it executes.
 bool Pressure::can_run(size_t index, RegisterDemand change) {
-  const Instruction& instruction = *steps_[index].instruction;
+  const Instruction& instruction = *step(index).instruction;
   // In the worst case, its results stand beside all its operands.
-  RegisterDemand worst = live_ + steps_[index].born;
+  RegisterDemand worst = live_ + step(index).born;
   for (const Definition& result : instruction.definitions())
     if (!is_born(result) && result.reg() != reg::scc) worst += demand_of(result.reg_class());
   if (!worst.exceeds(budget_) && std::ranges::none_of(instruction.operands(), &Operand::has_reg)) return true;
@@ -92,6 +91,7 @@ bool Pressure::can_run(size_t index, RegisterDemand change) {
 }
 
 bool Pressure::has_room_for_results(size_t front, size_t index) {
+  if (!is_tracking_) track_from(front);
   const RegisterDemand change = take_operands(index);
   return_operands(index);
   return fits(front, index, change);

@@ -16,32 +16,40 @@ public:
     steps_.reserve(most_instructions);
   }
 
-  /// The instructions have the marks of `Liveness`.
+  /// The instructions have the marks of `Liveness`. They must keep their places until one is issued early.
   void start(std::span<Instruction* const> instructions, std::span<const RegisterDemand> demands,
-             RegisterDemand budget);
+             RegisterDemand budget) {
+    instructions_ = instructions;
+    demands_ = demands;
+    budget_ = budget;
+    is_tracking_ = has_met_budget_ = false;
+  }
 
   /// Issues the instruction at `index` before those from `front` on, if the budget and `is_allowed()` let it.
   template <typename Predicate>
   bool try_to_issue(size_t front, size_t index, Predicate is_allowed) {
+    if (!is_tracking_) track_from(front);
     const RegisterDemand change = take_operands(index);
     if (needs_copy(index) || !fits(front, index, change) || !can_run(index, change) || !is_allowed()) {
       return_operands(index);
       return false;
     }
     live_ += change;
-    steps_[index].demand = change;
-    steps_[index].is_early = true;
+    step(index).demand = change;
+    step(index).is_early = true;
     early_change_ += change;
     early_growth_ += growth_of(change);
     return true;
   }
   /// Whether its results alone would fit, for a quick answer about a load whose operands are yet to be made.
   bool has_room_for_results(size_t front, size_t index);
-  void issue_front(size_t front) { live_ += take_operands(front); }
+  void issue_front(size_t front) {
+    if (is_tracking_) live_ += take_operands(front);
+  }
   /// The front passes an instruction that went early.
   void pass(size_t index) {
-    early_change_ -= steps_[index].demand;
-    early_growth_ -= growth_of(steps_[index].demand);
+    early_change_ -= step(index).demand;
+    early_growth_ -= growth_of(step(index).demand);
   }
   /// Whether a larger budget could have changed an answer.
   bool has_met_budget() const { return has_met_budget_; }
@@ -61,14 +69,17 @@ private:
     bool is_early;
   };
 
+  /// Until the first question, all goes in order and nothing needs to be known.
+  void track_from(size_t front);
+  Step& step(size_t index) { return steps_[index - first_]; }
   static RegisterDemand growth_of(RegisterDemand change) {
     change.raise_to({});
     return change;
   }
   /// Counts its reads as done, and returns its change to what is live.
   RegisterDemand take_operands(size_t index) {
-    RegisterDemand change = steps_[index].born;
-    for (const Operand& operand : steps_[index].instruction->operands()) {
+    RegisterDemand change = step(index).born;
+    for (const Operand& operand : step(index).instruction->operands()) {
       if (!operand.is_temp()) continue;
       Value& value = values_[operand.temp()];
       if (--value.reads_left == 0) change -= {value.sgprs, value.vgprs};
@@ -76,13 +87,17 @@ private:
     return change;
   }
   void return_operands(size_t index);
-  bool needs_copy(size_t index) const;
+  bool needs_copy(size_t index);
   bool fits(size_t front, size_t index, RegisterDemand change);
   bool can_run(size_t index, RegisterDemand change);
 
+  std::span<Instruction* const> instructions_;
+  std::span<const RegisterDemand> demands_;
   RegisterDemand budget_;
+  bool is_tracking_ = false;
   IdTable<TempId, Value> values_;
   ArenaVector<Step> steps_;
+  size_t first_ = 0;  // The index of the first step.
   RegisterDemand live_;
   RegisterDemand old_peak_;
   // The sums of the changes of those beyond the front that went early, and of the positive ones.
