@@ -6,6 +6,9 @@
 namespace aco {
 namespace {
 
+/// The two markers and the branch of a block.
+constexpr size_t framing = 3;
+
 bool precedes_logical_code(const Instruction* instruction) {
   return instruction->is_phi() || instruction->is(Opcode::p_startpgm) || instruction->is(Opcode::p_init_scratch);
 }
@@ -15,6 +18,11 @@ bool discards(const Instruction* instruction) {
 }
 
 }  // namespace
+
+ControlFlowBuilder::Edges::Edges(Arena& arena) : logical(arena), linear(arena) {
+  logical.reserve(2);
+  linear.reserve(2);
+}
 
 ControlFlowBuilder::ControlFlowBuilder(Program& program) : program_(program) {
   if (program.blocks.empty()) program.add_block();
@@ -37,6 +45,11 @@ void ControlFlowBuilder::append(Instruction& instruction) {
   // Elsewhere, a wave that loses its last lane ends.
   if (is_in_loop() || divergent_ifs_) losses_.set(Loss::Discard);
   if (is_in_loop()) loops_.back().has_discard = true;
+}
+
+void ControlFlowBuilder::expect(size_t instructions) {
+  InstructionList& list = current().instructions;
+  list.reserve(list.size() + instructions + instructions / 4 + framing);
 }
 
 void ControlFlowBuilder::finish() {
@@ -62,18 +75,19 @@ Instruction& ControlFlowBuilder::make(Opcode opcode, size_t operands) const {
   return Instruction::create(program_.arena(), opcode, 0, operands, line_);
 }
 
-BlockId ControlFlowBuilder::start_block(const Edges& preds, Kinds kinds) {
+/// Either predecessor may be none.
+void ControlFlowBuilder::start_block(BlockId logical_pred, BlockId linear_pred, Kinds kinds) {
   Block& block = program_.add_block(static_cast<uint32_t>(program_.blocks.size()));
   block.line = line_;
   block.kind = kinds;
-  block.logical_preds.assign(preds.logical.begin(), preds.logical.end());
-  block.linear_preds.assign(preds.linear.begin(), preds.linear.end());
-  flow_ = preds.logical.empty() ? Flow::WaveOnly : Flow::Lanes;
-  return block.id;
+  if (logical_pred) block.logical_preds = BlockList(1, logical_pred, program_.arena());
+  if (linear_pred) block.linear_preds = BlockList(1, linear_pred, program_.arena());
+  flow_ = logical_pred ? Flow::Lanes : Flow::WaveOnly;
 }
 
 void ControlFlowBuilder::add_markers() {
   InstructionList& list = current().instructions;
+  list.reserve(list.size() + framing);
   list.insert(std::ranges::find_if_not(list, precedes_logical_code), &make(Opcode::p_logical_start));
   list.push_back(&make(Opcode::p_logical_end));
 }
@@ -89,9 +103,8 @@ BlockId ControlFlowBuilder::end_block(Kinds kinds, const Operand* condition) {
 
 /// A block that no lane enters. Most keep an edge of the linear CFG from being critical.
 BlockId ControlFlowBuilder::add_linear_block(BlockId pred, Kinds kinds) {
-  start_block({}, kinds);
-  current().linear_preds.push_back(pred);
-  current().instructions.push_back(&make(Opcode::p_branch));
+  start_block({}, pred, kinds);
+  current().instructions = InstructionList(1, &make(Opcode::p_branch), program_.arena());
   return current().id;
 }
 
@@ -101,23 +114,26 @@ void ControlFlowBuilder::end_arm(Edges& join) {
   join.linear.push_back(end_block(BlockKind::Uniform));
 }
 
-void ControlFlowBuilder::start_join(const Scope& scope, Kinds kinds) {
+void ControlFlowBuilder::start_join(Scope& scope, Kinds kinds) {
   flow_ = Flow::Nobody;
   if (scope.join.linear.empty()) return;
   kinds.set(BlockKind::TopLevel, program_.blocks[scope.head].is(BlockKind::TopLevel));
-  start_block(scope.join, kinds);
+  start_block({}, {}, kinds);
+  if (!scope.join.logical.empty()) flow_ = Flow::Lanes;
+  current().logical_preds = std::move(scope.join.logical);
+  current().linear_preds = std::move(scope.join.linear);
   if (!is_in_loop() && !divergent_ifs_) losses_ = {};
 }
 
 ControlFlowBuilder::Scope& ControlFlowBuilder::open(Construct construct, BlockId head) {
   const uint32_t line = construct == Construct::None ? opening_line() : line_;
-  Scope& scope = scopes_.emplace_back();
+  Scope& scope = scopes_.emplace_back(program_.arena());
   scope.construct = construct;
   scope.was_divergent = is_divergent_;
   scope.line = line;
   scope.head = head;
   scope.losses_before = std::exchange(losses_, {});
-  start_block({{head}, {head}});
+  start_block(head, head);
   return scope;
 }
 
@@ -168,7 +184,7 @@ void ControlFlowBuilder::begin_else() {
     current().linear_preds.push_back(bypass);
     scope.join.linear.clear();
   }
-  start_block({{scope.head}, {scope.is_divergent ? scope.invert : scope.head}});
+  start_block(scope.head, scope.is_divergent ? scope.invert : scope.head);
 }
 
 void ControlFlowBuilder::end_if() {
@@ -198,7 +214,7 @@ void ControlFlowBuilder::begin_loop() {
   guard_if_needed();
   open(Construct::Loop, end_block({BlockKind::Uniform, BlockKind::LoopPreheader}));
   current().kind.set(BlockKind::LoopHeader);
-  loops_.emplace_back().header = current().id;
+  loops_.push_back({current().id, Edges(program_.arena())});
   is_divergent_ = false;
 }
 
@@ -252,7 +268,7 @@ void ControlFlowBuilder::emit_break() {
   }
   const BlockId jump = end_block(BlockKind::Break);
   loop.exit.linear.push_back(add_linear_block(jump));
-  start_block({{}, {jump}});
+  start_block({}, jump);
   losses_.set(Loss::Break);
 }
 
@@ -262,7 +278,7 @@ void ControlFlowBuilder::emit_continue() {
   if (!is_divergent_) return repeat_or_leave();
   const BlockId jump = end_block(BlockKind::Continue);
   add_back_edge(jump, add_linear_block(jump));
-  start_block({{}, {jump}});
+  start_block({}, jump);
   loops_.back().has_divergent_continue = true;
   losses_.set(Loss::Continue);
 }

@@ -29,6 +29,8 @@ public:
   uint32_t opening_line() const { return scopes_.back().line; }
 
   void append(Instruction& instruction);
+  /// Makes room in the current block for about so many more instructions.
+  void expect(size_t instructions);
 
   /// A condition in scc makes the if uniform. Any other is a lane mask.
   void begin_if(Operand condition);
@@ -51,12 +53,16 @@ private:
 
   /// The predecessors of a block that is yet to come.
   struct Edges {
-    std::vector<BlockId> logical;
-    std::vector<BlockId> linear;
+    explicit Edges(Arena& arena);
+
+    BlockList logical;
+    BlockList linear;
   };
 
   /// An open construct, or a guard: a branch over the rest of an arm or a body, taken if exec is empty.
   struct Scope {
+    explicit Scope(Arena& arena) : join(arena) {}
+
     Construct construct = Construct::None;  ///< `None` for a guard.
     bool is_divergent = false;
     bool was_divergent = false;
@@ -70,19 +76,19 @@ private:
 
   struct Loop {
     BlockId header;
+    Edges exit;
     bool has_divergent_continue = false;
     bool has_discard = false;
-    Edges exit;
   };
 
   Block& current() { return program_.blocks.back(); }
   Instruction& make(Opcode opcode, size_t operands = 0) const;
-  BlockId start_block(const Edges& preds, Kinds kinds = {});
+  void start_block(BlockId logical_pred, BlockId linear_pred, Kinds kinds = {});
   void add_markers();
   BlockId end_block(Kinds kinds, const Operand* condition = nullptr);
   BlockId add_linear_block(BlockId pred, Kinds kinds = BlockKind::Uniform);
   void end_arm(Edges& join);
-  void start_join(const Scope& scope, Kinds kinds);
+  void start_join(Scope& scope, Kinds kinds);
   Scope& open(Construct construct, BlockId head);
 
   void guard_if_needed();

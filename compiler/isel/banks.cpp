@@ -20,13 +20,9 @@ bool takes_vgpr(const nir::Instruction& reader, size_t source, const Target& tar
   }
 }
 
-unsigned components_used_by(const nir::Instruction& reader, size_t position) {
-  const nir::Source source = reader.sources[position];
-  if (source->components == 1 || reader.family() != Family::Alu) return low_bits(source->components);
-  unsigned mask = 0;
-  for (unsigned i = reader.components_read(position); i-- > 0;)
-    mask |= 1U << source.swizzle[i];
-  return mask;
+bool arrives_in_vgprs(const nir::Instruction& value) {
+  return value.family() == Family::Texture || value.family() == Family::Image || value.is(Op::load_shared) ||
+         value.is(Op::load_shared2_amd);
 }
 
 }  // namespace
@@ -44,16 +40,28 @@ Banks::Banks(const nir::Shader& shader, const nir::Structure& structure, const T
 }
 
 void Banks::note_readers(const nir::Instruction& reader) {
-  const bool is_alu = reader.family() == Family::Alu;
   for (size_t i = 0; i < reader.sources.size(); ++i) {
     const nir::Instruction& value = *reader.sources[i];
     Facts& facts = facts_[value.id];
-    facts.is_read_by_alu |= is_alu;
-    facts.used_components |= components_used_by(reader, i);
-    if (!is_alu && value.components > 1)
-      facts.is_read_whole_elsewhere |= structure_.block_of(reader) != structure_.block_of(value);
-    if (!value.is_divergent() && value.family() != Family::Alu && !facts.is_wanted_in_sgprs)
-      facts.is_wanted_in_sgprs = !takes_vgpr(reader, i, target_);
+    if (value.components == 1)
+      facts.used_components = 1;
+    else
+      note_reader_of_vector(reader, i);
+    if (!value.is_divergent() && arrives_in_vgprs(value) && !takes_vgpr(reader, i, target_))
+      facts.is_wanted_in_sgprs = true;
+  }
+}
+
+void Banks::note_reader_of_vector(const nir::Instruction& reader, size_t position) {
+  const nir::Source source = reader.sources[position];
+  Facts& facts = facts_[source->id];
+  if (reader.family() == Family::Alu) {
+    facts.is_read_by_alu = true;
+    for (unsigned i = reader.components_read(position); i-- > 0;)
+      facts.used_components |= 1U << source.swizzle[i];
+  } else {
+    facts.used_components = static_cast<uint16_t>(low_bits(source->components));
+    facts.is_read_whole_elsewhere |= structure_.block_of(reader) != structure_.block_of(*source);
   }
 }
 
@@ -85,38 +93,44 @@ Bank Banks::choose(const nir::Instruction& value) const {
     is_vector = has_vector_source(value) && !must_stay_scalar(value);
   else if (value.family() == Family::Alu)
     is_vector = has_vector_source(value) || !has_scalar_form(value, target_);
-  else if (value.family() == Family::Texture || value.family() == Family::Image || value.is(Op::load_shared) ||
-           value.is(Op::load_shared2_amd))
+  else if (arrives_in_vgprs(value))
     is_vector = !facts_[value.id].is_wanted_in_sgprs;
   return is_vector ? Bank::Vector : Bank::Scalar;
 }
 
 /// The first sweep took the values that come round a loop for scalar. Each that is not may move its readers in turn.
 void Banks::spread_through_loops(const nir::Shader& shader, Arena& scratch) {
+  ArenaVector<const nir::Instruction*> moved(scratch);
+  for (const nir::Instruction* phi : shader.body)
+    if (phi->is(Op::phi) && of(*phi) == Bank::Scalar && choose(*phi) == Bank::Vector) moved.push_back(phi);
+  if (moved.empty()) return;
+  for (const nir::Instruction* phi : moved)
+    facts_[phi->id].bank = Bank::Vector;
+
   struct Link {
     const nir::Instruction* reader;
     const Link* next;
   };
   IdTable<nir::ValueId, const Link*> readers(scratch, shader.id_count());
-  ArenaVector<const nir::Instruction*> pending(scratch);
   for (const nir::Instruction* reader : shader.body) {
-    if (of(*reader) == Bank::Vector || !(reader->is(Op::phi) || reader->family() == Family::Alu)) continue;
-    if (reader->is(Op::phi)) pending.push_back(reader);
+    if (of(*reader) == Bank::Vector) continue;
+    if (reader->is(Op::phi) ? must_stay_scalar(*reader) : reader->family() != Family::Alu) continue;
     const auto link = [&](const nir::Instruction& value) {
       readers[value.id] = scratch.make_array<Link>(1, {reader, readers[value.id]}).data();
     };
     for (const nir::Source source : reader->sources) {
       link(*source);
-      if (source->components > 1) link(*nir::origin_of(source));
+      if (source->components > 1 && !reader->is(Op::phi)) link(*nir::origin_of(source));
     }
   }
-  while (!pending.empty()) {
-    const nir::Instruction& value = *pending.back();
-    pending.pop_back();
-    if (of(value) == Bank::Vector || choose(value) == Bank::Scalar) continue;
-    facts_[value.id].bank = Bank::Vector;
-    for (const Link* link = readers[value.id]; link; link = link->next)
-      pending.push_back(link->reader);
+  while (!moved.empty()) {
+    const nir::Instruction& value = *moved.back();
+    moved.pop_back();
+    for (const Link* link = readers[value.id]; link; link = link->next) {
+      if (of(*link->reader) == Bank::Vector || !has_vector_source(*link->reader)) continue;
+      facts_[link->reader->id].bank = Bank::Vector;
+      moved.push_back(link->reader);
+    }
   }
 }
 

@@ -17,7 +17,7 @@ public:
   Banks(const nir::Shader& shader, const nir::Structure& structure, const Target& target, Arena& scratch);
 
   Bank of(const nir::Instruction& value) const { return facts_[value.id].bank; }
-  /// Whether an ALU operation reads it.
+  /// Whether an ALU operation reads a vector.
   bool is_read_by_alu(const nir::Instruction& value) const { return facts_[value.id].is_read_by_alu; }
   /// Whether something outside its block needs it in one piece.
   bool is_read_whole_elsewhere(const nir::Instruction& value) const { return facts_[value.id].is_read_whole_elsewhere; }
@@ -30,11 +30,12 @@ private:
     Bank bank = Bank::Scalar;
     bool is_read_by_alu : 1 = false;
     bool is_read_whole_elsewhere : 1 = false;
-    /// A reader would be slower, or would have to move it, if it were in VGPRs.
+    /// It arrives in VGPRs, but a reader would be slower, or would have to move it, if it stayed there.
     bool is_wanted_in_sgprs : 1 = false;
   };
 
   void note_readers(const nir::Instruction& reader);
+  void note_reader_of_vector(const nir::Instruction& reader, size_t position);
   Bank choose(const nir::Instruction& value) const;
   bool has_vector_source(const nir::Instruction& reader) const;
   bool must_stay_scalar(const nir::Instruction& phi) const;

@@ -1,7 +1,6 @@
 #include "compiler/isel/body.h"
 
 #include <algorithm>
-#include <array>
 
 #include "compiler/isel/families.h"
 #include "compiler/isel/graphics/graphics.h"
@@ -26,15 +25,18 @@ std::string_view float_atomic_of(const nir::Instruction& instruction) {
 class BodySelection {
 public:
   explicit BodySelection(Selector& selector)
-      : selector_(selector),
-        structure_(selector.structure()),
-        phis_(selector.scratch(), selector.shader().id_count()) {}
+      : selector_(selector), structure_(selector.structure()), phis_(selector.scratch(), structure_.block_count()) {}
 
   void run() {
+    // A divergent if has three markers and six blocks.
+    IdVector<BlockId, Block>& blocks = selector_.program().blocks;
+    if (const size_t expected = 2 * structure_.block_count(); expected > blocks.size())
+      blocks.reserve(blocks.size() + expected);
     for (size_t index = 0; index < structure_.block_count(); ++index) {
       const BlockId block(index);
       if (index != 0) select_marker(structure_[block]);
       if (!structure_[block].is_reachable) continue;
+      selector_.expect(structure_.instructions(block).size());
       select_phis(block);
       if (!structure_[block].arm) end_quad_coordinates(selector_, block);
       for (const nir::Instruction* instruction : structure_.instructions(block)) {
@@ -46,9 +48,14 @@ public:
   }
 
 private:
-  /// A phi's instructions, and how many of their operands are filled in. Booleans take one for each component.
   struct Phi {
+    const nir::Instruction* value = nullptr;
+    /// Booleans take one for each component.
     std::span<Instruction*> instructions;
+  };
+  /// Those of one block, and how many of their operands are filled in.
+  struct Phis {
+    std::span<Phi> all;
     uint32_t filled = 0;
   };
 
@@ -80,33 +87,40 @@ private:
 
   /// Gives the phis of the successor their operands, and jumps.
   void leave(BlockId block) {
-    if (const BlockId successor = structure_[block].succs[0]) {
-      for (const nir::Instruction* phi : structure_.phis(successor))
-        feed(*phi, successor, phi->sources[structure_.position_among_preds(block)]);
-    }
+    if (const BlockId successor = structure_[block].succs[0]) feed(successor, structure_.position_among_preds(block));
     if (const nir::Instruction* jump = structure_.jump_of(block))
       jump->is(Op::jump_break) ? selector_.emit_break() : selector_.emit_continue();
   }
 
-  Phi& state_of(const nir::Instruction& phi, BlockId block) {
-    Phi& state = phis_[phi.id];
-    if (!state.instructions.empty()) return state;
-    const size_t ways =
-        std::ranges::count_if(structure_[block].preds, [&](BlockId pred) { return structure_[pred].is_reachable; });
-    const Opcode opcode = phi.bits == 1 && !selector_.is_scalar(phi) ? Opcode::p_boolean_phi : Opcode::p_phi;
-    state.instructions = selector_.scratch().make_array<Instruction*>(phi.bits == 1 ? phi.components : 1);
-    for (Instruction*& instruction : state.instructions) {
-      instruction = &Instruction::create(selector_.program().arena(), opcode, 1, ways, phi.line);
-      instruction->definition() = selector_.temp(selector_.class_of(phi));
+  void feed(BlockId block, size_t position) {
+    Phis& phis = phis_[block];
+    if (phis.filled == 0) phis.all = list_phis(block);
+    for (Phi& phi : phis.all) {
+      if (phis.filled == 0) create_instructions(phi, block);
+      for (unsigned i = 0; i < phi.instructions.size(); ++i)
+        phi.instructions[i]->operand(phis.filled) = operand_for(*phi.value, phi.value->sources[position], i);
     }
-    return state;
+    ++phis.filled;
   }
 
-  void feed(const nir::Instruction& phi, BlockId block, nir::Source source) {
-    Phi& state = state_of(phi, block);
-    for (unsigned i = 0; i < state.instructions.size(); ++i)
-      state.instructions[i]->operand(state.filled) = operand_for(phi, source, i);
-    ++state.filled;
+  std::span<Phi> list_phis(BlockId block) {
+    const std::span<nir::Instruction* const> values = structure_.phis(block);
+    const std::span<Phi> phis = selector_.scratch().make_array<Phi>(values.size());
+    for (size_t i = 0; i < phis.size(); ++i)
+      phis[i].value = values[i];
+    return phis;
+  }
+
+  void create_instructions(Phi& phi, BlockId block) {
+    const nir::Instruction& value = *phi.value;
+    const size_t ways =
+        std::ranges::count_if(structure_[block].preds, [&](BlockId pred) { return structure_[pred].is_reachable; });
+    const Opcode opcode = value.bits == 1 && !selector_.is_scalar(value) ? Opcode::p_boolean_phi : Opcode::p_phi;
+    phi.instructions = selector_.scratch().make_array<Instruction*>(value.bits == 1 ? value.components : 1);
+    for (Instruction*& instruction : phi.instructions) {
+      instruction = &Instruction::create(selector_.program().arena(), opcode, 1, ways, value.line);
+      instruction->definition() = selector_.temp(selector_.class_of(value));
+    }
   }
 
   Operand operand_for(const nir::Instruction& phi, nir::Source source, unsigned component) {
@@ -127,11 +141,10 @@ private:
   }
 
   void select_phis(BlockId block) {
-    for (const nir::Instruction* phi : structure_.phis(block))
-      for (Instruction* instruction : phis_[phi->id].instructions)
+    for (const Phi& phi : phis_[block].all)
+      for (Instruction* instruction : phi.instructions)
         selector_.append(*instruction);
-    for (const nir::Instruction* phi : structure_.phis(block)) {
-      const std::span<Instruction*> instructions = phis_[phi->id].instructions;
+    for (const auto& [phi, instructions] : phis_[block].all) {
       for (unsigned i = 0; i < instructions.size(); ++i) {
         const Operand result(instructions[i]->definition());
         if (phi->bits != 1)
@@ -144,17 +157,22 @@ private:
     }
   }
 
+  Operand constant_operand(uint64_t value, unsigned bits) {
+    return bits == 8 ? Operand::constant(value, 1) : selector_.constant(value, bits / 8);
+  }
+
   void select_constant(const nir::Instruction& constant) {
-    std::array<Operand, nir::max_components> components;
-    for (unsigned i = 0; i < constant.components; ++i) {
-      if (constant.bits == 1)
+    if (constant.bits == 1) {
+      for (unsigned i = 0; i < constant.components; ++i)
         selector_.define_bit(constant, Operand::constant(constant.data[i]), i);
-      else if (constant.bits == 8)
-        components[i] = Operand::constant(constant.data[i], 1);
-      else
-        components[i] = selector_.constant(constant.data[i], constant.bits / 8);
+    } else if (constant.components == 1) {
+      selector_.define(constant, constant_operand(constant.data[0], constant.bits));
+    } else {
+      const std::span<Operand> components = selector_.scratch().make_array<Operand>(constant.components);
+      for (size_t i = 0; i < components.size(); ++i)
+        components[i] = constant_operand(constant.data[i], constant.bits);
+      selector_.define_components(constant, components);
     }
-    if (constant.bits != 1) selector_.define_components(constant, {components.data(), constant.components});
   }
 
   bool dispatch(const nir::Instruction& instruction) {
@@ -202,7 +220,7 @@ private:
 
   Selector& selector_;
   const nir::Structure& structure_;
-  IdTable<nir::ValueId, Phi> phis_;
+  IdTable<BlockId, Phis> phis_;
 };
 
 }  // namespace

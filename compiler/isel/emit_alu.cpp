@@ -1,6 +1,5 @@
 // The emitter's arithmetic: any opcode with any sources, made legal by the opcode table.
 #include <algorithm>
-#include <array>
 
 #include "compiler/ir/constraints.h"
 #include "compiler/isel/emitter.h"
@@ -9,8 +8,6 @@ namespace aco::isel {
 namespace {
 
 using enum Opcode;
-
-constexpr size_t max_sources = 4;
 
 PhysReg register_of(Place place) {
   switch (place) {
@@ -29,87 +26,119 @@ bool distorts_float_constants(ValueType type) {
 
 bool takes_vgpr(Slot slot) { return slot.place == Place::Any; }
 
+RegClass class_for(Slot result, const Instruction& instruction, const Target& target) {
+  const unsigned bytes = bytes_of(result.type, target);
+  const bool is_vector = instruction.is_valu() && (result.place == Place::Vgpr || result.place == Place::Any);
+  return is_vector ? RegClass::vgpr_bytes(bytes) : rc::s1.resized(bytes);
+}
+
 }  // namespace
 
-Operand Emitter::fit_to_slot(Operand operand, Slot slot, bool is_salu) {
+void Emitter::fit_constant(Operand& operand, ValueType type) {
   if (operand.is_undefined()) operand = Operand::constant(0, std::min(operand.bytes(), 8U));
-  if (const unsigned bytes = bytes_of(slot.type, target()); operand.is_constant() && bytes <= 8) {
+  const unsigned bytes = bytes_of(type, target());
+  if (bytes > 8) return;
+  if (bytes != 0 && bytes != operand.bytes()) {
     const uint64_t bits = sign_extend(operand.bits64(), 8 * operand.bytes());
-    if (bytes != 0 && bytes != operand.bytes())
-      operand = bytes == 8 ? constant(bits, 8) : Operand::constant(target(), bits, bytes);
-    if (!operand.is_value() && !operand.is_literal() && operand.code() >= constant_code::first_float &&
-        distorts_float_constants(slot.type))
-      operand = in_sgprs(Operand::constant(operand.bits()));
+    operand = bytes == 8 ? constant(bits, 8) : Operand::constant(target(), bits, bytes);
   }
-  switch (slot.place) {
+  if (distorts_float_constants(type) && !operand.is_value() && !operand.is_literal() &&
+      operand.code() >= constant_code::first_float)
+    operand = in_sgprs(Operand::constant(operand.bits()));
+}
+
+void Emitter::fit_to_place(Operand& operand, Place place, bool is_salu) {
+  switch (place) {
   case Place::Any:
-  case Place::Literal: return operand;
-  case Place::Vgpr: return in_vgprs(operand);
-  case Place::Tied: return is_salu ? in_sgprs(operand) : in_vgprs(operand);
-  case Place::Sgpr: return in_sgprs(operand);
-  case Place::Scalar: return scalar(operand);
-  case Place::Exec: return operand;
-  default: return fixed(operand, register_of(slot.place));
+  case Place::Literal:
+  case Place::Exec: break;
+  case Place::Vgpr: operand = in_vgprs(operand); break;
+  case Place::Tied: operand = is_salu ? in_sgprs(operand) : in_vgprs(operand); break;
+  case Place::Sgpr: operand = in_sgprs(operand); break;
+  case Place::Scalar:
+    if (operand.is_vgpr()) operand = in_sgprs(operand);
+    break;
+  default: operand = fixed(operand, register_of(place));
   }
 }
 
-void Emitter::legalize(Opcode& opcode, std::span<AluSource> sources) {
-  const OpcodeInfo& info = info_of(opcode);
-  const std::span<const Slot> slots = info.operands();
-  const bool is_scalar = is_salu(info.format);
-  for (size_t i = 0; i < sources.size(); ++i)
-    sources[i].operand = fit_to_slot(sources[i].operand, slots[i], is_scalar);
+/// One stays where every generation has room for it. `opt` knows better where the others pay.
+void Emitter::limit_literals(Instruction& instruction, const Slot* slots) {
+  const std::span<Operand> operands = instruction.operands();
+  bool has_literal = !instruction.is_salu();
+  for (size_t i = 0; i < operands.size(); ++i)
+    if (operands[i].is_literal() && slots[i].place != Place::Literal && std::exchange(has_literal, true))
+      operands[i] = in_sgprs(operands[i]);
+}
 
+void Emitter::limit_constant_bus(Instruction& instruction, const Slot* slots) {
+  const std::span<Operand> operands = instruction.operands();
+  const unsigned limit = constant_bus_limit(instruction.opcode(), target());
+  for (size_t i = operands.size(); i-- > 0 && constant_bus_reads(instruction.opcode(), operands) > limit;)
+    if (operands[i].is_sgpr() && takes_vgpr(slots[i])) operands[i] = in_vgprs(operands[i]);
+}
+
+/// Returns whether it has swapped the first two operands.
+bool Emitter::legalize(Instruction& instruction) {
+  const OpcodeInfo& info = instruction.info();
+  const Slot* slots = info.operands().data();
+  const std::span<Operand> operands = instruction.operands();
+  unsigned scalars = 0;
+  bool has_constant = false;
+  for (size_t i = 0; i < operands.size(); ++i) {
+    if (!operands[i].is_value()) {
+      fit_constant(operands[i], slots[i].type);
+      has_constant = true;
+    }
+    if (!takes_vgpr(slots[i])) fit_to_place(operands[i], slots[i].place, instruction.is_salu());
+    scalars += !operands[i].is_vgpr();
+  }
+  if (scalars == 0) return false;
+
+  bool is_swapped = false;
   const bool is_short = info.format == Format::Vop1 || info.format == Format::Vop2 || info.format == Format::Vopc;
-  if (is_short && sources.size() > 1 && !sources[1].operand.is_vgpr() && takes_vgpr(slots[1])) {
-    if (sources[0].operand.is_vgpr() && has(info.commuted)) {
-      std::swap(sources[0], sources[1]);
-      opcode = info.commuted;
+  if (is_short && operands.size() > 1 && !operands[1].is_vgpr() && takes_vgpr(slots[1])) {
+    is_swapped = operands[0].is_vgpr() && has(info.commuted);
+    if (is_swapped) {
+      std::swap(operands[0], operands[1]);
+      instruction.set_opcode(info.commuted);
     } else if (info.has(Trait::NoVop3)) {
-      sources[1].operand = in_vgprs(sources[1].operand);
+      operands[1] = in_vgprs(operands[1]);
+      --scalars;
     }
   }
-
-  // One literal stays where every generation has room for it. `opt` knows better where the others pay.
-  bool has_literal = !is_scalar;
-  for (size_t i = 0; i < sources.size(); ++i)
-    if (sources[i].operand.is_literal() && slots[i].place != Place::Literal && std::exchange(has_literal, true))
-      sources[i].operand = in_sgprs(sources[i].operand);
-  if (is_scalar) return;
-
-  std::array<Operand, max_sources> operands;
-  const std::span<Operand> used(operands.data(), sources.size());
-  std::ranges::transform(sources, used.begin(), &AluSource::operand);
-  if (std::ranges::count_if(used, &Operand::is_vgpr) + 1 >= std::ssize(used)) return;
-  const unsigned limit = constant_bus_limit(opcode, target());
-  for (size_t i = sources.size(); i-- > 0 && constant_bus_reads(opcode, used) > limit;)
-    if (used[i].is_sgpr() && takes_vgpr(slots[i])) sources[i].operand = used[i] = in_vgprs(used[i]);
+  if (has_constant) limit_literals(instruction, slots);
+  if (scalars > 1 && !instruction.is_salu()) limit_constant_bus(instruction, slots);
+  return is_swapped;
 }
 
-Emitted Emitter::alu_list(Opcode opcode, std::span<const AluSource> given, RegClass result) {
-  assert(has(opcode) && given.size() <= info_of(opcode).operand_count);
-  std::array<AluSource, max_sources> room{0, 0, 0, 0};
-  const std::span<AluSource> sources(room.data(), given.size());
-  std::ranges::copy(given, sources.begin());
-  legalize(opcode, sources);
-
-  const std::span<const Slot> slots = info_of(opcode).definitions();
-  Instruction& instruction = Instruction::create(program_.arena(), opcode, slots.size(), sources.size(), line_);
-  for (size_t i = 0; i < slots.size(); ++i) {
-    const unsigned bytes = bytes_of(slots[i].type, target());
-    const bool is_vector = instruction.is_valu() && (slots[i].place == Place::Vgpr || slots[i].place == Place::Any);
-    const RegClass natural = is_vector ? RegClass::vgpr_bytes(bytes) : rc::s1.resized(bytes);
-    instruction.definition(i) = temp(i == 0 && result.bytes() ? result : natural, register_of(slots[i].place));
-  }
-  if (!slots.empty()) instruction.definition().set(result_flags_);
+Emitted Emitter::alu_list(Opcode opcode, std::span<const AluSource> sources, RegClass result) {
+  assert(has(opcode) && sources.size() <= info_of(opcode).operand_count);
+  Instruction& instruction =
+      Instruction::create(program_.arena(), opcode, info_of(opcode).definition_count, sources.size(), line_);
+  const std::span<Operand> operands = instruction.operands();
+  bool has_modifiers = false;
   for (size_t i = 0; i < sources.size(); ++i) {
-    instruction.operand(i) = sources[i].operand;
-    if (sources[i].neg) instruction.valu().neg |= 1 << i;
-    if (sources[i].abs) instruction.valu().abs |= 1 << i;
+    operands[i] = sources[i].operand;
+    has_modifiers |= sources[i].neg || sources[i].abs;
+  }
+  const bool is_swapped = legalize(instruction);
+  for (size_t i = 0; has_modifiers && i < sources.size(); ++i) {
+    const AluSource& source = sources[is_swapped && i < 2 ? 1 - i : i];
+    instruction.valu().neg |= source.neg << i;
+    instruction.valu().abs |= source.abs << i;
   }
   // Packed math reads the upper halves for the upper result unless it is told otherwise.
   if (instruction.format() == Format::Vop3p && !instruction.has(Trait::Mix))
     instruction.valu().opsel_hi = static_cast<uint8_t>(low_bits(sources.size()));
+
+  const std::span<const Slot> slots = instruction.info().definitions();
+  const std::span<Definition> results = instruction.definitions();
+  for (size_t i = 0; i < slots.size(); ++i) {
+    const RegClass reg_class = i == 0 && result != RegClass() ? result : class_for(slots[i], instruction, target());
+    results[i] = temp(reg_class, register_of(slots[i].place));
+  }
+  if (!results.empty()) results[0].set(result_flags_);
   append(instruction);
   return Emitted(instruction);
 }

@@ -16,7 +16,7 @@ Operand Emitter::low_bytes(Operand value, unsigned bytes) {
   return emit(p_extract_vector, {temp(part)}, {value, Operand::constant(0)});
 }
 
-Operand Emitter::in_vgprs(Operand value, unsigned bytes) {
+Operand Emitter::copy_to_vgprs(Operand value, unsigned bytes) {
   if (bytes != 0 && bytes < value.bytes()) value = low_bytes(value, bytes);
   if (value.is_vgpr()) return value;
   const RegClass reg_class = RegClass::vgpr_bytes(value.bytes());
@@ -24,8 +24,7 @@ Operand Emitter::in_vgprs(Operand value, unsigned bytes) {
   return emit(p_create_vector, {temp(reg_class)}, {Operand::undefined(reg_class)});
 }
 
-Operand Emitter::in_sgprs(Operand value) {
-  if (value.is_sgpr()) return value;
+Operand Emitter::copy_to_sgprs(Operand value) {
   const RegClass reg_class = rc::s1.resized(value.bytes());
   if (value.is_vgpr()) return emit(p_as_uniform, {temp(reg_class)}, {value});
   if (value.is_undefined()) {
@@ -54,8 +53,12 @@ Operand Emitter::constant(uint64_t bits, unsigned bytes) {
 }
 
 void Emitter::remember(Operand whole, std::span<const Operand> pieces, unsigned piece_bytes) {
-  if (whole.temp().index() >= known_pieces_.size()) known_pieces_.resize(2 * program_.temp_count());
-  known_pieces_[whole.temp().index()] = {pieces, piece_bytes, scope()};
+  if (whole.temp().index() >= known_pieces_.size()) {
+    const std::span<const Pieces*> larger = scratch().make_array<const Pieces*>(2 * program_.temp_count());
+    std::ranges::copy(known_pieces_, larger.begin());
+    known_pieces_ = larger;
+  }
+  known_pieces_[whole.temp().index()] = scratch().make_array<Pieces>(1, {pieces, piece_bytes, scope()}).data();
 }
 
 Operand Emitter::concatenate(std::span<const Operand> given, bool in_vgprs) {
@@ -129,8 +132,8 @@ void Emitter::split_scalars(Operand value, unsigned piece_bytes, std::span<Opera
 
 std::span<const Operand> Emitter::split(Operand value, unsigned piece_bytes) {
   if (value.is_temp() && value.temp().index() < known_pieces_.size()) {
-    const Pieces& known = known_pieces_[value.temp().index()];
-    if (known.piece_bytes == piece_bytes && is_open(known.scope)) return known.pieces;
+    const Pieces* known = known_pieces_[value.temp().index()];
+    if (known && known->piece_bytes == piece_bytes && is_open(known->scope)) return known->pieces;
   }
   const std::span<Operand> pieces = scratch().make_array(value.bytes() / piece_bytes, value);
   if (value.bytes() == piece_bytes) return pieces;

@@ -1,28 +1,18 @@
 #include "compiler/isel/emitter.h"
 
-#include <algorithm>
-
 namespace aco::isel {
 
 Emitter::Emitter(Program& program, PassContext& context)
-    : program_(program),
-      context_(context),
-      flow_(program),
-      known_pieces_(context.scratch),
-      open_scopes_(context.scratch),
-      is_open_(context.scratch) {
+    : program_(program), context_(context), flow_(program), open_scopes_(context.scratch), is_open_(context.scratch) {
   open_scope(false);
-}
-
-void Emitter::set_line(uint32_t line) {
-  line_ = line;
-  flow_.set_line(line);
 }
 
 Emitted Emitter::emit_list(Opcode opcode, std::span<const Definition> results, std::span<const Operand> operands) {
   Instruction& instruction = Instruction::create(program_.arena(), opcode, results.size(), operands.size(), line_);
-  std::ranges::copy(results, instruction.definitions().begin());
-  std::ranges::copy(operands, instruction.operands().begin());
+  for (size_t i = 0; i < results.size(); ++i)
+    instruction.definition(i) = results[i];
+  for (size_t i = 0; i < operands.size(); ++i)
+    instruction.operand(i) = operands[i];
   append(instruction);
   return Emitted(instruction);
 }

@@ -74,7 +74,10 @@ public:
   bool has(Opcode opcode) const { return opcode != Opcode::none && is_available(opcode, target().chip()); }
 
   /// New instructions carry this source line.
-  void set_line(uint32_t line);
+  void set_line(uint32_t line) {
+    line_ = line;
+    flow_.set_line(line);
+  }
   /// The results of `alu` get these flags from now on.
   void set_result_flags(Flags<DefinitionFlag> flags) { result_flags_ = flags; }
 
@@ -91,6 +94,8 @@ public:
   Emitted emit_immediate(Opcode opcode, unsigned immediate, std::initializer_list<Definition> results = {},
                          std::initializer_list<Operand> operands = {});
   void append(Instruction& instruction) { flow_.append(instruction); }
+  /// Makes room in the current block for about so many more instructions.
+  void expect(size_t instructions) { flow_.expect(instructions); }
 
   // ---- Arithmetic ----
 
@@ -99,7 +104,7 @@ public:
   /// and an undefined source is 0. A VGPR in a scalar slot must be uniform.
   Emitted alu(Opcode opcode, std::initializer_list<AluSource> sources) { return alu_list(opcode, sources); }
   /// `result`, if given, replaces the class of the first result.
-  Emitted alu_list(Opcode opcode, std::span<const AluSource> given, RegClass result = {});
+  Emitted alu_list(Opcode opcode, std::span<const AluSource> sources, RegClass result = {});
   Emitted alu(RegClass result, Opcode opcode, std::initializer_list<AluSource> sources) {
     return alu_list(opcode, sources, result);
   }
@@ -124,9 +129,11 @@ public:
   // ---- Moves and vectors ----
 
   /// The value in VGPRs, in a copy unless it is there. If `bytes` is given, that many of its low bytes.
-  Operand in_vgprs(Operand value, unsigned bytes = 0);
+  Operand in_vgprs(const Operand& value, unsigned bytes = 0) {
+    return value.is_vgpr() && (bytes == 0 || bytes >= value.bytes()) ? value : copy_to_vgprs(value, bytes);
+  }
   /// Likewise for a uniform value, in whole SGPRs.
-  Operand in_sgprs(Operand value);
+  Operand in_sgprs(const Operand& value) { return value.is_sgpr() ? value : copy_to_sgprs(value); }
   /// An SGPR or a constant, for a uniform value.
   Operand scalar(Operand value) { return value.is_constant() ? value : in_sgprs(value); }
   /// The value, bound to a register.
@@ -183,8 +190,13 @@ private:
     bool is_divergent;
   };
 
-  void legalize(Opcode& opcode, std::span<AluSource> sources);
-  Operand fit_to_slot(Operand operand, Slot slot, bool is_salu);
+  bool legalize(Instruction& instruction);
+  void fit_constant(Operand& operand, ValueType type);
+  void fit_to_place(Operand& operand, Place place, bool is_salu);
+  void limit_literals(Instruction& instruction, const Slot* slots);
+  void limit_constant_bus(Instruction& instruction, const Slot* slots);
+  Operand copy_to_vgprs(Operand value, unsigned bytes);
+  Operand copy_to_sgprs(Operand value);
   Operand pack_scalars(std::span<const Operand> pieces, unsigned piece_bytes);
   Operand low_bytes(Operand value, unsigned bytes);
   void split_scalars(Operand value, unsigned piece_bytes, std::span<Operand> pieces);
@@ -199,7 +211,7 @@ private:
   uint32_t line_ = 0;
   uint32_t divergent_depth_ = 0;
   Flags<DefinitionFlag> result_flags_;
-  ArenaVector<Pieces> known_pieces_;  ///< By temporary.
+  std::span<const Pieces*> known_pieces_;  ///< By temporary.
   ArenaVector<OpenScope> open_scopes_;
   ArenaVector<uint8_t> is_open_;
 };

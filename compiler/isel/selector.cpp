@@ -1,7 +1,6 @@
 #include "compiler/isel/selector.h"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 
 namespace aco::isel {
@@ -41,6 +40,7 @@ void Selector::start_shader(const nir::Shader& shader) {
   ranges_.reset();
   quads_ = Quads(scratch());
   values_ = {scratch(), shader.id_count()};
+  stored_arguments_ = scratch().make_array(arguments_.size(), false);
   float_controls_ = static_cast<uint32_t>(shader.number_field("float_controls_execution_mode"));
 }
 
@@ -64,16 +64,14 @@ RegClass Selector::class_of(const nir::Instruction& value) const {
   return is_scalar(value) ? rc::s1.resized(value.bytes()) : RegClass::vgpr_bytes(value.bytes());
 }
 
-Operand Selector::get(nir::Source source) {
+Operand Selector::component(nir::Source source) {
   const Value& value = values_[source->id];
-  if (source->components == 1) return value.whole;
-  const unsigned component = source.swizzle[0];
-  return value.components ? value.components[component] : split(value.whole, source->bits / 8)[component];
+  const unsigned index = source.swizzle[0];
+  return value.components ? value.components[index] : split(value.whole, source->bits / 8)[index];
 }
 
 Operand Selector::gather(nir::Source source, unsigned count, bool in_vgprs) {
-  std::array<Operand, nir::max_components> room;
-  const std::span<Operand> components(room.data(), count);
+  const std::span<Operand> components = scratch().make_array<Operand>(count);
   for (unsigned i = 0; i < count; ++i)
     components[i] = get(source.component(i));
   return join(components, source->bits / 8, in_vgprs || std::ranges::any_of(components, &Operand::is_vgpr));
@@ -114,36 +112,41 @@ uint32_t Selector::upper_bound(nir::Source source) {
 
 // ---- Defining values ----
 
-Operand Selector::fit_to_bank(const nir::Instruction& instruction, Operand operand, unsigned bytes) {
-  if (operand.is_vgpr()) operand = in_vgprs(operand, is_scalar(instruction) ? round_up(bytes, 4) : bytes);
-  if (operand.is_vgpr() && is_scalar(instruction)) return in_sgprs(operand);
-  if (operand.is_sgpr() && operand.bytes() >= bytes + 4)
-    return concatenate(split(operand, 4).first(divide_rounding_up(bytes, 4)));
-  if (operand.is_constant() && operand.bytes() > bytes && std::has_single_bit(bytes))
-    return Operand::constant(target(), operand.bits64(), bytes);
-  return operand;
+void Selector::fit_to_bank(const nir::Instruction& instruction, Operand& operand, unsigned bytes) {
+  if (operand.is_vgpr() && is_scalar(instruction))
+    operand = in_sgprs(in_vgprs(operand, round_up(bytes, 4)));
+  else if (operand.bytes() <= bytes)
+    return;
+  else if (operand.is_vgpr())
+    operand = in_vgprs(operand, bytes);
+  else if (operand.is_sgpr() && operand.bytes() >= bytes + 4)
+    operand = concatenate(split(operand, 4).first(divide_rounding_up(bytes, 4)));
+  else if (operand.is_constant() && std::has_single_bit(bytes))
+    operand = Operand::constant(target(), operand.bits64(), bytes);
 }
 
-void Selector::pass_name_on(const nir::Instruction& instruction, Operand operand) {
+void Selector::pass_name_on(const nir::Instruction& instruction, const Operand& operand) {
   const std::string_view name = shader_->name_of(instruction);
   if (!name.empty() && operand.is_temp() && program().name_of(operand.temp()).empty())
     program().set_name(operand.temp(), program().intern(name));
 }
 
 void Selector::define(const nir::Instruction& instruction, Operand whole) {
-  whole = fit_to_bank(instruction, whole, instruction.bytes());
-  values_[instruction.id].whole = whole;
-  pass_name_on(instruction, whole);
+  Operand& kept = values_[instruction.id].whole = whole;
+  fit_to_bank(instruction, kept, instruction.bytes());
+  pass_name_on(instruction, kept);
   // Split at once, a vector's unused components die here and the others need not stay together.
-  if (instruction.components > 1 && (whole.is_vgpr() || banks_->is_read_by_alu(instruction)))
-    split(whole, instruction.bits / 8);
+  if (instruction.components > 1 && (kept.is_vgpr() || banks_->is_read_by_alu(instruction)))
+    split(kept, instruction.bits / 8);
 }
 
 void Selector::define_components(const nir::Instruction& instruction, std::span<const Operand> components) {
   if (instruction.components == 1) return define(instruction, components[0]);
   const std::span<Operand> kept = scratch().make_array<Operand>(instruction.components);
-  for (size_t i = 0; i < kept.size(); ++i)
-    kept[i] = fit_to_bank(instruction, components[i], instruction.bits / 8);
+  for (size_t i = 0; i < kept.size(); ++i) {
+    kept[i] = components[i];
+    fit_to_bank(instruction, kept[i], instruction.bits / 8);
+  }
   values_[instruction.id].components = kept.data();
   if (banks_->is_read_whole_elsewhere(instruction)) whole(const_cast<nir::Instruction&>(instruction));
 }

@@ -66,7 +66,7 @@ public:
   RegClass class_of(const nir::Instruction& value) const;
 
   /// The first component that the source reads. Not for a boolean.
-  Operand get(nir::Source source);
+  Operand get(nir::Source source) { return source->components == 1 ? values_[source->id].whole : component(source); }
   /// The first `count` components that it reads, side by side.
   Operand get(nir::Source source, unsigned count);
   Operand whole(nir::Source source) { return get(source, source->components); }
@@ -93,6 +93,8 @@ public:
 
   /// One for each of the module's arguments. It is undefined for one that has no register.
   std::span<Operand> arguments() { return arguments_; }
+  /// For each argument, whether this shader has stored to it.
+  std::span<bool> stored_arguments() { return stored_arguments_; }
   /// If the module lacks the argument, that is an error at `reader`, and the result is undefined.
   Operand argument(nir::Role role, const nir::Instruction& reader);
   ArenaVector<Output>& outputs() { return outputs_; }
@@ -111,10 +113,11 @@ private:
     static constexpr ScopeId none = UINT32_MAX;
   };
 
-  Operand fit_to_bank(const nir::Instruction& instruction, Operand operand, unsigned bytes);
+  Operand component(nir::Source source);
+  void fit_to_bank(const nir::Instruction& instruction, Operand& operand, unsigned bytes);
   Operand& boolean_slot(const nir::Instruction& instruction, unsigned component, bool is_mask);
   Operand gather(nir::Source source, unsigned count, bool in_vgprs);
-  void pass_name_on(const nir::Instruction& instruction, Operand operand);
+  void pass_name_on(const nir::Instruction& instruction, const Operand& operand);
 
   const nir::Module& module_;
   const nir::Shader* shader_ = nullptr;
@@ -124,6 +127,7 @@ private:
   IdTable<nir::ValueId, Value> values_;
   uint32_t float_controls_ = 0;
   std::span<Operand> arguments_;
+  std::span<bool> stored_arguments_;
   ArenaVector<Output> outputs_;
   Quads quads_{scratch()};
 };

@@ -1,6 +1,4 @@
 // Selects ALU operations. Most go component by component through a `Calculator`, which reads the table of operations.
-#include <array>
-
 #include "compiler/isel/alu/calculator.h"
 #include "compiler/isel/alu/table.h"
 #include "compiler/isel/alu/vectors.h"
@@ -33,10 +31,10 @@ void select_components(Selector& selector, const nir::Instruction& instruction) 
     selector.define(instruction,
                     calculate(Op::pack_half_2x16_rtz_split, {selector.get(source), selector.get(source.component(1))}));
   } else {
-    std::array<Operand, nir::max_components> components;
+    const std::span<Operand> components = selector.scratch().make_array<Operand>(instruction.components);
     for (unsigned i = 0; i < instruction.components; ++i)
       components[i] = calculate.compute_component(i);
-    selector.define_components(instruction, {components.data(), instruction.components});
+    selector.define_components(instruction, components);
   }
 }
 

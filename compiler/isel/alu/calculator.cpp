@@ -12,24 +12,26 @@ using nir::Op;
 
 Operand Calculator::read(nir::Source source, bool is_condition) {
   if (source->bits == 1) return is_vector_ ? selector_.mask(source) : selector_.bit(source);
-  const Operand operand = selector_.get(source);
-  return is_condition ? (*this)(Op::ine, source->bits, {operand, number(0, source->bits)}) : operand;
+  if (!is_condition) return selector_.get(source);
+  return (*this)(Op::ine, source->bits, {selector_.get(source), number(0, source->bits)});
 }
 
 Operand Calculator::compute_component(unsigned component) {
   const nir::OpInfo& info = instruction_.info();
-  std::array<Operand, 3> operands;
+  Step step{instruction_.op, step_bits(instruction_)};
+  const std::array operands{&step.a, &step.b, &step.c};
   size_t count = 0;
   for (size_t i = 0; i < instruction_.sources.size(); ++i) {
-    const nir::Slot slot = info.source(i);
-    for (unsigned part = 0; part < std::max<unsigned>(slot.components, 1); ++part, ++count) {
-      const nir::Source source = instruction_.sources[i].component(component + part);
-      operands[count] = read(source, slot.base == nir::BaseType::Bool);
-      known_[count] = {source, operands[count].temp()};
+    const nir::Slot& slot = info.source_slots[i];
+    const unsigned end = component + std::max<unsigned>(slot.components, 1);
+    for (unsigned part = component; part < end; ++part, ++count) {
+      const nir::Source source = instruction_.sources[i].component(part);
+      *operands[count] = read(source, slot.base == nir::BaseType::Bool);
+      known_[count] = {source, operands[count]->temp()};
     }
   }
-  const Operand result = compute({instruction_.op, step_bits(instruction_), operands[0], operands[1], operands[2]});
-  return instruction_.bits == 8 || instruction_.bits == 16 ? narrowed(result) : result;
+  if (instruction_.bits == 8 || instruction_.bits == 16) return narrowed(compute(step));
+  return compute(step);
 }
 
 /// A result that takes only the bytes that it needs can be put straight into its place in a vector.

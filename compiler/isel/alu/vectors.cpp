@@ -34,7 +34,7 @@ void select_move(Selector& selector, const nir::Instruction& instruction) {
   if (is_reshaping(instruction.op))
     return selector.define(instruction, selector.get(instruction.sources[0], instruction.components_read(0)));
 
-  std::array<Operand, nir::max_components> components;
+  const std::span<Operand> components = selector.scratch().make_array<Operand>(instruction.components);
   for (unsigned i = 0; i < instruction.components; ++i) {
     const nir::Source source = instruction.is(Op::mov) ? instruction.sources[0].component(i) : instruction.sources[i];
     if (instruction.bits == 1 && selector.is_scalar(instruction))
@@ -46,7 +46,7 @@ void select_move(Selector& selector, const nir::Instruction& instruction) {
     else
       components[i] = selector.get(source);
   }
-  if (instruction.bits != 1) selector.define_components(instruction, {components.data(), instruction.components});
+  if (instruction.bits != 1) selector.define_components(instruction, components);
 }
 
 void select_cube(Selector& selector, const nir::Instruction& instruction) {

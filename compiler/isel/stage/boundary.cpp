@@ -53,10 +53,7 @@ void add_handed_over(Selector& selector, size_t position, ArenaVector<Operand>& 
 /// The arguments that the shader has stored. Nothing if it has stored none.
 ArenaVector<Operand> stored_arguments(Selector& selector) {
   ArenaVector<Operand> operands(selector.scratch());
-  const std::span<bool> is_stored = selector.scratch().make_array(selector.arguments().size(), false);
-  for (const nir::Instruction* instruction : selector.shader().body)
-    if (instruction->is(nir::Op::store_scalar_arg_amd) || instruction->is(nir::Op::store_vector_arg_amd))
-      is_stored[instruction->get(nir::Index::base)] = true;
+  const std::span<const bool> is_stored = selector.stored_arguments();
   for (size_t position = 0; position < is_stored.size(); ++position)
     if (is_stored[position]) add_handed_over(selector, position, operands);
   return operands;

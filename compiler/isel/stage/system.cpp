@@ -108,6 +108,7 @@ private:
       return false;
     }
     held = is_scalar ? selector_.in_sgprs(value) : value;
+    selector_.stored_arguments()[instruction_.get(Index::base)] = true;
     return true;
   }
 
