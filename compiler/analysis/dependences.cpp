@@ -21,6 +21,9 @@ constexpr OpcodeSet opaque_alu{s_getpc_b64,   s_getreg_b32,     s_setreg_b32,   
 
 constexpr OpcodeSet lane_shuffles{ds_swizzle_b32, ds_permute_b32, ds_bpermute_b32, ds_bpermute_fi_b32};
 
+/// How many instructions are searched for the fate of a write of scc.
+constexpr size_t scc_reach = 12;
+
 /// Up to gfx9, flat_scratch is two of these SGPRs.
 constexpr unsigned first_flat_scratch = 102;
 constexpr unsigned last_flat_scratch = 105;
@@ -46,12 +49,11 @@ inline bool is_fence(const Instruction& instruction) {
   return opaque_alu.contains(instruction.opcode());
 }
 
-/// Whether the scc that the first instruction writes is soon overwritten unread.
+/// Whether the scc that the first instruction writes is soon overwritten unread. No fence is within reach.
 bool writes_dead_scc(std::span<Instruction* const> rest) {
-  constexpr size_t reach = 12;
-  const auto is_scc = [](const auto& value) { return value.reg() == reg::scc; };
-  for (const Instruction* next : rest.first(std::min(rest.size(), reach)).subspan(1)) {
-    if (std::ranges::any_of(next->operands(), is_scc) || is_fence(*next)) return false;
+  const auto is_scc = [](const auto& value) { return value.reg().index() == reg::scc.index(); };
+  for (const Instruction* next : rest.first(std::min(rest.size(), scc_reach)).subspan(1)) {
+    if (std::ranges::any_of(next->operands(), is_scc)) return false;
     if (next->is_salu() && std::ranges::any_of(next->definitions(), is_scc)) return true;
   }
   return false;
@@ -120,7 +122,11 @@ size_t DependenceWindow::build(std::span<Instruction* const> rest) {
   size_ = 0;
   per_lane_ = exec_writers_ = 0;
   size_t taken = 0;
-  for (; taken < rest.size() && !is_fence(*rest[taken]); ++taken) {
+  for (size_t clear = 0;; ++taken) {
+    // The search for a fence runs ahead.
+    for (; clear < rest.size() && clear < taken + scc_reach; ++clear)
+      if (is_fence(*rest[clear])) rest = rest.first(clear);
+    if (taken == rest.size()) break;
     const Instruction& instruction = *rest[taken];
     const bool is_alu = instruction.is_valu() || instruction.is_salu();
     if (is_alu || !continues_clause(instruction)) {

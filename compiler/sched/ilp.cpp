@@ -68,6 +68,12 @@ public:
   }
 
 private:
+  /// The last one to a register.
+  struct Write {
+    Cycle ready;
+    Source source;
+  };
+
   struct Task {
     Mask successors;
     Timing timing;
@@ -144,11 +150,11 @@ private:
     for (const Instruction* instruction : window_[node].instructions()) {
       for (const Operand& operand : instruction->operands())
         if (operand.has_reg())
-          for_each_register(operand, [&](unsigned index) { earliest = std::max(earliest, ready_[index]); });
+          for_each_register(operand, [&](unsigned index) { earliest = std::max(earliest, writes_[index].ready); });
       // A register that a load is yet to write cannot be overwritten either.
       for (const Definition& result : instruction->definitions())
-        if (const unsigned index = result.reg().index(); sources_[index] == Source::Memory)
-          earliest = std::max(earliest, ready_[index]);
+        if (const Write& write = writes_[result.reg().index()]; write.source == Source::Memory)
+          earliest = std::max(earliest, write.ready);
       if (counts_wait_states_) earliest = std::max(earliest, end_of_hazards(*instruction));
     }
     tasks_[node].earliest = earliest;
@@ -162,8 +168,8 @@ private:
     for (const Operand& operand : reader.operands()) {
       if (!operand.has_reg()) continue;
       for_each_register(operand, [&](unsigned index) {
-        if (sources_[index] == Source::Valu)
-          end = std::max(end, ready_[index] + (operand.is_vgpr() ? cycles.vgpr : cycles.sgpr));
+        if (writes_[index].source == Source::Valu)
+          end = std::max(end, writes_[index].ready + (operand.is_vgpr() ? cycles.vgpr : cycles.sgpr));
       });
     }
     return end;
@@ -197,12 +203,8 @@ private:
     Cycle ready = start + timing.latency + 2 * timing.issue * (window_[node].length - 1);
     const Source source = source_of(window_[node].front());
     for (const Instruction* instruction : window_[node].instructions()) {
-      for (const Definition& result : instruction->definitions()) {
-        for_each_register(result, [&](unsigned index) {
-          ready_[index] = ready;
-          sources_[index] = source;
-        });
-      }
+      for (const Definition& result : instruction->definitions())
+        for_each_register(result, [&](unsigned index) { writes_[index] = {ready, source}; });
       ready -= timing.issue;
     }
   }
@@ -216,9 +218,7 @@ private:
   Cycle trans_free_ = 0;
   Mask transcendentals_ = 0;
   std::array<Task, Window::capacity> tasks_;
-  // For each register, when its last write is done, and by what.
-  std::array<Cycle, PhysReg::count> ready_{};
-  std::array<Source, PhysReg::count> sources_{};
+  std::array<Write, PhysReg::count> writes_{};
 };
 
 }  // namespace

@@ -25,7 +25,7 @@ Queue queue_of(const Instruction& instruction) {
 }
 
 /// Side effects whose reach is known.
-bool is_orderly(const Instruction& instruction) {
+inline bool is_orderly(const Instruction& instruction) {
   if (instruction.is_memory()) return instruction.info().traits.has_any({Trait::Load, Trait::Store, Trait::Atomic});
   return orderly.contains(instruction.opcode());
 }
