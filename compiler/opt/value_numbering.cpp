@@ -165,6 +165,7 @@ private:
     BlockId block;
     Instruction* instruction = nullptr;
     Entry* next = nullptr;
+    uint32_t last_seen = 0;
   };
   struct Value {
     Entry* readers = nullptr;
@@ -172,6 +173,8 @@ private:
     uint32_t reader_count = 0;
   };
   static constexpr uint32_t most_filed_readers = 4;
+  /// A value is not kept for more instructions than this. Without a limit, the live values would grow with the program.
+  static constexpr uint32_t longest_gap = 4096;
 
   void rename(Instruction& instruction) {
     for (Operand& operand : instruction.operands())
@@ -199,7 +202,10 @@ private:
     TempId highest;
     if (!hash_operands(instruction, key, highest)) return false;
     Entry& entry = entry_for(instruction, key, highest);
-    if (entry.instruction && is_available(entry) && context_.allow_rewrite("same-value", instruction.location())) {
+    const bool is_recent = ++time_ - entry.last_seen <= longest_gap;
+    entry.last_seen = time_;
+    if (entry.instruction && is_recent && is_available(entry) &&
+        context_.allow_rewrite("same-value", instruction.location())) {
       merge(instruction, *entry.instruction);
       return true;
     }
@@ -300,6 +306,7 @@ private:
   bool has_unclassed_store_;
   std::span<Entry*> buckets_;
   BlockId block_;
+  uint32_t time_ = 0;          // Counts the instructions that were numbered.
   uint32_t memory_state_ = 0;  // Counts the blocks and the instructions with side effects.
   bool has_float_modes_ = false;
 };
