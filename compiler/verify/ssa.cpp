@@ -1,6 +1,9 @@
 // The rules of SSA: a temporary has one definition and one class, and the definition dominates every use.
+// No path leads from the end of a linear VGPR to a use without passing the definition.
 
 #include <algorithm>
+#include <map>
+#include <utility>
 
 #include "compiler/verify/layers.h"
 
@@ -93,6 +96,82 @@ private:
   const SsaFacts& facts_;
 };
 
+/// Walks up the linear CFG from the uses of each linear VGPR to its definition, and must not meet its end on the way.
+class EndChecker {
+public:
+  EndChecker(Reporter& reporter, const SsaFacts& facts) : reporter_(reporter), facts_(facts) {}
+
+  void run() {
+    for (const Block& block : reporter_.program().blocks)
+      for (uint32_t position = 0; position < block.instructions.size(); ++position)
+        note_uses(block, position);
+    visits_.resize(reporter_.program().blocks.size());
+    for (const auto& [value, uses] : uses_) {
+      for (const Use& use : uses)
+        if (use.instruction->is(Opcode::p_end_linear_vgpr) && !visit_of(use.block, value).end)
+          visit_of(use.block, value).end = &use;
+      for (const Use& use : uses)
+        if (!check(use)) break;
+    }
+  }
+
+private:
+  /// That of a phi is at the end of a predecessor.
+  struct Use {
+    const Instruction* instruction;
+    Operand value;
+    BlockId block;
+    uint32_t position;
+  };
+  struct Visit {
+    TempId value;  // The rest is about this one.
+    const Use* end = nullptr;
+    bool is_live_in = false;
+  };
+
+  void note_uses(const Block& block, uint32_t position) {
+    const Instruction& instruction = *block.instructions[position];
+    for (size_t i = 0; i < instruction.operands().size(); ++i) {
+      const Operand value = instruction.operand(i);
+      if (!value.is_temp() || !value.reg_class().is_linear_vgpr()) continue;
+      uses_[value.temp()].push_back(
+          instruction.is_phi() ? Use{&instruction, value, predecessors(block, cfg_of(instruction))[i], UINT32_MAX}
+                               : Use{&instruction, value, block.id, position});
+    }
+  }
+
+  Visit& visit_of(BlockId block, TempId value) {
+    Visit& visit = visits_[block];
+    if (visit.value != value) visit = {value};
+    return visit;
+  }
+
+  bool check(const Use& use) {
+    pending_.assign(1, {use.block, use.position});
+    while (!pending_.empty()) {
+      const auto [block, position] = pending_.back();
+      pending_.pop_back();
+      Visit& visit = visit_of(block, use.value.temp());
+      if (visit.end && visit.end->position < position) {
+        reporter_.fail(*use.instruction, use.value, "{} is used after its p_end_linear_vgpr",
+                       reporter_.name(use.value));
+        reporter_.note(*visit.end->instruction, use.value, "it ends here");
+        return false;
+      }
+      if (block == facts_.origins[use.value.temp()].block || std::exchange(visit.is_live_in, true)) continue;
+      for (const BlockId pred : reporter_.program().blocks[block].linear_preds)
+        pending_.emplace_back(pred, UINT32_MAX);
+    }
+    return true;
+  }
+
+  Reporter& reporter_;
+  const SsaFacts& facts_;
+  std::map<TempId, std::vector<Use>> uses_;
+  IdVector<BlockId, Visit> visits_;
+  std::vector<std::pair<BlockId, uint32_t>> pending_;  // Places at which the value is live.
+};
+
 }  // namespace
 
 Origins check_definitions(Reporter& reporter, Arena& scratch) {
@@ -126,9 +205,15 @@ SsaFacts::SsaFacts(const Program& program, const Origins& origins, Arena& scratc
 
 void check_dominance(Reporter& reporter, const SsaFacts& facts) {
   DominanceChecker checker(reporter, facts);
-  for (const Block& block : reporter.program().blocks)
-    for (uint32_t position = 0; position < block.instructions.size(); ++position)
+  bool has_ends = false;
+  for (const Block& block : reporter.program().blocks) {
+    for (uint32_t position = 0; position < block.instructions.size(); ++position) {
       checker.check(block, position);
+      has_ends |= block.instructions[position]->is(Opcode::p_end_linear_vgpr);
+    }
+  }
+  // Once registers are assigned, an end has no more meaning.
+  if (has_ends && !reporter.has_failed() && !reporter.program().has_registers()) EndChecker(reporter, facts).run();
 }
 
 }  // namespace aco::verify
