@@ -6,39 +6,71 @@
 
 #include <bit>
 #include <numeric>
+#include <set>
+#include <tuple>
 #include <utility>
 
 namespace aco::spill {
 namespace {
 
-/// From `first` to `last`, both included, the slot holds `content`. Segments with one content may overlap.
+/// From `first` to `last`, both included, the slot holds `content`.
 struct Segment {
   uint32_t first;
   uint32_t last;
   TempId content;
+
+  bool operator<(const Segment& other) const { return std::tie(last, first) < std::tie(other.last, other.first); }
 };
-using Segments = ArenaVector<Segment>;
 
-/// Joins the segments that touch and have one content, in a list that is sorted by their starts.
-void join_from(Segments& segments, size_t start) {
-  size_t kept = start;
-  for (size_t i = start + 1; i < segments.size(); ++i) {
-    if (segments[i].content == segments[kept].content && segments[i].first <= segments[kept].last + 1)
-      segments[kept].last = std::max(segments[kept].last, segments[i].last);
-    else
-      segments[++kept] = segments[i];
-  }
-  segments.resize(kept + 1);
-}
+/// When a slot is in use. Only one that may be shared needs its segments: for the others the whole extent is enough.
+class Life {
+public:
+  uint32_t first() const { return first_; }
+  uint32_t last() const { return last_; }
+  size_t size() const { return segments_.size(); }
+  void keep_segments() { keeps_segments_ = true; }
 
-bool conflict(const Segments& few, const Segments& many) {
-  for (const Segment& segment : few) {
-    auto other = std::ranges::lower_bound(many, segment.first, {}, &Segment::last);
-    for (; other != many.end() && other->first <= segment.last; ++other)
-      if (other->content != segment.content) return true;
+  /// Joins the segment with those of its content that it touches.
+  void add(Segment segment) {
+    first_ = std::min(first_, segment.first);
+    last_ = std::max(last_, segment.last);
+    if (!keeps_segments_) return;
+    auto other = first_to_reach(std::max(segment.first, 1U) - 1);
+    while (other != segments_.end() && other->first <= segment.last + 1) {
+      if (other->content != segment.content) {
+        ++other;
+        continue;
+      }
+      segment.first = std::min(segment.first, other->first);
+      segment.last = std::max(segment.last, other->last);
+      other = segments_.erase(other);
+    }
+    segments_.insert(other, segment);
   }
-  return false;
-}
+
+  void take_in(Life& shorter) {
+    for (const Segment segment : std::exchange(shorter.segments_, {}))
+      add(segment);
+  }
+
+  bool conflicts_with(const Life& shorter) const {
+    for (const Segment segment : shorter.segments_)
+      for (auto other = first_to_reach(segment.first); other != segments_.end() && other->first <= segment.last;
+           ++other)
+        if (other->content != segment.content) return true;
+    return false;
+  }
+
+private:
+  using Segments = std::multiset<Segment>;
+
+  Segments::const_iterator first_to_reach(uint32_t time) const { return segments_.lower_bound({0, time, {}}); }
+
+  uint32_t first_ = UINT32_MAX;
+  uint32_t last_ = 0;
+  bool keeps_segments_ = false;
+  Segments segments_;
+};
 
 /// The dwords that are taken.
 class SlotMap {
@@ -99,7 +131,7 @@ public:
         visits_(plan.arena, plan.blocks.size()),
         numbers_(plan.arena, plan.values.size(), none),
         leaders_(plan.arena.make_array<uint32_t>(stored.size())),
-        lives_(stored.size(), Segments(plan.arena), plan.arena),
+        lives_(stored.size(), plan.arena),
         visited_(plan.arena) {
     for (const Block& block : plan.program.blocks)
       starts_[BlockId(block.id.index() + 1)] = starts_[block.id] + static_cast<uint32_t>(block.instructions.size()) + 1;
@@ -107,19 +139,18 @@ public:
   }
 
   uint32_t run(uint32_t row) {
-    for (uint32_t number = 0; number < stored_.size(); ++number) {
+    for (uint32_t number = 0; number < stored_.size(); ++number)
       numbers_[stored_[number].value] = number;
-      trace_life(stored_[number], lives_[number]);
-    }
     for_each_copy([&](BlockId block, const SlotCopy& copy) {
-      const uint32_t tail = starts_[block] + plan_.blocks[block].tail;
-      lives_[numbers_[copy.result]].push_back(
-          {tail, end_of(block), number_of(copy.source) == none ? copy.result : copy.source.temp()});
+      const uint32_t source = number_of(copy.source);
+      if (source != none) lives_[source].keep_segments();
+      Life& life = lives_[numbers_[copy.result]];
+      life.keep_segments();
+      life.add({starts_[block] + plan_.blocks[block].tail, end_of(block),
+                source == none ? copy.result : copy.source.temp()});
     });
-    for (Segments& life : lives_) {
-      std::ranges::sort(life, {}, &Segment::first);
-      join_from(life, 0);
-    }
+    for (uint32_t number = 0; number < stored_.size(); ++number)
+      trace_life(stored_[number], lives_[number]);
     // A copy within a loop costs the most, so it has the first choice.
     for (const bool in_loops : {true, false}) {
       for_each_copy([&](BlockId block, const SlotCopy& copy) {
@@ -150,7 +181,7 @@ private:
   }
 
   /// Walks up the CFG from the reads to the store.
-  void trace_life(const StoredValue& stored, Segments& life) {
+  void trace_life(const StoredValue& stored, Life& life) {
     visited_.clear();
     const auto reach = [&](BlockId block, uint32_t time) {
       Visit& visit = visits_[block];
@@ -168,9 +199,8 @@ private:
       for (const BlockId pred : predecessors(plan_.program.blocks[visited_[i]], plan_.bank.cfg()))
         reach(pred, end_of(pred));
 
-    life.reserve(visited_.size());
     for (const BlockId block : visited_)
-      life.push_back({block == stored.store.block ? store_time : starts_[block], visits_[block].last, stored.value});
+      life.add({block == stored.store.block ? store_time : starts_[block], visits_[block].last, stored.value});
   }
 
   uint32_t leader_of(uint32_t number) {
@@ -181,12 +211,8 @@ private:
 
   void try_to_unite(uint32_t small, uint32_t large) {
     if (lives_[small].size() > lives_[large].size()) std::swap(small, large);
-    Segments& life = lives_[large];
-    if (small == large || conflict(lives_[small], life)) return;
-    const auto start = std::ranges::lower_bound(life, lives_[small].front().first, {}, &Segment::last) - life.begin();
-    const auto middle = life.insert(life.end(), lives_[small].begin(), lives_[small].end());
-    std::ranges::inplace_merge(life.begin() + start, middle, life.end(), {}, &Segment::first);
-    join_from(life, start);
+    if (small == large || lives_[large].conflicts_with(lives_[small])) return;
+    lives_[large].take_in(lives_[small]);
     leaders_[small] = large;
   }
 
@@ -196,8 +222,8 @@ private:
     ArenaVector<std::pair<uint32_t, uint32_t>> deaths(plan_.arena);
     for (uint32_t number = 0; number < stored_.size(); ++number) {
       if (leaders_[number] != number) continue;
-      births.emplace_back(lives_[number].front().first, number);
-      deaths.emplace_back(std::ranges::max(lives_[number], {}, &Segment::last).last, number);
+      births.emplace_back(lives_[number].first(), number);
+      deaths.emplace_back(lives_[number].last(), number);
     }
     std::ranges::sort(births);
     std::ranges::sort(deaths);
@@ -221,7 +247,7 @@ private:
   IdTable<BlockId, Visit> visits_;
   IdTable<TempId, uint32_t> numbers_;  // In `stored_`.
   std::span<uint32_t> leaders_;        // A union-find forest. A leader's life is that of its whole group.
-  ArenaVector<Segments> lives_;
+  ArenaVector<Life> lives_;
   BlockList visited_;
 };
 
