@@ -9,15 +9,18 @@
 namespace aco::gen {
 namespace {
 
+using enum Shape::Outline;
+
 // clang-format off
 constexpr Shape shapes[] = {
-    // name      opens  depth      arm  phis  pool
-    {"mixed",    12,    5,         90,  4,    6},
-    {"straight", 0,     0,         0,   0,    6},
-    {"blocks",   60,    3,         12,  2,    3},
-    {"deep",     50,    UINT32_MAX, 0,   1,    2},
-    {"phis",     25,    3,         200, 64,   12},
-    {"pressure", 3,     3,         200, 8,    80},
+    // name      outline  opens  depth  arm   phis  pool
+    {"mixed",    Free,    12,    5,     90,   4,    6},
+    {"straight", Free,    0,     0,     0,    0,    3},
+    {"blocks",   Free,    60,    3,     12,   2,    3},
+    {"deep",     Nests,   50,    32,    300,  1,    2},
+    {"phis",     Free,    25,    3,     200,  64,   12},
+    {"wide",     Loop,    60,    2,     6,    8,    4},
+    {"pressure", Free,    3,     3,     200,  8,    80},
 };
 // clang-format on
 

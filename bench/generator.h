@@ -12,10 +12,18 @@ namespace aco::gen {
 
 /// What a program's control flow and register pressure are like.
 struct Shape {
+  /// What stands outside all braces.
+  enum class Outline : uint8_t {
+    Free,
+    Nests,  ///< Constructs of `max_arm` instructions, in which each inner one takes all that are left.
+    Loop,   ///< One loop, which has a jump in most of its ifs: its phis grow with the program.
+  };
+
   std::string_view name;
+  Outline outline;
   unsigned open_percent;  ///< How often a step opens an if or a loop.
   unsigned max_depth;
-  unsigned max_arm;   ///< Instructions in an arm or a body; 0 for nearly all that are left.
+  unsigned max_arm;   ///< Instructions in an arm or a body.
   unsigned max_phis;  ///< Of one block.
   unsigned max_pool;  ///< Values of one type that an arm or a body keeps at hand.
 };

@@ -1,5 +1,5 @@
-// A stack holds the open constructs, so nesting has no limit. Each is told when it opens how many lines it may take,
-// which phis will follow it and which jumps it may hold; that keeps every scalar truly uniform.
+// A stack holds the open constructs. Each is told when it opens how many lines it may take, which phis will follow it
+// and which jumps it may hold; that keeps every scalar truly uniform.
 //
 // Values do not outlive their braces but through phis. Every loop counts its rounds, and leaves after at most three.
 #include "bench/gen/body.h"
@@ -13,6 +13,8 @@
 
 namespace aco::gen {
 namespace {
+
+using Outline = Shape::Outline;
 
 struct Phi {
   Type type;
@@ -166,10 +168,23 @@ private:
   void open(size_t room) {
     if (arms_.empty()) start_linear_vgprs();
     Arm arm;
-    const size_t length = shape_.max_arm ? random_.below(std::min<size_t>(room, shape_.max_arm)) : room;
-    arm.end = writer_.line_count() + length;
+    arm.end = writer_.line_count() + draw_length(room);
     arm.is_divergent = is_divergent();
-    random_.percent(35) ? open_loop(std::move(arm)) : open_if(std::move(arm));
+    const bool is_loop = shape_.outline == Outline::Loop ? arms_.empty() : random_.percent(35);
+    is_loop ? open_loop(std::move(arm)) : open_if(std::move(arm));
+  }
+
+  size_t draw_length(size_t room) {
+    // A longer loop could have more jumps than a phi has operands.
+    constexpr size_t longest_loop = 1'000'000;
+    if (shape_.outline == Outline::Loop && arms_.empty()) return std::min(room, longest_loop);
+    const size_t most = std::min<size_t>(room, shape_.max_arm);
+    return shape_.outline == Outline::Nests ? most : random_.below(most);
+  }
+
+  size_t draw_length_of_else() {
+    const unsigned most = shape_.outline == Outline::Nests ? 0 : shape_.max_arm / 3;
+    return random_.percent(50) ? 0 : random_.below(most + 2);
   }
 
   void start_linear_vgprs() {
@@ -253,7 +268,9 @@ private:
 
   /// The word that ends an arm of an if; often none.
   std::string_view choose_jump(const Arm& arm) {
-    if (loops_.empty() || !random_.percent(30)) return "";
+    // An if whose arms both jump ends the loop.
+    const unsigned chance = shape_.outline != Outline::Loop ? 30 : arm.is_else ? 0 : 90;
+    if (loops_.empty() || !random_.percent(chance)) return "";
     const Loop& loop = loops_.back();
     const bool may_continue = !loop.tests_last && (!arm.in_divergent_if || loop.jumps == Jumps::DivergentContinue);
     if (may_continue && random_.percent(60)) return "continue";
@@ -298,7 +315,7 @@ private:
       writer_.write_line("} else {");
       writer_.open_scope();
       arm.is_else = true;
-      arm.end = writer_.line_count() + (random_.percent(50) ? 0 : random_.below(shape_.max_arm / 3 + 2));
+      arm.end = writer_.line_count() + draw_length_of_else();
       return;
     }
     writer_.write_line("}");

@@ -53,7 +53,7 @@ bool read_flags(int argc, const char* const* argv, TypedFlags& flags, Console& c
   parser.add("--gfx=GPU", flags.gfx, "A level (gfx10.3), LLVM name (gfx1030) or chip (navi21)");
   parser.add("--wave=32|64", flags.wave, "Default: 64");
   parser.add("--stage=STAGE", flags.stage, "compute, pixel or vertex. Default: by the seed");
-  parser.add("--shape=SHAPE", flags.shape, "mixed, straight, blocks, deep, phis or pressure. Default: mixed");
+  parser.add("--shape=SHAPE", flags.shape, "mixed, straight, blocks, deep, phis, wide or pressure. Default: mixed");
   parser.add("--size=N", flags.size, "About N instructions. Default: 100");
   parser.add("--tight", flags.is_tight, "Limit the registers, so that most programs spill");
   parser.section("Output");
