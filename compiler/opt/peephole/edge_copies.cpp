@@ -29,13 +29,15 @@ void hoist_edge_copies(Editor& editor, std::span<const EdgeCopy> copies) {
     const RegClass reg_class = copy.phi->definition().reg_class();
     if (!fork || source.bytes() != reg_class.bytes() || reg_class.is_linear_vgpr()) continue;
     if (source.is_temp() && facts[source.temp()].block > fork->id) continue;
-    auto place = std::ranges::find(fork->instructions, Opcode::p_logical_end, &Instruction::opcode);
+    InstructionList& list = fork->instructions;
     // A scalar may be made after the logical end.
-    if (reg_class.is_sgpr()) place = fork->instructions.end() - 1;
+    const auto place = reg_class.is_sgpr()
+                           ? list.rbegin()
+                           : std::ranges::find(list.rbegin(), list.rend(), Opcode::p_logical_end, &Instruction::opcode);
     editor.move_to(*copy.phi);
-    if (place == fork->instructions.end() || !editor.allow("copy-before-branch")) continue;
+    if (place == list.rend() || !editor.allow("copy-before-branch")) continue;
     const Definition early = facts.add_temp(reg_class);
-    fork->instructions.insert(place, &editor.make(Opcode::p_parallelcopy, {early}, {&source, 1}));
+    list.insert(place.base() - 1, &editor.make(Opcode::p_parallelcopy, {early}, {&source, 1}));
     source = Operand(early);
   }
 }
