@@ -36,10 +36,7 @@ bool has_side_effects(const Instruction& instruction) {
 }
 
 bool has_unclassed_store(const Program& program) {
-  const auto is_unclassed = [](const Instruction* each) {
-    return each->is_memory() && each->memory().sync.storage.empty() &&
-           each->info().traits.has_any({Trait::Store, Trait::Atomic});
-  };
+  const auto is_unclassed = [](const Instruction* each) { return is_unclassed_store(*each); };
   return std::ranges::any_of(program.blocks,
                              [&](const Block& block) { return std::ranges::any_of(block.instructions, is_unclassed); });
 }

@@ -7,7 +7,11 @@ namespace aco {
 /// Whether an instruction of an SSA form does more than compute its results, so that it must stay though none is read.
 bool has_side_effects(const Instruction& instruction);
 
-/// Whether some store or atomic has no storage class, as in hand-written code.
+/// Whether it is a store or an atomic with no storage class, as in hand-written code.
+inline bool is_unclassed_store(const Instruction& instruction) {
+  return instruction.is_memory() && instruction.memory().sync.storage.empty() &&
+         instruction.info().traits.has_any({Trait::Store, Trait::Atomic});
+}
 bool has_unclassed_store(const Program& program);
 
 /// Whether a memory instruction without side effects gives the same wherever it stands. Loads of descriptors have no

@@ -121,13 +121,14 @@ public:
         availability_(program, context.scratch),
         regions_(program, context.scratch),
         values_(context.scratch, program.temp_count()),
-        entries_(context.scratch),
-        has_unclassed_store_(has_unclassed_store(program)) {
+        entries_(context.scratch) {
     size_t count = 0;
     for (const Block& block : program.blocks) {
       count += block.instructions.size();
-      for (const Instruction* instruction : block.instructions)
+      for (const Instruction* instruction : block.instructions) {
         if (instruction->is_salu() && changes_float_mode(*instruction)) has_float_modes_ = true;
+        if (is_unclassed_store(*instruction)) has_unclassed_store_ = true;
+      }
     }
     entries_.reserve(count);
     buckets_ = context.scratch.make_array<Entry*>(std::bit_ceil(count / 4 + 1));
@@ -138,13 +139,10 @@ public:
       block_ = block.id;
       regions_.enter(block);
       ++memory_state_;
-      std::erase_if(block.instructions, [&](Instruction* instruction) {
-        rename(*instruction);
-        if (!instruction->definitions().empty() && !has_side_effects(*instruction)) return is_redundant(*instruction);
-        regions_.visit(*instruction);
-        ++memory_state_;
-        return false;
-      });
+      auto kept = block.instructions.begin();
+      for (Instruction* instruction : block.instructions)
+        if (must_stay(*instruction)) *kept++ = instruction;
+      block.instructions.erase(kept, block.instructions.end());
     }
     // Back edges bring values that were numbered after their phis.
     for (Block& block : program_.blocks)
@@ -186,6 +184,14 @@ private:
     const bool may_round = !instruction.is_pseudo() || instruction.format() == Format::PseudoReduction;
     if (!instruction.is_memory()) return has_float_modes_ && may_round ? memory_state_ : 0;
     return reads_constant_memory(instruction, has_unclassed_store_) ? 0 : memory_state_;
+  }
+
+  bool must_stay(Instruction& instruction) {
+    rename(instruction);
+    if (!instruction.definitions().empty() && !has_side_effects(instruction)) return !is_redundant(instruction);
+    regions_.visit(instruction);
+    ++memory_state_;
+    return true;
   }
 
   bool is_redundant(Instruction& instruction) {
@@ -303,7 +309,7 @@ private:
   ExecRegions regions_;
   IdTable<TempId, Value> values_;
   ArenaVector<Entry> entries_;  // It has room for all, so none moves.
-  bool has_unclassed_store_;
+  bool has_unclassed_store_ = false;
   std::span<Entry*> buckets_;
   BlockId block_;
   uint32_t time_ = 0;          // Counts the instructions that were numbered.
