@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "compiler/analysis/lane_moves.h"
 #include "compiler/ir/constraints.h"
-#include "compiler/ir/opcode_set.h"
 #include "compiler/opt/peephole/denormals.h"
 #include "compiler/opt/peephole/topics.h"
 
@@ -184,6 +184,23 @@ bool fold_scalar(Editor& editor, Expression& expression, size_t index) {
   return try_source(editor, "scalar-source", expression, index, folded);
 }
 
+// ---- Lanes ----
+
+/// A lane mask in a short encoding must be in vcc, so that is left until registers are known.
+bool can_encode_with_dpp(Expression expression, Variant variant, const Target& target) {
+  const OpcodeInfo& info = expression.info();
+  const auto sources = expression.sources();
+  if (!can_take_lane_move(expression.opcode) || info.format == Format::Vop3p ||
+      info.definitions().back().type == ValueType::LaneMask || (sources.size() > 1 && !sources[1].operand.is_vgpr()) ||
+      std::ranges::any_of(sources, [](const Source& each) { return each.operand.is_literal(); }))
+    return false;
+  if (target.has(Feature::Vop3Dpp)) return true;
+  // DPP16 has signs of its own for two sources.
+  for (Source& source : sources.first(variant == Variant::Dpp16 ? std::min<size_t>(sources.size(), 2) : 0))
+    source.neg = source.abs = false;
+  return is_short(expression) && info.operands().back().type != ValueType::LaneMask;
+}
+
 }  // namespace
 
 Source through_lanes(Source outer, Source inner) {
@@ -276,51 +293,24 @@ void fold_scalar_sources(Editor& editor) {
 }
 
 bool fold_lane_move(Editor& editor) {
-  // With DPP, these seem to move the other source.
-  static constexpr OpcodeSet reversed{v_subrev_u32,  v_subrev_co_u32, v_subbrev_co_u32, v_subrev_u16,  v_lshlrev_b32,
-                                      v_lshrrev_b32, v_ashrrev_i32,   v_lshlrev_b16,    v_lshrrev_b16, v_ashrrev_i16};
-  if (!editor.reads(Origin::LaneMove)) return false;
+  if (!editor.reads(Origin::LaneMove) || editor.current().writes_exec()) return false;
   const Facts& facts = editor.facts();
-  const Target& target = editor.target();
   for (size_t i = 0; i < std::min<size_t>(editor.current().operands().size(), 2); ++i) {
     const Operand moved = editor.current().operand(i);
-    const Instruction* move = facts.definer_of(moved);
-    if (!move || !move->is(v_mov_b32) || !move->valu().is_dpp() || move->valu().neg || move->valu().abs) continue;
-    const ValuFields lanes = move->valu();
-    const bool writes_all = lanes.variant == Variant::Dpp8 ||
-                            (lanes.dpp16.row_mask == 0xf && lanes.dpp16.bank_mask == 0xf && lanes.dpp16.bound_ctrl);
+    const Instruction* move = facts.look_through(moved, v_mov_b32);
+    if (!move || !is_lane_move(*move) || facts.uses_of(moved) > 2 || !facts.is_from_this_region(moved.temp())) continue;
     std::optional<Expression> expression = expression_of(editor.current());
-    if (!expression || !writes_all || facts.uses_of(moved) > 2 || !facts.look_through(moved) ||
-        !facts.is_from_this_region(moved.temp()))
-      continue;
+    if (!expression) return false;
     if (i == 1) {
       if (expression->info().commuted == none) continue;
       std::swap((*expression)[0], (*expression)[1]);
       expression->opcode = expression->info().commuted;
     }
     (*expression)[0].operand = move->operand(0);
-
-    Expression unsigned_form = *expression;
-    for (Source& source :
-         unsigned_form.sources().first(lanes.variant == Variant::Dpp16 ? std::min<size_t>(expression->count, 2) : 0))
-      source.neg = source.abs = false;
-    const OpcodeInfo& info = expression->info();
-    const bool has_mask =
-        info.definitions().back().type == ValueType::LaneMask || info.operands().back().type == ValueType::LaneMask;
-    const bool fits = target.has(Feature::Vop3Dpp) || (is_short(unsigned_form) && !has_mask);
-    const auto sources = expression->sources();
-    if (!fits || !info.has(Trait::Dpp) || info.format == Format::Vop3p || reversed.contains(expression->opcode) ||
-        editor.current().writes_exec() ||
-        std::ranges::any_of(sources, [](const Source& each) { return each.operand.is_literal(); }) ||
-        (sources.size() > 1 && !sources[1].operand.is_vgpr()) ||
-        info.definitions().back().type == ValueType::LaneMask || !editor.allow("dpp"))
-      continue;
+    if (!can_encode_with_dpp(*expression, move->valu().variant, editor.target()) || !editor.allow("dpp")) continue;
     editor.set_operand(i, move->operand(0));
     write_into(editor.current(), *expression);
-    if (lanes.variant == Variant::Dpp8)
-      editor.current().valu().set_dpp8(lanes.dpp8);
-    else
-      editor.current().valu().set_dpp16(lanes.dpp16);
+    take_lanes(editor.current(), *move);
     return true;
   }
   return false;

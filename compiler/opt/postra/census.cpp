@@ -1,5 +1,6 @@
 #include "compiler/opt/postra/census.h"
 
+#include "compiler/analysis/lane_moves.h"
 #include "compiler/ir/opcode_set.h"
 #include "compiler/opt/postra/rewrites.h"
 
@@ -24,7 +25,7 @@ Census::Census(const Program& program, Arena& scratch)
       if (instruction->is_pseudo() && instruction->operands().empty()) continue;
       count(*instruction);
       if (instruction->is(p_phi)) note_phi(*instruction, block);
-      has_lane_move |= instruction->is(v_mov_b32) && instruction->valu().is_dpp();
+      has_lane_move |= is_lane_move(*instruction);
       if (instruction->is_valu() ? has_lane_move : scalar_rewrite_for(*instruction) != nullptr)
         blocks[block.id].candidates_end = position;
     }
