@@ -22,6 +22,11 @@ public:
   /// Whether the text stands between the braces of `impl`, or after them.
   bool is_in_function() const { return function_ == Function::Open; }
   bool has_ended() const { return function_ == Function::Closed; }
+  /// Whether Mesa could print a `}` at the start of a line here. It indents one as it did the `if` or the loop, and
+  /// ends a function with an empty block.
+  bool may_close_unindented() const {
+    return scopes_.empty() ? has_end_block_ || labels_.empty() : scopes_.back().place.column == 1;
+  }
 
   void finish();
 

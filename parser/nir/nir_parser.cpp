@@ -179,9 +179,10 @@ private:
   }
 
   /// Whether a line is surely part of a function, even if its indentation was lost.
-  static bool looks_like_code(Cursor cursor) {
+  bool looks_like_code(Cursor cursor) const {
     constexpr std::string_view openings[] = {"div", "con", "block", "if", "loop", "break", "continue", "decl_var"};
-    if (cursor.peek() == '}' || cursor.peek() == '@' || cursor.accept_one_of(openings)) return true;
+    if (cursor.peek() == '}') return body_->may_close_unindented();
+    if (cursor.peek() == '@' || cursor.accept_one_of(openings)) return true;
     return is_digit(cursor.peek()) && cursor.rest().find(" %") != std::string_view::npos;
   }
 
