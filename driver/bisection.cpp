@@ -1,6 +1,7 @@
 #include "driver/bisection.h"
 
 #include <algorithm>
+#include <memory>
 #include <new>
 
 #include <sys/mman.h>
@@ -106,6 +107,8 @@ private:
   Finding trial(uint64_t limit, bool is_quiet = true) {
     last_ = {};
     const ProcessEnding ending = run_forked([&] { return static_cast<int>(judge(limit)); });
+    // Such a trial says nothing about the rewrites, so the run ends as it would without a process of its own.
+    if (ending.kind == ProcessEnding::Kind::OutOfMemory) throw std::bad_alloc();
     if (!is_quiet) Console::show(ending.output);
     if (ending.kind == ProcessEnding::Kind::NotStarted) {
       console_.fail(ExitStatus::BadInput, "cannot start a process for --bisect");
@@ -208,8 +211,9 @@ private:
 void bisect(const Batch& batch, const Job& job, const Source& source, std::string_view label, Console& console) {
   void* shared = mmap(nullptr, sizeof(Rewrite), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (shared == MAP_FAILED) return console.fail(ExitStatus::BadInput, "no memory for --bisect");
-  Bisection(batch, job, source, *new (shared) Rewrite, console).run(label.empty() ? "" : fmt::format(" for {}", label));
-  munmap(shared, sizeof(Rewrite));
+  const auto unmap = [](Rewrite* rewrite) { munmap(rewrite, sizeof *rewrite); };
+  const std::unique_ptr<Rewrite, decltype(unmap)> last(new (shared) Rewrite, unmap);
+  Bisection(batch, job, source, *last, console).run(label.empty() ? "" : fmt::format(" for {}", label));
 }
 
 }  // namespace aco

@@ -2,7 +2,9 @@
 
 #include <cerrno>
 #include <csignal>
+#include <new>
 #include <optional>
+#include <stdexcept>
 #include <vector>
 
 #include <fcntl.h>
@@ -64,6 +66,26 @@ ProcessEnding fail_to_start(int error, const int (&ends)[2]) {
   return {ProcessEnding::Kind::NotStarted, error, {}};
 }
 
+/// Neither a trial nor a sanitizer exits with this.
+constexpr int out_of_memory_status = 112;
+
+/// An exception must not unwind into the parent's code.
+int exit_status_of(const std::function<int()>& work) noexcept {
+  try {
+    return work();
+  } catch (const std::bad_alloc&) {
+    return out_of_memory_status;
+  } catch (const std::length_error&) {
+    return out_of_memory_status;
+  }
+}
+
+/// No fault of a program raises SIGKILL, but the kernel does when it has no memory left.
+bool shows_lack_of_memory(const ProcessEnding& ending) {
+  return (ending.kind == ProcessEnding::Kind::Exited && ending.code == out_of_memory_status) ||
+         (ending.kind == ProcessEnding::Kind::Signalled && ending.code == SIGKILL);
+}
+
 }  // namespace
 
 ProcessEnding run_forked(const std::function<int()>& work, ProcessLimits limits) {
@@ -80,11 +102,12 @@ ProcessEnding run_forked(const std::function<int()>& work, ProcessLimits limits)
     timer.it_value.tv_sec = limits.time.count() / 1000;
     timer.it_value.tv_usec = limits.time.count() % 1000 * 1000;
     setitimer(ITIMER_PROF, &timer, nullptr);
-    // An exception must not unwind into the parent's code.
-    _exit([&]() noexcept { return work(); }());
+    _exit(exit_status_of(work));
   }
   close(ends[1]);
-  return await(child, child, ends[0], Clock::time_point::max(), limits.is_interrupted);
+  ProcessEnding ending = await(child, child, ends[0], Clock::time_point::max(), limits.is_interrupted);
+  if (shows_lack_of_memory(ending)) ending.kind = ProcessEnding::Kind::OutOfMemory;
+  return ending;
 }
 
 void lift_time_limit() {

@@ -17,7 +17,7 @@ struct ProcessLimits {
 };
 
 struct ProcessEnding {
-  enum class Kind : uint8_t { Exited, Signalled, TimedOut, Interrupted, NotStarted };
+  enum class Kind : uint8_t { Exited, Signalled, TimedOut, OutOfMemory, Interrupted, NotStarted };
 
   Kind kind;
   /// The exit status, the signal, or for `NotStarted` the error number.
@@ -27,7 +27,7 @@ struct ProcessEnding {
 };
 
 /// Calls `work` in a copy of this process, which must have no other threads. It returns the exit status.
-/// The limit is on CPU time.
+/// The limit is on CPU time. Only this function tells a lack of memory from a crash.
 ProcessEnding run_forked(const std::function<int()>& work, ProcessLimits limits = {});
 
 /// For `work`: the rest of it may take any time.

@@ -198,6 +198,11 @@ Failure Trial::run(const std::string& text, std::string& problem) const {
     return 0;
   };
   const ProcessEnding ending = run_forked(work, limits);
+  if (ending.kind == ProcessEnding::Kind::OutOfMemory) {
+    // A later candidate that needs too much is only a poor one.
+    if (!wanted) problem = "out of memory";
+    return {};
+  }
   if (ending.kind != ProcessEnding::Kind::NotStarted) return read_report(ending);
   problem = fmt::format("cannot start a process: {}", std::strerror(ending.code));
   return {};

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <new>
 
 #include "test/faulty/faults.h"
 #include "tools/aco-reduce/tool.h"
@@ -15,10 +16,13 @@ void spin(aco::Program& program, aco::PassContext& /*context*/) {
   }
 }
 
+void hoard(aco::Program& /*program*/, aco::PassContext& /*context*/) { throw std::bad_alloc(); }
+
 }  // namespace
 
 int main(int argc, char** argv) {
   std::vector<aco::Pass> passes = aco::faulty_passes();
   passes.push_back(aco::make_added_pass("spin", spin, *aco::find_pass("isel"), "Never end"));
+  passes.push_back(aco::make_added_pass("hoard", hoard, *aco::find_pass("isel"), "Run out of memory"));
   return aco::run_reducer({"aco-faulty", "--fault", passes}, argc, argv);
 }
