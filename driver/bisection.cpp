@@ -7,6 +7,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "compiler/support/plural.h"
 #include "driver/diagnostic_printer.h"
 #include "driver/execution_check.h"
 #include "driver/files.h"
@@ -67,7 +68,8 @@ public:
     const Finding finding = trial(all);
     Rewrite culprit = last_;
     if (finding == Finding::Passes)
-      return say(Severity::Note, {}, fmt::format("nothing fails{}, with {} optional rewrites", label, culprit.number));
+      return say(Severity::Note, {},
+                 fmt::format("nothing fails{}, with {}", label, counted(culprit.number, "optional rewrite")));
     if (finding == Finding::CannotTell) {
       console_.raise_doubt();
       return show_failure(all);
@@ -193,7 +195,8 @@ private:
     std::string shown = "--- without the rewrite\n+++ with it\n";
     for (size_t i = 0; i < std::min(lines.size(), max_diff_lines); ++i)
       shown += fmt::format("{}\n", lines[i]);
-    if (lines.size() > max_diff_lines) shown += fmt::format("... and {} more lines\n", lines.size() - max_diff_lines);
+    if (lines.size() > max_diff_lines)
+      shown += fmt::format("... and {}\n", counted(lines.size() - max_diff_lines, "more line"));
     Console::show(console_.has_colour() ? colour_diff(shown) : shown);
     return 0;
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/analysis/resources.h"
+#include "compiler/support/plural.h"
 #include "compiler/support/spelling.h"
 #include "printer/cycles_printer.h"
 #include "printer/liveness_printer.h"
@@ -77,8 +78,8 @@ void warn_of_occupancy(const Program& program, Diagnostics& diagnostics) {
   const unsigned waves = occupancy(program.target, used);
   const unsigned possible = occupancy(program.target, declared_resources(program.info));
   if (2 * waves <= possible)
-    diagnostics.warning({}, "with {} SGPRs and {} VGPRs, only {} of {} waves fit a SIMD", used.sgprs, used.vgprs, waves,
-                        possible);
+    diagnostics.warning({}, "with {} and {}, only {} of {} waves fit a SIMD", counted(used.sgprs, "SGPR"),
+                        counted(used.vgprs, "VGPR"), waves, possible);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "compiler/support/plural.h"
 #include "driver/image_dimensions.h"
 #include "driver/parallel.h"
 #include "driver/program_pair.h"
@@ -211,8 +212,8 @@ private:
   }
 
   std::string describe_coverage(const emulator::Coverage& coverage, const Shader& shader) {
-    std::string text =
-        fmt::format("coverage: {} of {} instructions of the first program ran\n", coverage.executed, coverage.total);
+    std::string text = fmt::format("coverage: {} of {} of the first program ran\n", coverage.executed,
+                                   counted(coverage.total, "instruction"));
     for (const uint32_t line : coverage.missed_lines)
       text += printers_[file_of(shader)].format({Severity::Note, {line}, "no seed reached this"});
     return text;

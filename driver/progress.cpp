@@ -24,7 +24,7 @@ void Progress::advance(bool has_failed) {
   const std::string count =
       total_ ? fmt::format("[{:2}%] {} of {}{}", done_ * 100 / total_, done_, is_estimate_ ? "about " : "", total_)
              : std::to_string(done_);
-  Console::show(fmt::format("\r{} shaders{}", count, failures));
+  Console::show(fmt::format("\r{} {}{}", count, (total_ ? total_ : done_) == 1 ? "shader" : "shaders", failures));
   is_visible_ = true;
 }
 

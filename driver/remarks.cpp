@@ -4,6 +4,7 @@
 
 #include "compiler/codec/machine_code.h"
 #include "compiler/nir/module.h"
+#include "compiler/support/plural.h"
 #include "driver/diagnostic_printer.h"
 #include "driver/front/lines.h"
 
@@ -33,7 +34,7 @@ void RemarkObserver::before(const Pass& pass, const Program& program) {
 void RemarkObserver::after(const Pass& pass, Program& program, PassContext& /*context*/) {
   empty_inbox();
   if (!is_picked_ || !pass.applies_to(program.target.chip())) return;
-  std::string summary = fmt::format("{} -> {} instructions", size_before_, size_of(program));
+  std::string summary = fmt::format("{} -> {}", size_before_, counted(size_of(program), "instruction"));
   for (const auto& [rule, uses] : uses_of_rules_)
     summary += fmt::format(", {} x '{}'", uses, rule);
   if (!subject_.empty()) summary += fmt::format(" (gfx={} {})", short_name_of(program.target.chip()), subject_);

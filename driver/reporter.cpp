@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/support/plural.h"
 #include "driver/expectations.h"
 
 namespace aco {
@@ -70,7 +71,8 @@ void Reporter::print(size_t part, std::span<const Diagnostic> messages) {
     for (const Diagnostic& message : take_group(messages))
       text += printer_->format(message);
   if (!messages.empty())
-    text += printer_->format({Severity::Note, {}, fmt::format("{} more messages are not shown", messages.size())});
+    text += printer_->format(
+        {Severity::Note, {}, counted(messages.size(), "more message is", "more messages are") + " not shown"});
   Console::show(text);
 }
 

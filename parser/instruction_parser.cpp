@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "compiler/ir/names.h"
+#include "compiler/support/plural.h"
 #include "compiler/support/spelling.h"
 #include "compiler/syntax/constant_width.h"
 #include "compiler/syntax/keywords.h"
@@ -187,7 +188,8 @@ Opcode InstructionParser::read_opcode(Cursor& cursor) {
 
 Opcode InstructionParser::read_second_half(Cursor& cursor, Opcode first) {
   const size_t wanted = info_of(first).operands().size();
-  if (operands_.size() != wanted) cursor.fail("{} takes {} operands, not {}", name_of(first), wanted, operands_.size());
+  if (operands_.size() != wanted)
+    cursor.fail("{} takes {}, not {}", name_of(first), counted(wanted, "operand"), operands_.size());
   cursor.expect("::");
   cursor.skip_spaces();
   const Location place = cursor.location();

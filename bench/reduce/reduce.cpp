@@ -14,6 +14,7 @@
 #include "bench/reduce/test_file.h"
 #include "bench/reduce/tidy.h"
 #include "bench/reduce/values.h"
+#include "compiler/support/plural.h"
 #include "driver/entry.h"
 #include "driver/files.h"
 #include "driver/lines.h"
@@ -57,8 +58,8 @@ public:
     clear_progress();
     if (request_.output_path == "-") console_.output(test_);
     if (console_.has_failed()) return;
-    Console::show(fmt::format("{} from {} instructions to {} in {} tries{}\n",
-                              must_stop() ? "interrupted after reducing" : "reduced", original_size, size_, tries_,
+    Console::show(fmt::format("{} from {} to {} in {}{}\n", must_stop() ? "interrupted after reducing" : "reduced",
+                              counted(original_size, "instruction"), size_, counted(tries_, "try", "tries"),
                               request_.output_path == "-" ? "" : ": " + printable(request_.output_path)));
   }
 
@@ -240,7 +241,8 @@ private:
     constexpr std::chrono::milliseconds interval(100);
     if (!request_.shows_progress || !size_ || Clock::now() < next_progress_) return;
     next_progress_ = Clock::now() + interval;
-    Console::show(fmt::format("\r\33[K{} instructions after {} tries: {}", size_, tries_, activity_));
+    Console::show(fmt::format("\r\33[K{} after {}: {}", counted(size_, "instruction"), counted(tries_, "try", "tries"),
+                              activity_));
   }
 
   void clear_progress() const {

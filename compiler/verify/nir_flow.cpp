@@ -143,8 +143,8 @@ private:
       return;
     }
     if (phi.sources.size() != preds.size()) {
-      faults_.fail(phi, "the phi has {}, but its block has {}", verify::counted(phi.sources.size(), "source"),
-                   verify::counted(preds.size(), "predecessor"));
+      faults_.fail(phi, "the phi has {}, but its block has {}", counted(phi.sources.size(), "source"),
+                   counted(preds.size(), "predecessor"));
       return;
     }
     for (size_t position = 0; position < preds.size(); ++position) {

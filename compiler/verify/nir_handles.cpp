@@ -46,8 +46,8 @@ void HandleChecker::check_variable(Faults& faults, const Instruction& handle) {
   const uint32_t bytes = handle.get(Index::range);
   const uint32_t earlier = variable_bytes_.try_emplace(handle.get(Index::base), bytes).first->second;
   if (bytes != earlier)
-    faults.fail(handle, "variable {} has {} here, but {} before", handle.get(Index::base),
-                verify::counted(bytes, "byte"), earlier);
+    faults.fail(handle, "variable {} has {} here, but {} before", handle.get(Index::base), counted(bytes, "byte"),
+                earlier);
 }
 
 void HandleChecker::check_parameter(Faults& faults, const Instruction& load) {
@@ -73,7 +73,7 @@ void HandleChecker::check_call(Faults& faults, const Instruction& call) {
     if (!parameter.load) continue;
     if (position >= call.sources.size()) {
       faults.fail(call, "'{}' reads parameter {}, but the call has {}", name, position,
-                  verify::counted(call.sources.size(), "source"));
+                  counted(call.sources.size(), "source"));
       return;
     }
     const Instruction& argument = *call.sources[position];

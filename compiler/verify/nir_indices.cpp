@@ -33,7 +33,7 @@ bool check_argument(Faults& faults, const Instruction& access, std::span<const A
   const uint32_t position = access.get(Index::base);
   if (position >= arguments.size())
     return faults.fail(access, "there is no argument {}; the program has {}", static_cast<int32_t>(position),
-                       verify::counted(arguments.size(), "argument"));
+                       counted(arguments.size(), "argument"));
   const unsigned dwords = divide_rounding_up((access.has_result() ? access : *access.sources[0]).bytes(), 4);
   const RegClass wanted = is_vector ? RegClass::vgpr(dwords) : RegClass::sgpr(dwords);
   if (arguments[position].reg_class == wanted) return true;
@@ -50,8 +50,8 @@ bool check_alignment(Faults& faults, const Instruction& access) {
 bool check_mask(Faults& faults, const Instruction& instruction) {
   const Instruction& data = masked_source(instruction);
   if (instruction.get(Index::wrmask) <= low_bits(data.components)) return true;
-  return faults.fail(instruction, data, "wrmask names more than the {} of {}",
-                     verify::counted(data.components, "component"), faults.label(data));
+  return faults.fail(instruction, data, "wrmask names more than the {} of {}", counted(data.components, "component"),
+                     faults.label(data));
 }
 
 bool check_reduction(Faults& faults, const Instruction& reduction) {
@@ -75,7 +75,7 @@ bool check_type(Faults& faults, const Instruction& instruction, Index index) {
   const unsigned bits = instruction.get<ScalarType>(index).bits;
   if (!bits || bits == value.bits) return true;
   return faults.fail(instruction, value, "{} has {}, but its type has {}", faults.label(value),
-                     verify::counted(value.bits, "bit"), bits);
+                     counted(value.bits, "bit"), bits);
 }
 
 bool check_descriptor(Faults& faults, const Instruction& load) {

@@ -10,8 +10,6 @@
 namespace aco::nir {
 namespace {
 
-using verify::counted;
-
 bool is_fixed(uint8_t size) { return size != Slot::shared && size != Slot::any; }
 
 bool check_result_size(Faults& faults, const Instruction& value) {

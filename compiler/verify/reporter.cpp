@@ -34,8 +34,4 @@ Location Reporter::location_of(const Block& block) {
   return block.line != 0 || block.instructions.empty() ? Location{block.line} : block.instructions[0]->location();
 }
 
-std::string counted(size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 }  // namespace aco::verify

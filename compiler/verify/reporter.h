@@ -5,6 +5,7 @@
 #include "compiler/ir/names.h"
 #include "compiler/ir/program.h"
 #include "compiler/support/diagnostics.h"
+#include "compiler/support/plural.h"
 #include "compiler/verify/verify.h"
 
 namespace aco::verify {
@@ -68,8 +69,5 @@ private:
   Diagnostics& diagnostics_;
   unsigned earlier_errors_;
 };
-
-/// "1 operand", "2 operands"
-std::string counted(size_t count, std::string_view noun);
 
 }  // namespace aco::verify

@@ -2,6 +2,7 @@
 
 #include "compiler/nir/abi/stages.h"
 #include "compiler/spirv/validation.h"
+#include "compiler/support/plural.h"
 #include "compiler/support/spelling.h"
 #include "driver/front/assembly.h"
 #include "driver/front/glsl.h"
@@ -94,8 +95,8 @@ std::vector<uint32_t> make_module(Source& source, Excerpt part, const SourceOpti
   if (is_spirv(source)) {
     module.words = spirv::words_of(source.text);
     if (source.text.size() % sizeof(uint32_t))
-      diagnostics.error({}, "the module is cut off within word {}: it has {} bytes", module.words.size(),
-                        source.text.size());
+      diagnostics.error({}, "the module is cut off within word {}: it has {}", module.words.size(),
+                        counted(source.text.size(), "byte"));
   } else if (is_assembly(source)) {
     module = assemble_spirv(part, diagnostics);
   } else if (const std::string_view stage = glsl_stage_in(source.name); !stage.empty() || !options.stage.empty()) {

@@ -8,6 +8,7 @@
 #include "compiler/nir/abi/layout.h"
 #include "compiler/nir/module.h"
 #include "compiler/support/arithmetic.h"
+#include "compiler/support/plural.h"
 #include "compiler/support/spelling.h"
 #include "compiler/syntax/export_targets.h"
 #include "emulator/inputs.h"
@@ -204,7 +205,8 @@ private:
     const std::vector<Expression> values = flattened(items);
     if (!count) count = std::min<size_t>(values.size(), max_buffer_bytes / bytes);
     if (values.size() > count)
-      cursor.fail_at(items.back().location, "'{}' has {} elements, but {} values", name, count, values.size());
+      cursor.fail_at(items.back().location, "'{}' has {}, but {} values", name, counted(count, "element"),
+                     values.size());
 
     // A faulty buffer is declared all the same, so that its uses cause no further errors.
     if (!cursor.failed()) fill(cursor, buffer, count, values);

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "compiler/ir/names.h"
+#include "compiler/support/plural.h"
 #include "emulator/run.h"
 #include "emulator/scenario/departures.h"
 #include "emulator/scenario/stated_inputs.h"
@@ -163,8 +164,8 @@ Transcript run_scenario(const Program& program, const Scenario& scenario, bool t
   if (run.ending == Ending::Unsupported)
     diagnostics.warning(run.last->location(), "the emulator cannot execute {}", name_with_partner(*run.last));
   if (run.ending == Ending::OutOfSteps)
-    diagnostics.warning(run.last->location(), "the program has not ended after {} steps; '.steps N' allows more",
-                        scenario.step_budget);
+    diagnostics.warning(run.last->location(), "the program has not ended after {}; '.steps N' allows more",
+                        counted(scenario.step_budget, "step"));
   transcript.is_complete = run.ending == Ending::Finished;
 
   if (transcript.is_complete) scribe.show_departures(scenario.abi ? with_ring_as_exports(run.outputs) : run.outputs);

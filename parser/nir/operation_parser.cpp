@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/nir/sources.h"
+#include "compiler/support/plural.h"
 #include "compiler/support/spelling.h"
 #include "compiler/syntax/nir_indices.h"
 #include "compiler/syntax/nir_keywords.h"
@@ -140,7 +141,7 @@ bool OperationParser::check_sources(Cursor& cursor, Op op) {
   const OpInfo& info = info_of(op);
   const size_t wanted = info.has(Property::Gathers) ? info.result.components : info.source_count;
   if (sources_.size() != wanted && info.family != Family::Texture && op != Op::call)
-    cursor.fail_at(place_, "{} takes {} source{}, not {}", info.name, wanted, wanted == 1 ? "" : "s", sources_.size());
+    cursor.fail_at(place_, "{} takes {}, not {}", info.name, counted(wanted, "source"), sources_.size());
   return !cursor.failed() && std::ranges::all_of(sources_, [&](WrittenSource& each) { return reader_.resolve(each); });
 }
 
@@ -170,8 +171,8 @@ Instruction* OperationParser::parse_constant(Cursor& cursor) {
   cursor.expect(")");
   if (cursor.rest().starts_with(" = (")) cursor.advance(cursor.rest().size());
   if (sources_.size() > max_components || (size_.bits && size_.components != sources_.size()))
-    cursor.fail_at(place_, "there are {} constants for a result of {}", sources_.size(),
-                   first_of(size_.components, max_components));
+    cursor.fail_at(place_, "there {} {} for a result of {}", sources_.size() == 1 ? "is" : "are",
+                   counted(sources_.size(), "constant"), first_of(size_.components, max_components));
   if (cursor.failed()) return nullptr;
 
   const auto bits = static_cast<uint8_t>(first_of(size_.bits, first_of(sources_[0].bits, 32)));
@@ -205,7 +206,7 @@ Instruction* OperationParser::parse_alu(Cursor& cursor, Op op) {
     const Slot slot = info.source(position);
     const unsigned wanted = first_of(slot.components, size_.components);
     if ((written.value || written.count) && written.components() != wanted)
-      cursor.fail_at(written.place, "{} reads {} component{} here, not {}", info.name, wanted, wanted == 1 ? "" : "s",
+      cursor.fail_at(written.place, "{} reads {} here, not {}", info.name, counted(wanted, "component"),
                      written.components());
     instruction.sources[position] = reader_.make_swizzled(written, slot.base, bits_in(slot, shared), builder_);
   }

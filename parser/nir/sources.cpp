@@ -5,6 +5,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "compiler/support/plural.h"
 #include "compiler/syntax/nir_keywords.h"
 #include "parser/values.h"
 
@@ -140,7 +141,7 @@ std::optional<uint64_t> SourceReader::constant_for(const WrittenSource& written,
     return std::nullopt;
   }
   const std::optional<uint64_t> value = bits_of(written, type, bits);
-  if (!value) diagnostics_.error(written.place, "the constant does not fit a value of {} bits", bits);
+  if (!value) diagnostics_.error(written.place, "the constant does not fit a value of {}", counted(bits, "bit"));
   return value;
 }
 
