@@ -25,7 +25,7 @@ Examples:
   aco-run --gfx=gfx10,gfx11 --run-pass=nops test.aco | FileCheck test.aco
 
 The exit status is 0 on success, 1 for bad input or a failed check, 2 for bad usage, and 3 when --check-exec
-cannot tell.
+cannot tell or --exec cannot reach the end.
 )";
 
 void declare_flags(const Tool& tool, FlagParser& parser, CommandLine& line) {
