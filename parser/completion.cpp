@@ -200,20 +200,20 @@ private:
   /// The copies for phis need a block of their own where the predecessor has other successors.
   void split_critical_edges() {
     const size_t count = program_.blocks.size();
-    std::vector<BlockId> order;
+    std::vector<BlockInsertion> insertions;
     for (size_t index = 0; index < count; ++index) {
       const BlockId from(index);
-      order.push_back(from);
       const BlockList successors = program_.blocks[from].linear_succs;
       if (has_comment_[from] || successors.size() < 2 || !program_.blocks[from].instructions.back()->is_branch())
         continue;
       for (const BlockId to : successors) {
         const InstructionList& list = program_.blocks[to].instructions;
-        if (!has_comment_[to] && list.front()->is_phi()) order.push_back(add_block_between(from, to));
+        if (!has_comment_[to] && list.front()->is_phi())
+          insertions.push_back({add_block_between(from, to), BlockId(index + 1)});
       }
     }
     Arena scratch;
-    if (order.size() > count) program_.reorder_blocks(order, scratch);
+    if (!insertions.empty()) insert_blocks(program_, insertions, scratch);
   }
 
   BlockId add_block_between(BlockId from, BlockId to) {

@@ -52,12 +52,6 @@ bool SignatureChecker::operands(std::initializer_list<Expected> list) const {
   return true;
 }
 
-bool SignatureChecker::each_result(Expected expected) const {
-  for (size_t i = 0; i < instruction_.definitions().size(); ++i)
-    if (!result(i, expected)) return false;
-  return true;
-}
-
 bool SignatureChecker::each_operand(Expected expected, size_t first) const {
   for (size_t i = first; i < instruction_.operands().size(); ++i)
     if (!operand(i, expected)) return false;

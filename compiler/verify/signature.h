@@ -60,7 +60,6 @@ public:
   /// The number and kind of all results, or of all operands.
   bool results(std::initializer_list<Expected> list) const;
   bool operands(std::initializer_list<Expected> list) const;
-  bool each_result(Expected expected) const;
   bool each_operand(Expected expected, size_t first = 0) const;
 
 private:
