@@ -156,11 +156,12 @@ private:
     PassContext context{findings, context_.scratch};
     verify_program(program, context, Author::Other);
     context.scratch.reset();
-    if (!findings.messages().empty()) verifier_.tolerate_foreign_instructions();
+    if (findings.messages().empty()) return !diagnostics().has_errors();
+    verifier_.tolerate_foreign_instructions();
 
     // Bare IR that lacks registers is no faulty dump: the start is wrong for it.
     const bool has_wrong_form =
-        entry.dump->kind == DumpKind::Bare && program.has_registers() && !entry.header.has_registers;
+        entry.dump->kind == DumpKind::Bare && program.has_registers() && !results_have_registers(entry.dump->excerpt);
     const bool tolerates = options_.tolerates_invalid_input && !options_.verify_each && !has_wrong_form &&
                            lead_in_.empty() && selected_.empty();
     for (Diagnostic finding : findings.messages()) {

@@ -125,10 +125,10 @@ std::optional<Entry> enter_log(const ShaderText& shader, std::optional<Point> st
 }
 
 /// Where a text stands that has no `.after` line.
-Point usual_point(bool holds_input, const Header& header) {
+Point usual_point(const Dump& dump, bool holds_input, const Header& header) {
   if (header.is_for_mali) return Point::first(Pipeline::Mali);
   if (holds_input) return header.is_portable ? Point::first() : Point::before_set_up();
-  return header.has_registers ? Point::after_ra() : Point::after_isel();
+  return results_have_registers(dump.excerpt) ? Point::after_ra() : Point::after_isel();
 }
 
 /// A bare text has one dump, so a start says where it stands. Its header, if it has one, must agree about the form.
@@ -144,7 +144,7 @@ std::optional<Entry> enter_bare(const ShaderText& shader, const Dump& dump, std:
     return std::nullopt;
   }
   const Header header = load_header(shader, dump, nullptr, diagnostics);
-  if (header.last_pass.empty()) return Entry{&dump, header, start.value_or(usual_point(holds_input, header))};
+  if (header.last_pass.empty()) return Entry{&dump, header, start ? *start : usual_point(dump, holds_input, header)};
 
   const Pipeline pipeline = header.is_for_mali ? Pipeline::Mali : Pipeline::Amd;
   const Pass* last_pass = find_pass(header.last_pass, pipeline);

@@ -129,10 +129,6 @@ void read_float_mode(Cursor& cursor, FloatMode& mode) {
 
 }  // namespace
 
-bool at_directive(const Cursor& cursor) {
-  return cursor.peek() == '.' || cursor.rest().starts_with(keywords::stage_line);
-}
-
 Words scenario_directives() { return scenario_names; }
 
 bool at_scenario_directive(Cursor cursor) { return cursor.accept('.') && cursor.accept_one_of(scenario_names); }

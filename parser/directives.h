@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/ir/shader_info.h"
+#include "compiler/syntax/keywords.h"
 #include "parser/parser.h"
 
 namespace aco {
@@ -11,7 +12,7 @@ inline constexpr unsigned highest_sgpr_limit = 106;
 inline constexpr unsigned highest_vgpr_limit = 256;
 
 /// Whether the cursor stands at a directive or a stage line.
-bool at_directive(const Cursor& cursor);
+inline bool at_directive(const Cursor& cursor) { return cursor.peek() == '.' || cursor.at(keywords::stage_line); }
 
 /// The names of those that only an execution reads, and whether it stands at one.
 Words scenario_directives();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstring>
 #include <string_view>
 
 #include "compiler/syntax/cursor.h"
@@ -17,15 +18,23 @@ struct Excerpt {
 
   /// Takes the first line off, and returns it without its newline.
   std::string_view take_line() {
-    const std::string_view line = text.substr(0, text.find('\n'));
-    text.remove_prefix(line.size() + (line.size() < text.size()));
     ++first_line;
+    const void* newline = empty() ? nullptr : std::memchr(text.data(), '\n', text.size());
+    const std::string_view line = newline ? std::string_view(text.data(), static_cast<const char*>(newline)) : text;
+    text.remove_prefix(line.size() + (newline != nullptr));
     return line;
   }
 
   Cursor take_line(Diagnostics& diagnostics) {
     const uint32_t number = first_line;
     return {take_line(), number, diagnostics};
+  }
+
+  /// Likewise, with the cursor past the indentation.
+  Cursor take_indented_line(Diagnostics& diagnostics) {
+    Cursor cursor = take_line(diagnostics);
+    cursor.skip_indentation();
+    return cursor;
   }
 
   /// The lines before `later`, which is what some calls of `take_line` left of this excerpt.
@@ -39,12 +48,15 @@ inline std::string_view before_comment(std::string_view line) {
   return line.substr(0, std::min(line.find(';'), line.find("//")));
 }
 
-inline std::string_view trim(std::string_view text) {
-  while (!text.empty() && is_space(text.front()))
-    text.remove_prefix(1);
+inline std::string_view trim_end(std::string_view text) {
   while (!text.empty() && is_space(text.back()))
     text.remove_suffix(1);
   return text;
+}
+
+inline std::string_view trim(std::string_view text) {
+  text.remove_prefix(indentation_of(text));
+  return trim_end(text);
 }
 
 }  // namespace aco

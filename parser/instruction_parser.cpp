@@ -16,7 +16,7 @@ namespace {
 
 bool at_result(const Cursor& cursor) {
   if (cursor.peek() == '%' || cursor.peek() == '(') return true;
-  if (cursor.peek(1) == '_') return false;  // Most opcodes.
+  if (cursor.peek(1) == '_' || !is_letter(cursor.peek())) return false;  // Most opcodes, and the end of the line.
   return is_class_name(cursor.peek_word()) || at_register(cursor);
 }
 
@@ -49,6 +49,30 @@ uint8_t read_definition_flag(Cursor& cursor) {
 uint8_t read_swizzle(Cursor& cursor) {
   constexpr std::string_view swizzles[] = {"xx", "yx", "xy", "yy"};
   return static_cast<uint8_t>(cursor.one_of(swizzles, "swizzle"));
+}
+
+/// A name that ends in `_lm` stands for the opcode of the wave's size. Any other is an error.
+[[gnu::cold]] Opcode find_unlisted_opcode(Cursor& cursor, std::string_view name, Location place, const Target& target) {
+  if (name.ends_with("_lm")) {
+    const std::string sized = fmt::format("{}b{}", name.substr(0, name.size() - 2), target.wave_size());
+    if (const std::optional<Opcode> opcode = find_opcode(sized)) return *opcode;
+  }
+  if (cursor.failed()) return Opcode::none;
+
+  if (const std::optional<Opcode> opcode = find_llvm_opcode(name, target.chip())) {
+    cursor.fail_at(place, "'{}' is LLVM's name; in this IR it is '{}'", name, name_of(*opcode));
+    return Opcode::none;
+  }
+  if (is_former_opcode(name)) {
+    cursor.fail_at(place, "'{}' is from another Mesa version than 25.0; keep the dump's 'ACO shader stage:' line",
+                   name);
+    return Opcode::none;
+  }
+  NearestName nearest(name);
+  for (size_t opcode = 0; opcode < opcode_count; ++opcode)
+    if (static_cast<Opcode>(opcode) != Opcode::none) nearest.consider(name_of(static_cast<Opcode>(opcode)));
+  cursor.fail_at(place, "unknown opcode '{}'{}", name, nearest.suggestion());
+  return Opcode::none;
 }
 
 RegClass class_of_registers(PhysReg first, unsigned bytes) {
@@ -163,27 +187,8 @@ Opcode InstructionParser::read_opcode(Cursor& cursor) {
   const Location place = cursor.location();
   if (!is_letter(cursor.peek())) cursor.fail_expecting("an instruction");
   const std::string_view name = cursor.word();
-  if (const std::optional<Opcode> opcode = find_opcode(name)) return *opcode;
-  if (name.ends_with("_lm")) {
-    const std::string sized = fmt::format("{}b{}", name.substr(0, name.size() - 2), program_.target.wave_size());
-    if (const std::optional<Opcode> opcode = find_opcode(sized)) return *opcode;
-  }
-  if (cursor.failed()) return Opcode::none;
-
-  if (const std::optional<Opcode> opcode = find_llvm_opcode(name, program_.target.chip())) {
-    cursor.fail_at(place, "'{}' is LLVM's name; in this IR it is '{}'", name, name_of(*opcode));
-    return Opcode::none;
-  }
-  if (is_former_opcode(name)) {
-    cursor.fail_at(place, "'{}' is from another Mesa version than 25.0; keep the dump's 'ACO shader stage:' line",
-                   name);
-    return Opcode::none;
-  }
-  NearestName nearest(name);
-  for (size_t opcode = 0; opcode < opcode_count; ++opcode)
-    if (static_cast<Opcode>(opcode) != Opcode::none) nearest.consider(name_of(static_cast<Opcode>(opcode)));
-  cursor.fail_at(place, "unknown opcode '{}'{}", name, nearest.suggestion());
-  return Opcode::none;
+  const std::optional<Opcode> opcode = find_opcode(name);
+  return opcode ? *opcode : find_unlisted_opcode(cursor, name, place, program_.target);
 }
 
 Opcode InstructionParser::read_second_half(Cursor& cursor, Opcode first) {

@@ -21,13 +21,11 @@ namespace {
 bool at_label(const Cursor& cursor) {
   if (!is_letter(cursor.peek())) return false;
   const std::string_view word = cursor.peek_word();
-  return is_numbered_label(word) || (cursor.peek(word.size()) == ':' && !is_class_name(word));
+  return cursor.peek(word.size()) == ':' ? !is_class_name(word) : is_numbered_label(word);
 }
 
 /// ACO_DEBUG=liveinfo adds these to each block.
-bool at_liveness(const Cursor& cursor) {
-  return cursor.rest().starts_with("live in:") || cursor.rest().starts_with("demand: ");
-}
+bool at_liveness(const Cursor& cursor) { return cursor.at("live in:") || cursor.at("demand: "); }
 
 /// Whether a line of a log is surely part of a dump, even if its tab was lost.
 bool looks_like_ir(const Cursor& cursor) {
@@ -92,17 +90,17 @@ private:
   }
 
   void parse_line(Cursor& cursor) {
-    const bool is_indented = is_indented_instruction(cursor.rest());
+    const std::string_view line = cursor.rest();
     if (cursor.at_end()) {
       in_code_ &= !cursor.rest().empty();
       return;
     }
     if (in_data_ && at_constant_row(cursor)) return read_constant_row(cursor, program_.constant_data);
     // Other programs write to the same log. Mesa indents instructions, and ends a dump with an empty line.
-    if (!is_bare() && !(in_code_ && is_indented) && !looks_like_ir(cursor)) return;
+    if (!is_bare() && !(in_code_ && is_indented_instruction(line)) && !looks_like_ir(cursor)) return;
     in_code_ = true;
     end_of_code_ = cursor.location();
-    end_of_code_.column += trim(cursor.rest()).size();
+    end_of_code_.column += trim_end(cursor.rest()).size();
 
     if (at_directive(cursor)) return read_directive(cursor, header_, program_.info);
     if (cursor.peek() == '/' && cursor.accept(keywords::constant_data_title)) {

@@ -27,14 +27,15 @@ struct Header {
   bool is_portable = false;
   /// Likewise `pipeline: mali`.
   bool is_for_mali = false;
-  /// Whether every temporary has a register.
-  bool has_registers = false;
   /// Where the directives start that only an execution reads, such as `.arg`.
   std::vector<Cursor> scenario;
 };
 
-/// Reads the directives of a dump of ACO IR, and skims its instructions.
+/// Reads the directives of a dump of ACO IR, and skims its instructions if none gives the wave size.
 Header read_header(const Dump& dump, Diagnostics& diagnostics);
+
+/// Whether every temporary that a text of ACO IR defines has a register.
+bool results_have_registers(Excerpt text);
 
 /// What the rest of a log says about a shader whose code is read from its disassembly.
 ShaderInfo read_shader_info(const ShaderText& shader, Level level, Diagnostics& diagnostics);

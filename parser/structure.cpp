@@ -7,9 +7,10 @@ namespace aco {
 using Construct = ControlFlowBuilder::Construct;
 
 bool at_structure(const Cursor& cursor) {
-  constexpr std::string_view words[] = {"if", "else", "loop", "break", "continue"};
-  const std::string_view word = cursor.peek_word();
-  return cursor.peek() == '}' || (std::ranges::count(words, word) && cursor.peek(word.size()) != ':');
+  if (cursor.peek() == '}') return true;
+  const bool at_keyword = cursor.at_word("if") || cursor.at_word("else") || cursor.at_word("loop") ||
+                          cursor.at_word("break") || cursor.at_word("continue");
+  return at_keyword && cursor.peek(cursor.peek_word().size()) != ':';
 }
 
 bool is_made_by_structure(const Instruction* instruction) {

@@ -21,6 +21,7 @@ size_t highest_numbered_temp(std::string_view text) {
 }  // namespace
 
 TempId TempTable::read(Cursor& cursor) {
+  constexpr size_t spare_entries = 256;
   TempId temp;
   if (is_letter(cursor.peek())) {
     temp = find_named(cursor.word());
@@ -28,9 +29,9 @@ TempId TempTable::read(Cursor& cursor) {
     cursor.fail_expecting("the name or number of a temporary");
   } else if (const int64_t number = cursor.number(0, max_id, "a temporary's number")) {
     temp = TempId(number);
-    program_.reserve_temps(number + 1);
+    if (temp.index() >= program_.temp_count()) program_.reserve_temps(number + 1);
   }
-  if (entries_.size() < program_.temp_count()) entries_.resize(program_.temp_count());
+  if (entries_.size() < program_.temp_count()) entries_.resize(program_.temp_count() + spare_entries);
   return temp;
 }
 
@@ -60,10 +61,6 @@ std::string TempTable::suggest(TempId undefined) const {
       nearest.consider("%" + std::string(program_.name_of(temp)));
   }
   return nearest.suggestion();
-}
-
-bool is_numbered_label(std::string_view word) {
-  return word.size() > 2 && word.starts_with("BB") && std::ranges::all_of(word.substr(2), is_digit);
 }
 
 BlockId LabelTable::read(Cursor& cursor) {

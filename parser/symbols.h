@@ -66,7 +66,7 @@ private:
 };
 
 /// Whether a word is `BB` and a number.
-bool is_numbered_label(std::string_view word);
+inline bool is_numbered_label(std::string_view word) { return word.starts_with("BB") && is_number(word.substr(2)); }
 
 /// The number of a block that has none in the text, until the dump's other numbers are known.
 inline constexpr uint32_t unnumbered = UINT32_MAX;

@@ -11,12 +11,11 @@
 namespace aco {
 namespace {
 
-bool is_number(std::string_view text) { return !text.empty() && std::ranges::all_of(text, is_digit); }
-
-const NamedRegister* find_named_register(std::string_view name) {
-  const std::span<const NamedRegister> all = named_registers();
-  const auto found = std::ranges::find(all, name, &NamedRegister::name);
-  return found == all.end() ? nullptr : &*found;
+const NamedRegister* find_named_register(const Cursor& cursor) {
+  const size_t length = cursor.peek_word().size();
+  for (const NamedRegister& named : named_registers())
+    if (named.name.size() == length && cursor.at(named.name)) return &named;
+  return nullptr;
 }
 
 /// "[0-3]", "[0:3]", "[7]" or "7"
@@ -78,12 +77,6 @@ std::optional<uint32_t> to_half(double value) {
   return (std::signbit(value) ? 0x8000 : 0) | magnitude;
 }
 
-bool is_class_name(std::string_view word) {
-  if (word.starts_with("lv")) return is_number(word.substr(2));
-  if (word.starts_with('v') && word.ends_with('b')) word.remove_suffix(1);
-  return word == "lm" || ((word.starts_with('s') || word.starts_with('v')) && is_number(word.substr(1)));
-}
-
 std::optional<WrittenClass> accept_class(Cursor& cursor, const Target& target) {
   const std::string_view word = cursor.peek_word();
   if (cursor.peek(word.size()) != ':' || !is_class_name(word)) return std::nullopt;
@@ -93,11 +86,10 @@ std::optional<WrittenClass> accept_class(Cursor& cursor, const Target& target) {
     const bool is_vgpr = cursor.peek() == 'v';
     cursor.advance();
     const auto size = static_cast<unsigned>(cursor.number(1, RegClass::max_size, "a register class's size"));
-    const auto make = cursor.accept('b') ? RegClass::subdword
-                      : is_linear        ? RegClass::linear_vgpr
-                      : is_vgpr          ? RegClass::vgpr
-                                         : RegClass::sgpr;
-    written = {make(size), false};
+    written = {cursor.accept('b') ? RegClass::subdword(size)
+               : is_linear        ? RegClass::linear_vgpr(size)
+               : is_vgpr          ? RegClass::vgpr(size)
+                                  : RegClass::sgpr(size)};
   }
   cursor.expect(":");
   cursor.skip_spaces();
@@ -108,7 +100,7 @@ bool at_register(const Cursor& cursor) {
   const bool has_bank = cursor.peek() == 's' || cursor.peek() == 'v';
   if (has_bank && cursor.peek(1) == '[') return true;
   const std::string_view word = cursor.peek_word();
-  return (has_bank && is_number(word.substr(1))) || find_named_register(word);
+  return (has_bank && is_number(word.substr(1))) || find_named_register(cursor);
 }
 
 RegRange read_register(Cursor& cursor) {
@@ -117,7 +109,7 @@ RegRange read_register(Cursor& cursor) {
   if ((is_vgpr || cursor.peek() == 's') && (cursor.peek(1) == '[' || is_digit(cursor.peek(1)))) {
     cursor.advance();
     range = read_numbered_registers(cursor, is_vgpr);
-  } else if (const NamedRegister* named = find_named_register(cursor.peek_word())) {
+  } else if (const NamedRegister* named = find_named_register(cursor)) {
     cursor.advance(named->name.size());
     range = {named->reg, named->bytes};
   } else {
@@ -126,15 +118,13 @@ RegRange read_register(Cursor& cursor) {
   return cursor.peek() == '[' ? read_bit_range(cursor, range) : range;
 }
 
-bool at_constant(const Cursor& cursor) { return is_digit(cursor.peek(cursor.peek() == '-')); }
-
 WrittenConstant read_constant(Cursor& cursor) {
   using Kind = WrittenConstant::Kind;
   const Location place = cursor.location();
   if (cursor.accept(std::end(keywords::inline_floats)[-1]))
     return {Kind::Inline, 0, constant_code::inverse_two_pi, place};
 
-  if (cursor.rest().starts_with("0x")) {
+  if (cursor.at("0x")) {
     const std::string_view digits = cursor.word().substr(2);
     uint64_t bits = 0;
     const auto [end, status] = std::from_chars(digits.begin(), digits.end(), bits, 16);

@@ -15,7 +15,12 @@ struct WrittenClass {
 };
 
 /// Whether a word is one such as `s2`, `v2b`, `lv1` or `lm`.
-bool is_class_name(std::string_view word);
+inline bool is_class_name(std::string_view word) {
+  if (word.size() < 2) return false;
+  if (word[0] == 'l') return word == "lm" || (word[1] == 'v' && is_number(word.substr(2)));
+  if (word[0] == 'v' && word.back() == 'b') word.remove_suffix(1);
+  return (word[0] == 's' || word[0] == 'v') && is_number(word.substr(1));
+}
 /// Reads a class and its colon, if one is next.
 std::optional<WrittenClass> accept_class(Cursor& cursor, const Target& target);
 
@@ -40,7 +45,7 @@ struct WrittenConstant {
 /// Rounds a finite value to nearest even. Nothing if it is too large.
 std::optional<uint32_t> to_half(double value);
 
-bool at_constant(const Cursor& cursor);
+inline bool at_constant(const Cursor& cursor) { return is_digit(cursor.peek(cursor.peek() == '-')); }
 WrittenConstant read_constant(Cursor& cursor);
 
 /// The constant as an operand of `bytes` bytes that is read as `type`. It is an error if it does not fit.

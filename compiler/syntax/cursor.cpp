@@ -7,10 +7,6 @@
 
 namespace aco {
 
-void Cursor::expect(std::string_view wanted) {
-  if (!accept(wanted)) fail_expecting(fmt::format("'{}'", wanted));
-}
-
 void Cursor::expect_end() {
   if (!at_end()) fail_expecting("the end of the line");
 }
@@ -23,8 +19,10 @@ std::string_view Cursor::peek_token() const {
 
 std::optional<unsigned> Cursor::accept_one_of(Words words) {
   const std::string_view next = peek_word();
-  const auto found = std::ranges::find(words, next);
-  if (next.empty() || found == words.end()) return std::nullopt;
+  if (next.empty()) return std::nullopt;
+  const auto found =
+      std::ranges::find_if(words, [&](std::string_view word) { return word.size() == next.size() && at(word); });
+  if (found == words.end()) return std::nullopt;
   advance(next.size());
   return found - words.begin();
 }
@@ -43,7 +41,21 @@ unsigned Cursor::one_of(Words words, std::string_view what) {
   return 0;
 }
 
+/// Nearly every number is a few decimal digits, and in its range.
 int64_t Cursor::number(int64_t min, int64_t max, std::string_view what) {
+  constexpr size_t most_digits = 18;
+  uint64_t magnitude = 0;
+  size_t end = position_;
+  for (; end < line_.size() && is_digit(line_[end]); ++end)
+    magnitude = 10 * magnitude + (line_[end] - '0');
+  const auto value = static_cast<int64_t>(magnitude);
+  if (end == position_ || end - position_ > most_digits || value < min || value > max || (!value && peek(1) == 'x'))
+    return any_number(min, max, what);
+  position_ = end;
+  return value;
+}
+
+int64_t Cursor::any_number(int64_t min, int64_t max, std::string_view what) {
   const Location start = location();
   const bool negative = peek() == '-' && is_digit(peek(1));
   advance(negative);
@@ -61,6 +73,8 @@ int64_t Cursor::number(int64_t min, int64_t max, std::string_view what) {
   fail_at(start, "{} must be from {} to {}", what, min, max);
   return min;
 }
+
+void Cursor::fail_expecting_text(std::string_view wanted) { fail_expecting(fmt::format("'{}'", wanted)); }
 
 void Cursor::fail_expecting(std::string_view what) {
   if (at_end())

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <span>
 #include <string>
@@ -12,14 +15,37 @@ namespace aco {
 
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
-constexpr bool is_word_character(char c) { return is_letter(c) || is_digit(c); }
-constexpr bool is_space(char c) { return c == ' ' || c == '\t' || c == '\r'; }
+constexpr bool is_space(char c) { return c <= ' ' && (c == ' ' || c == '\t' || c == '\r'); }
+
+inline constexpr auto word_characters = [] {
+  std::array<bool, 256> table{};
+  for (char c = '0'; c <= 'z'; ++c)
+    table[c] = is_letter(c) || is_digit(c);
+  return table;
+}();
+constexpr bool is_word_character(char c) { return word_characters[static_cast<uint8_t>(c)]; }
+
+constexpr bool is_number(std::string_view text) {
+  return !text.empty() && std::ranges::all_of(text, [](char c) { return is_digit(c); });
+}
+
+/// How many spaces a text starts with. NIR is indented deeply, so this takes them four at a time.
+inline size_t indentation_of(std::string_view text) {
+  size_t count = 0;
+  while (count + 4 <= text.size() && std::memcmp(text.data() + count, "    ", 4) == 0)
+    count += 4;
+  while (count < text.size() && is_space(text[count]))
+    ++count;
+  return count;
+}
 
 /// The spellings of an enumeration's members, in order.
 using Words = std::span<const std::string_view>;
 
 /// Reads one line from left to right. Only the line's first error is reported; from then on the cursor is at the
 /// end, and reads give harmless values, so a caller need only check `failed` when it is done.
+///
+/// What takes a text to look for is always inlined, since a literal then costs one comparison.
 class Cursor {
 public:
   Cursor(std::string_view line, uint32_t line_number, Diagnostics& diagnostics)
@@ -38,14 +64,23 @@ public:
     return part;
   }
 
-  void skip_spaces() {
-    while (is_space(peek()))
-      advance();
-  }
+  void skip_spaces() { position_ = end_of_run(is_space); }
+  /// The same, and quicker for the start of a line.
+  void skip_indentation() { advance(indentation_of(rest())); }
   /// Skips spaces, and tells whether at most a comment remains.
   bool at_end() {
     skip_spaces();
     return position_ >= line_.size() || peek() == ';' || (peek() == '/' && peek(1) == '/');
+  }
+
+  [[gnu::always_inline]] bool at(std::string_view wanted) const {
+    if (position_ + wanted.size() > line_.size()) return false;
+    const char* next = line_.data() + position_;
+    return wanted.empty() || (*next == wanted.front() && std::memcmp(next, wanted.data(), wanted.size()) == 0);
+  }
+  /// Like `at`, but not the start of a longer word.
+  [[gnu::always_inline]] bool at_word(std::string_view wanted) const {
+    return at(wanted) && !is_word_character(peek(wanted.size()));
   }
 
   bool accept(char wanted) {
@@ -53,30 +88,30 @@ public:
     advance();
     return true;
   }
-  bool accept(std::string_view wanted) {
-    if (!rest().starts_with(wanted)) return false;
+  [[gnu::always_inline]] bool accept(std::string_view wanted) {
+    if (!at(wanted)) return false;
     advance(wanted.size());
     return true;
   }
-  /// Like `accept`, but not the start of a longer word.
-  bool accept_word(std::string_view wanted) { return !is_word_character(peek(wanted.size())) && accept(wanted); }
+  [[gnu::always_inline]] bool accept_word(std::string_view wanted) {
+    if (!at_word(wanted)) return false;
+    advance(wanted.size());
+    return true;
+  }
   /// Accepts a comma with any spaces around it.
   bool accept_comma() {
     skip_spaces();
-    const bool found = accept(',');
+    if (!accept(',')) return false;
     skip_spaces();
-    return found;
+    return true;
   }
-  void expect(std::string_view wanted);
+  [[gnu::always_inline]] void expect(std::string_view wanted) {
+    if (!accept(wanted)) fail_expecting_text(wanted);
+  }
   void expect_end();
 
   /// Letters, digits and underscores; empty if there are none.
-  std::string_view peek_word() const {
-    size_t length = 0;
-    while (is_word_character(peek(length)))
-      ++length;
-    return line_.substr(position_, length);
-  }
+  std::string_view peek_word() const { return {line_.data() + position_, end_of_run(is_word_character) - position_}; }
   std::string_view word() {
     const std::string_view found = peek_word();
     advance(found.size());
@@ -95,19 +130,28 @@ public:
 
   bool failed() const { return failed_; }
   template <typename... Args>
-  void fail_at(Location place, fmt::format_string<Args...> text, const Args&... args) {
+  [[gnu::cold]] void fail_at(Location place, fmt::format_string<Args...> text, const Args&... args) {
     if (!failed_) diagnostics_->error(place, text, args...);
     failed_ = true;
     position_ = line_.size();
   }
   template <typename... Args>
-  void fail(fmt::format_string<Args...> text, const Args&... args) {
+  [[gnu::cold]] void fail(fmt::format_string<Args...> text, const Args&... args) {
     fail_at(location(), text, args...);
   }
   /// "expected `what`, but found ..."
-  void fail_expecting(std::string_view what);
+  [[gnu::cold]] void fail_expecting(std::string_view what);
 
 private:
+  [[gnu::always_inline]] size_t end_of_run(bool (&belongs)(char)) const {
+    size_t end = position_;
+    while (end < line_.size() && belongs(line_[end]))
+      ++end;
+    return end;
+  }
+  [[gnu::noinline]] int64_t any_number(int64_t min, int64_t max, std::string_view what);
+  [[gnu::cold]] void fail_expecting_text(std::string_view wanted);
+
   std::string_view line_;
   size_t position_ = 0;
   uint32_t line_number_;

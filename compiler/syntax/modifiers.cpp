@@ -282,8 +282,11 @@ std::optional<int64_t> parse_value(Cursor& cursor, const Modifier& row) {
 }
 
 bool parse_one(Cursor& cursor, Instruction& instruction, const Target& target) {
-  for (const Modifier& row : stretch_of(instruction.format())) {
-    if (!row.formats.has(instruction.format()) || !row.applies_to(instruction)) continue;
+  const Format format = instruction.format();
+  const char initial = cursor.peek();
+  for (const Modifier& row : stretch_of(format)) {
+    if (!row.formats.has(format) || (!row.name.empty() && row.name.front() != initial) || !row.applies_to(instruction))
+      continue;
     if (row.notation) {
       if (row.notation->parse(cursor, instruction, target)) return true;
     } else if (const std::optional<int64_t> value = parse_value(cursor, row)) {
@@ -344,7 +347,7 @@ void parse_modifiers(Cursor& cursor, Instruction& instruction, const Target& tar
   const bool is_image = instruction.format() == Mimg;
   if (is_image) instruction.memory().dmask = unstated_mask;
 
-  while (!cursor.at_end() && !cursor.rest().starts_with("::"))
+  while (!cursor.at_end() && !cursor.at("::"))
     if (!parse_one(cursor, instruction, target)) report_unknown(cursor, instruction);
 
   if (is_image && instruction.memory().dmask == unstated_mask)

@@ -67,15 +67,50 @@ public:
   }
 
   bool check() const {
-    if (!check_places()) return false;
+    bool are_ordinary = true;
+    bool writes_register = false;
     for (const Operand operand : instruction_.operands())
-      if (operand.is_value() && !check_alignment(operand)) return false;
-    for (size_t i = 0; i < instruction_.definitions().size(); ++i)
-      if (!check_alignment(Operand(instruction_.definition(i))) || !check_writer(i)) return false;
-    return check_overlaps() && check_tied();
+      are_ordinary &= !operand.is_value() || is_ordinary(operand) || is_condition(operand);
+    for (size_t i = 0; i < instruction_.definitions().size(); ++i) {
+      const Operand result(instruction_.definition(i));
+      are_ordinary &= is_ordinary(result) || (is_condition(result) && can_write(i));
+      writes_register |= result.has_reg();
+    }
+    if (!are_ordinary && !check_each_value()) return false;
+    return !writes_register || (check_overlaps() && check_tied());
   }
 
 private:
+  /// Most values are in whole, aligned, numbered registers or still await theirs, and so break no rule by themselves.
+  [[gnu::always_inline]] bool is_ordinary(Operand value) const {
+    if (!value.has_reg()) return form_ < Form::Allocated && value.is_temp();
+    const unsigned first = value.reg().index();
+    if (value.reg().byte() != 0 || value.reg().is_vgpr() != value.reg_class().is_vgpr()) return false;
+    if (value.reg().is_vgpr()) return first + value.dwords() <= PhysReg::count;
+    return first + value.dwords() <= target_.chip().addressable_sgprs && first % alignment_of(value.reg_class()) == 0;
+  }
+
+  /// Every chip has these.
+  static bool is_condition(Operand value) {
+    if (value.reg() == reg::scc) return value.reg_class() == rc::s1;
+    return (value.reg() == reg::exec || value.reg() == reg::vcc) &&
+           (value.reg_class() == rc::s1 || value.reg_class() == rc::s2);
+  }
+
+  bool check_each_value() const {
+    if (!check_places()) return false;
+    for (const Operand operand : instruction_.operands())
+      if (operand.is_value() && !check_alignment(operand)) return false;
+    for (size_t i = 0; i < instruction_.definitions().size(); ++i) {
+      const Operand result(instruction_.definition(i));
+      if (!check_alignment(result)) return false;
+      if (!can_write(i))
+        return reporter_.fail(instruction_, result, "result {} of {} cannot be in {}", i + 1, instruction_.name(),
+                              spell(result.range()));
+    }
+    return true;
+  }
+
   bool check_place(Operand value, bool is_written) const {
     if (!value.has_reg())
       return (form_ < Form::Allocated && value.is_temp()) ||
@@ -109,16 +144,14 @@ private:
   }
 
   /// Not every unit can write every scalar register.
-  bool check_writer(size_t index) const {
+  bool can_write(size_t index) const {
     const Definition result = instruction_.definition(index);
     if (!result.has_reg() || !result.is_sgpr() || instruction_.is_pseudo()) return true;
     const std::span<const Slot> slots = instruction_.info().definitions();
     const bool is_flag = index < slots.size() && slots[index].place == Place::Scc;
-    const bool is_allowed = result.reg() == reg::scc  ? is_flag
-                            : result.reg() == reg::m0 ? instruction_.is_salu()
-                                                      : !instruction_.is_memory() || result.reg() < reg::exec;
-    return is_allowed || reporter_.fail(instruction_, Operand(result), "result {} of {} cannot be in {}", index + 1,
-                                        instruction_.name(), spell(result.range()));
+    return result.reg() == reg::scc  ? is_flag
+           : result.reg() == reg::m0 ? instruction_.is_salu()
+                                     : !instruction_.is_memory() || result.reg() < reg::exec;
   }
 
   /// The first result that shares a byte with `value`.
@@ -130,12 +163,15 @@ private:
   }
 
   bool check_overlaps() const {
-    // Most instructions have one result, which a set would only slow down.
+    // Most instructions have one result or two, which a set would only slow down.
     const std::span<const Definition> results = instruction_.definitions();
-    if (results.empty()) return true;
-    if (results.size() == 1)
-      return !results[0].has_reg() ||
-             check_operands_apart([&](RegRange range) { return results[0].range().overlaps(range); });
+    const auto is_over = [](Definition result, RegRange range) {
+      return result.has_reg() && result.reg() != reg::null && result.range().overlaps(range);
+    };
+    if (results.size() == 1) return check_operands_apart([&](RegRange range) { return is_over(results[0], range); });
+    if (results.size() == 2 && (!results[0].has_reg() || !is_over(results[1], results[0].range())))
+      return check_operands_apart(
+          [&](RegRange range) { return is_over(results[0], range) || is_over(results[1], range); });
 
     BitSet<4 * PhysReg::count> written;
     const auto is_written = [&](RegRange range) { return written.test_any(range.first.address(), range.bytes); };

@@ -27,16 +27,17 @@ public:
 
   /// The caret goes to the opcode.
   template <typename... Args>
-  bool fail(const Instruction& instruction, fmt::format_string<Args...> text, const Args&... args) {
+  [[gnu::cold]] bool fail(const Instruction& instruction, fmt::format_string<Args...> text, const Args&... args) {
     return report(instruction.location(), std::string(instruction.name()), text, fmt::make_format_args(args...));
   }
   /// The caret goes to an operand or a result.
   template <typename... Args>
-  bool fail(const Instruction& instruction, Operand culprit, fmt::format_string<Args...> text, const Args&... args) {
+  [[gnu::cold]] bool fail(const Instruction& instruction, Operand culprit, fmt::format_string<Args...> text,
+                          const Args&... args) {
     return report(instruction.location(), anchor_of(instruction, culprit), text, fmt::make_format_args(args...));
   }
   template <typename... Args>
-  bool fail(const Block& block, fmt::format_string<Args...> text, const Args&... args) {
+  [[gnu::cold]] bool fail(const Block& block, fmt::format_string<Args...> text, const Args&... args) {
     return report(location_of(block), spell(block), text, fmt::make_format_args(args...));
   }
   /// For a rule that other compilers do not keep: their code gets a warning, and passes.
@@ -49,12 +50,13 @@ public:
   }
   /// Explains the last error.
   template <typename... Args>
-  void note(const Instruction& instruction, Operand subject, fmt::format_string<Args...> text, const Args&... args) {
+  [[gnu::cold]] void note(const Instruction& instruction, Operand subject, fmt::format_string<Args...> text,
+                          const Args&... args) {
     if (!is_full()) diagnostics_.note(instruction.location(), text, args...).at(anchor_of(instruction, subject));
   }
 
   /// "%7", "v[2]", "0x1234", "undef"
-  std::string name(Operand value) const;
+  [[gnu::cold]] std::string name(Operand value) const;
   std::string name(BlockId block) const { return spell(program_.blocks[block]); }
 
 private:

@@ -6,12 +6,6 @@
 namespace aco::verify {
 namespace {
 
-Kind kind_of(Operand value) {
-  if (!value.is_value()) return value.is_constant() ? Kind::Constant : Kind::Undefined;
-  if (value.is_sgpr()) return Kind::Sgpr;
-  return value.reg_class().is_linear_vgpr() ? Kind::LinearVgpr : Kind::Vgpr;
-}
-
 std::string_view describe(Kind kind) {
   constexpr std::string_view descriptions[] = {"an SGPR", "a VGPR", "a linear VGPR", "a constant", "undef"};
   return descriptions[static_cast<unsigned>(kind)];
@@ -58,15 +52,14 @@ bool SignatureChecker::each_operand(Expected expected, size_t first) const {
   return true;
 }
 
-bool SignatureChecker::count(std::string_view role, size_t found, size_t least, size_t most) const {
-  if (least <= found && found <= most) return true;
+bool SignatureChecker::fail_count(std::string_view role, size_t found, size_t least, size_t most) const {
   const std::string wanted = least == most       ? counted(most, role)
                              : most == unlimited ? "at least " + counted(least, role)
                                                  : fmt::format("{} to {} {}s", least, most, role);
   return reporter_.fail(instruction_, "{} needs {}, but has {}", instruction_.name(), wanted, found);
 }
 
-bool SignatureChecker::matches(std::string_view role, size_t index, Operand value, Expected expected) const {
+bool SignatureChecker::judge_mismatch(std::string_view role, size_t index, Operand value, Expected expected) const {
   const auto fail = [&](std::string_view wanted, std::string_view found) {
     const std::string subject = value.is_undefined() ? "it" : reporter_.name(value);
     return reporter_.fail(instruction_, value, "{} {} of {} must be {}, but {} is {}", role, index + 1,
@@ -74,9 +67,7 @@ bool SignatureChecker::matches(std::string_view role, size_t index, Operand valu
   };
   const Kind kind = kind_of(value);
   if (!expected.kinds.has(kind)) return fail(describe(expected), describe(kind));
-  if (!value.is_value()) return true;
   if (expected.reg && value.reg() != expected.reg) return fail(describe(expected), "not");
-  if (!expected.dwords || value.dwords() == expected.dwords) return true;
   // One linear VGPR tuple serves as the temporary of many instructions, and each uses as much of it as it needs.
   // In Mesa's final IR, only its late kill still shows such an operand for what it is.
   const bool was_linear =

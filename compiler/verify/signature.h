@@ -10,6 +10,12 @@ namespace aco::verify {
 
 enum class Kind : uint8_t { Sgpr, Vgpr, LinearVgpr, Constant, Undefined };
 
+inline Kind kind_of(Operand value) {
+  if (!value.is_value()) return value.is_constant() ? Kind::Constant : Kind::Undefined;
+  if (value.is_sgpr()) return Kind::Sgpr;
+  return value.reg_class().is_linear_vgpr() ? Kind::LinearVgpr : Kind::Vgpr;
+}
+
 /// What one operand or result must be.
 struct Expected {
   Flags<Kind> kinds;
@@ -20,6 +26,11 @@ struct Expected {
   constexpr Expected sized(unsigned count) const { return {kinds, static_cast<uint8_t>(count), reg, may_be_absent}; }
   constexpr Expected or_else(Kind kind) const { return {kinds | kind, dwords, reg, may_be_absent}; }
   constexpr Expected optional() const { return {kinds, dwords, reg, true}; }
+
+  bool is_met_by(Operand value) const {
+    return kinds.has(kind_of(value)) &&
+           (!value.is_value() || ((!reg || value.reg() == reg) && (!dwords || value.dwords() == dwords)));
+  }
 };
 
 namespace expect {
@@ -63,8 +74,14 @@ public:
   bool each_operand(Expected expected, size_t first = 0) const;
 
 private:
-  bool count(std::string_view role, size_t found, size_t least, size_t most) const;
-  bool matches(std::string_view role, size_t index, Operand value, Expected expected) const;
+  bool count(std::string_view role, size_t found, size_t least, size_t most) const {
+    return (least <= found && found <= most) || fail_count(role, found, least, most);
+  }
+  [[gnu::always_inline]] bool matches(std::string_view role, size_t index, Operand value, Expected expected) const {
+    return expected.is_met_by(value) || judge_mismatch(role, index, value, expected);
+  }
+  [[gnu::cold]] bool fail_count(std::string_view role, size_t found, size_t least, size_t most) const;
+  [[gnu::cold]] bool judge_mismatch(std::string_view role, size_t index, Operand value, Expected expected) const;
 
   Reporter& reporter_;
   const Instruction& instruction_;

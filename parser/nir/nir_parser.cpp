@@ -27,8 +27,7 @@ bool at_field(const Cursor& cursor) {
 
 /// A quick test, which nearly all lines of a dump pass.
 bool at_instruction(const Cursor& cursor) {
-  return cursor.peek() == '@' || is_digit(cursor.peek()) || cursor.rest().starts_with("div ") ||
-         cursor.rest().starts_with("con ");
+  return cursor.peek() == '@' || is_digit(cursor.peek()) || cursor.at("div ") || cursor.at("con ");
 }
 
 /// Lines of Mesa's that say nothing that is needed.
@@ -131,8 +130,8 @@ private:
   /// They may stand anywhere, and the stage is needed to read a body.
   void find_directives(Excerpt rest) {
     while (!rest.empty()) {
-      Cursor cursor = rest.take_line(diagnostics_);
-      if (cursor.at_end() || !at_directive(cursor)) continue;
+      Cursor cursor = rest.take_indented_line(diagnostics_);
+      if (!at_directive(cursor)) continue;
       directives_.push_back(cursor);
       is_complete_ |= cursor.peek() != '.';
     }
@@ -148,7 +147,7 @@ private:
     text_size_ = dump.excerpt.text.size();
     is_bare_ = dump.kind == DumpKind::Bare;
     for (Excerpt rest = dump.excerpt; !rest.empty();) {
-      Cursor cursor = rest.take_line(diagnostics_);
+      Cursor cursor = rest.take_indented_line(diagnostics_);
       if (cursor.at_end()) continue;
       if (is_bare_)
         read_line(cursor);
@@ -173,7 +172,7 @@ private:
     const bool is_indented = cursor.location().column > 1;
     if (body_ && body_->is_in_function()) {
       if (is_indented || looks_like_code(cursor)) read_line(cursor);
-    } else if (at_field(cursor) || cursor.rest().starts_with("decl_") || cursor.rest().starts_with("impl ")) {
+    } else if (at_field(cursor) || cursor.at("decl_") || cursor.at("impl ")) {
       read_line(cursor);
     }
   }

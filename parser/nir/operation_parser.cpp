@@ -16,6 +16,14 @@ bool at_end_of_statement(Cursor& cursor) { return cursor.at_end() || cursor.peek
 /// Markers and jumps have rows in the table, but are written as braces and keywords.
 bool is_written_by_name(Op op) { return op > Op::jump_continue; }
 
+[[gnu::cold]] void fail_for_unknown(Cursor& cursor, std::string_view name, Location place, std::string_view what) {
+  if (name.empty()) cursor.fail_expecting("an operation");
+  NearestName nearest(name);
+  for (size_t row = 0; row < op_count; ++row)
+    if (is_written_by_name(static_cast<Op>(row))) nearest.consider(op_table[row].name);
+  cursor.fail_at(place, "unknown {} '{}'{}", what, name, nearest.suggestion());
+}
+
 bool is_fixed(uint8_t size) { return size != Slot::shared && size != Slot::any; }
 
 unsigned first_of(unsigned preferred, unsigned fallback) { return preferred ? preferred : fallback; }
@@ -106,11 +114,7 @@ std::optional<Op> OperationParser::read_op(Cursor& cursor) {
       cursor.fail_at(place_, "{} is no intrinsic, so it has no '@'", name);
     return op;
   }
-  if (name.empty()) cursor.fail_expecting("an operation");
-  NearestName nearest(name);
-  for (size_t row = 0; row < op_count; ++row)
-    if (is_written_by_name(static_cast<Op>(row))) nearest.consider(op_table[row].name);
-  cursor.fail_at(place_, "unknown {} '{}'{}", has_at_sign ? "intrinsic" : "operation", name, nearest.suggestion());
+  fail_for_unknown(cursor, name, place_, has_at_sign ? "intrinsic" : "operation");
   return std::nullopt;
 }
 
@@ -169,7 +173,7 @@ Instruction* OperationParser::parse_constant(Cursor& cursor) {
   read_sources(cursor);
   if (cursor.peek() == '=') cursor.advance(std::min(cursor.rest().find(')'), cursor.rest().size()));
   cursor.expect(")");
-  if (cursor.rest().starts_with(" = (")) cursor.advance(cursor.rest().size());
+  if (cursor.at(" = (")) cursor.advance(cursor.rest().size());
   if (sources_.size() > max_components || (size_.bits && size_.components != sources_.size()))
     cursor.fail_at(place_, "there {} {} for a result of {}", sources_.size() == 1 ? "is" : "are",
                    counted(sources_.size(), "constant"), first_of(size_.components, max_components));

@@ -149,9 +149,8 @@ std::optional<Obstacle> find_refused(Excerpt text, std::span<const Refusal> refu
 bool is_bare_former_nir(const Dump& dump) {
   constexpr size_t opening_bytes = 1 << 16;
   const std::string_view text = dump.excerpt.text.substr(0, opening_bytes);
-  if (dump.kind != DumpKind::Bare) return false;
-  return (contains(text, "\nsource_sha1:") && is_nir(dump.excerpt)) ||
-         (contains(text, " ssa_") && contains(text, "vec1 "));
+  if (dump.kind != DumpKind::Bare || !is_nir(dump.excerpt)) return false;
+  return has_former_header({text}) || (contains(text, "vec1 ") && contains(text, " ssa_"));
 }
 
 }  // namespace
