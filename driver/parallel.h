@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <chrono>
 #include <condition_variable>
 #include <deque>
 #include <future>
@@ -13,11 +14,12 @@
 namespace aco {
 
 /// Does tasks on threads that each have their own `State`, and hands the results back in the order of the tasks.
-/// With one thread, a task is done by whoever asks for its result. Tasks that have not begun by the end are dropped.
+/// Whoever asks for a result is one of the threads, and works while it waits, so no thread has to be woken for a
+/// result. Tasks that have not begun by the end are dropped.
 template <typename State, typename Value>
 class OrderedWorkers {
 public:
-  explicit OrderedWorkers(size_t threads) : thread_limit_(threads > 1 ? threads : 0) {}
+  explicit OrderedWorkers(size_t threads) : helper_limit_(std::max<size_t>(threads, 1) - 1) {}
   OrderedWorkers(const OrderedWorkers&) = delete;
   OrderedWorkers& operator=(const OrderedWorkers&) = delete;
 
@@ -26,7 +28,7 @@ public:
     is_closing_ = true;
     lock.unlock();
     has_news_.notify_all();
-    for (std::thread& thread : threads_)
+    for (std::thread& thread : helpers_)
       thread.join();
   }
 
@@ -34,13 +36,18 @@ public:
   void add(Work work) {
     const std::lock_guard lock(mutex_);
     results_.push_back(tasks_.emplace_back(std::move(work)).get_future());
-    if (threads_.size() < thread_limit_) threads_.emplace_back(&OrderedWorkers::work_off, this);
+    if (helpers_.size() < helper_limit_) helpers_.emplace_back(&OrderedWorkers::work_off, this);
     has_news_.notify_one();
   }
 
   Value take() {
-    if (threads_.empty()) take_first(tasks_)(own_state_);
-    return take_first(results_).get();
+    std::future<Value> result = take_first(results_);
+    while (result.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
+      std::unique_lock lock(mutex_);
+      if (tasks_.empty()) break;
+      do_next_task(lock, own_state_);
+    }
+    return result.get();
   }
 
 private:
@@ -53,21 +60,25 @@ private:
     return first;
   }
 
+  void do_next_task(std::unique_lock<std::mutex>& lock, State& state) {
+    Task task = take_first(tasks_);
+    lock.unlock();
+    task(state);
+  }
+
   void work_off() {
     State state;
     for (std::unique_lock lock(mutex_);; lock.lock()) {
       has_news_.wait(lock, [&] { return is_closing_ || !tasks_.empty(); });
       if (is_closing_) return;
-      Task task = take_first(tasks_);
-      lock.unlock();
-      task(state);
+      do_next_task(lock, state);
     }
   }
 
-  size_t thread_limit_;
+  size_t helper_limit_;
   State own_state_;
   std::deque<std::future<Value>> results_;
-  std::vector<std::thread> threads_;
+  std::vector<std::thread> helpers_;
 
   std::mutex mutex_;  // Guards what follows.
   std::condition_variable has_news_;

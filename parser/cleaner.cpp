@@ -58,8 +58,6 @@ void clean_characters(std::string& text, size_t start) {
 
 /// How the first line of a program starts, if it is not from a log.
 constexpr std::string_view openings[] = {nir_opening, keywords::stage_line, ".version ", "#version "};
-/// Looking for those is slow, and what a person pastes has them early.
-constexpr size_t lines_with_openings = 200;
 
 size_t find_opening(std::string_view line) {
   size_t first = none;
@@ -150,7 +148,7 @@ void TextCleaner::clean_lines(std::string& text, size_t start) {
   shorten_lines(text, start, [&](std::string_view line) {
     while (line.ends_with('\r'))
       line.remove_suffix(1);
-    learn_prefix(line);
+    if (awaits_opening() || may_end_with_title(line)) learn_prefix(line);
     return prefix_.empty() ? line : without_prefix(line, prefix_);
   });
 }
@@ -159,7 +157,8 @@ void TextCleaner::learn_prefix(std::string_view line) {
   size_t length = find_title(line);
   const bool is_title = length != none;
   if (!is_title) {
-    if (has_opening_ || ++lines_seen_ > lines_with_openings) return;
+    if (!awaits_opening()) return;
+    ++lines_seen_;
     length = find_opening(line);
     // Hand-written IR has no first line that we know.
     if (length == none && prefix_.empty() && line.starts_with('>'))

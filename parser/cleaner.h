@@ -14,6 +14,10 @@ public:
   void clean(std::string& text, size_t start = 0);
 
 private:
+  /// Looking for a program's first line is slow, and what a person pastes has it early.
+  static constexpr size_t lines_with_openings = 200;
+
+  bool awaits_opening() const { return !has_opening_ && lines_seen_ < lines_with_openings; }
   void clean_lines(std::string& text, size_t start);
   void learn_prefix(std::string_view line);
   void remove_fences(std::string& text, size_t start) const;

@@ -27,12 +27,13 @@ constexpr Title titles[] = {
 constexpr std::string_view dump_names[] = {"nir",   "isel", "spill", "ra",  "disasm",
                                            "final", "ir",   "spirv", "bin", "elf"};
 
-bool opens_nir(std::string_view line) { return trim(line).starts_with(nir_opening); }
+bool opens_nir(std::string_view line) {
+  line.remove_prefix(indentation_of(line));
+  return line.starts_with('s') && line.starts_with(nir_opening);
+}
 
 const Title* title_that_ends(std::string_view line) {
-  while (!line.empty() && is_space(line.back()))
-    line.remove_suffix(1);
-  if (!line.ends_with(':')) return nullptr;
+  line = trim_end(line);
   const Title* title = std::ranges::find_if(titles, [&](const Title& each) { return line.ends_with(each.text); });
   return title == std::end(titles) ? nullptr : title;
 }
@@ -60,13 +61,13 @@ Excerpt around_declarations(Excerpt text) {
 void skip_to_dump(Excerpt& rest) {
   for (Excerpt after = rest; !after.empty(); rest = after) {
     const std::string_view line = after.take_line();
-    if (title_of(line) || opens_nir(line)) return;
+    if ((may_end_with_title(line) && title_of(line)) || opens_nir(line)) return;
   }
 }
 
 bool has_title(Excerpt text) {
   while (!text.empty())
-    if (title_of(text.take_line())) return true;
+    if (const std::string_view line = text.take_line(); may_end_with_title(line) && title_of(line)) return true;
   return false;
 }
 

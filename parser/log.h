@@ -65,6 +65,8 @@ struct ShaderText {
 /// The first line of any NIR. RADV also prints NIR with no title, before the set-up for selection.
 inline constexpr std::string_view nir_opening = "shader: MESA_SHADER_";
 
+/// A quick test, which nearly all lines fail.
+inline bool may_end_with_title(std::string_view line) { return trim_end(line).ends_with(':'); }
 /// Where the title of a dump starts, if the line ends with one; else `npos`.
 size_t find_title(std::string_view line);
 
