@@ -11,7 +11,7 @@
 #include "compiler/verify/loop_depth.h"
 #include "compiler/verify/verify.h"
 #include "driver/entry.h"
-#include "driver/executable.h"
+#include "driver/execute/executable.h"
 #include "driver/front/module.h"
 #include "driver/load.h"
 

@@ -9,11 +9,11 @@
 
 #include <unistd.h>
 
-#include "driver/executable.h"
-#include "driver/files.h"
-#include "driver/lines.h"
-#include "driver/source.h"
-#include "driver/verdict_text.h"
+#include "driver/execute/executable.h"
+#include "driver/execute/verdict_text.h"
+#include "driver/input/lines.h"
+#include "driver/input/source.h"
+#include "driver/system/files.h"
 #include "emulator/same_code.h"
 
 namespace aco::reduce {

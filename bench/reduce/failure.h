@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "driver/compiler.h"
-#include "driver/isolation.h"
+#include "driver/input/pattern.h"
 #include "driver/output.h"
-#include "driver/pattern.h"
+#include "driver/system/isolation.h"
 
 namespace aco::reduce {
 

@@ -4,8 +4,8 @@
 
 #include "bench/reduce/failure.h"
 #include "driver/entry.h"
+#include "driver/input/source.h"
 #include "driver/load.h"
-#include "driver/source.h"
 #include "printer/ir_printer.h"
 
 namespace aco::reduce {

@@ -16,9 +16,9 @@
 #include "bench/reduce/values.h"
 #include "compiler/support/plural.h"
 #include "driver/entry.h"
-#include "driver/files.h"
-#include "driver/lines.h"
-#include "driver/reporter.h"
+#include "driver/input/lines.h"
+#include "driver/messages/reporter.h"
+#include "driver/system/files.h"
 
 namespace aco::reduce {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 
 #include "bench/reduce/failure.h"
-#include "driver/console.h"
-#include "driver/jobs.h"
+#include "driver/batch/jobs.h"
+#include "driver/messages/console.h"
 
 namespace aco::reduce {
 

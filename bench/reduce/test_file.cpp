@@ -4,7 +4,7 @@
 #include <cctype>
 #include <filesystem>
 
-#include "driver/diagnostic_printer.h"
+#include "driver/messages/diagnostic_printer.h"
 
 namespace aco::reduce {
 namespace {

@@ -11,7 +11,7 @@
 #include "bench/reduce/outline.h"
 #include "bench/reduce/values.h"
 #include "compiler/syntax/keywords.h"
-#include "driver/lines.h"
+#include "driver/input/lines.h"
 
 namespace aco::reduce {
 namespace {

@@ -11,8 +11,8 @@
 
 #include "compiler/support/spelling.h"
 #include "driver/front/glsl_limits.h"
-#include "driver/lines.h"
-#include "driver/source_reader.h"
+#include "driver/input/lines.h"
+#include "driver/input/source_reader.h"
 
 namespace aco {
 namespace {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "driver/source.h"
+#include "driver/input/source.h"
 
 namespace aco {
 

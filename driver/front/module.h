@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "driver/front/options.h"
-#include "driver/source.h"
+#include "driver/input/source.h"
 #include "parser/parser.h"
 
 namespace aco {

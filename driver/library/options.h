@@ -1,6 +1,6 @@
 #pragma once
 
-#include "driver/debug.h"
+#include "driver/inspect/debug.h"
 #include "include/aco/aco.h"
 
 /// What a caller of the installed library has set.

@@ -1,4 +1,4 @@
-#include "driver/line_diff.h"
+#include "driver/inspect/line_diff.h"
 
 #include <algorithm>
 #include <random>
@@ -7,7 +7,7 @@
 
 #include <gtest/gtest.h>
 
-#include "driver/lines.h"
+#include "driver/input/lines.h"
 
 namespace aco {
 namespace {

@@ -6,9 +6,9 @@
 #include <gtest/gtest.h>
 
 #include "driver/compiler.h"
-#include "driver/diagnostic_printer.h"
-#include "driver/execution_check.h"
-#include "driver/source.h"
+#include "driver/execute/execution_check.h"
+#include "driver/input/source.h"
+#include "driver/messages/diagnostic_printer.h"
 
 namespace aco {
 namespace {

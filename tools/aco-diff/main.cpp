@@ -1,4 +1,4 @@
-#include "driver/diff.h"
+#include "driver/diff/diff.h"
 #include "tools/common/exhaustion.h"
 #include "tools/common/flag_parser.h"
 #include "tools/common/flag_values.h"

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "bench/generator.h"
-#include "driver/files.h"
+#include "driver/system/files.h"
 #include "tools/common/exhaustion.h"
 #include "tools/common/flag_parser.h"
 #include "tools/common/flag_values.h"

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "bench/reduce/reduce.h"
-#include "driver/source_reader.h"
+#include "driver/input/source_reader.h"
 #include "tools/aco-run/configure.h"
 #include "tools/common/exhaustion.h"
 #include "tools/common/flag_parser.h"

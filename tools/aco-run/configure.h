@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "driver/batch.h"
+#include "driver/batch/batch.h"
 #include "tools/aco-run/flags.h"
 
 namespace aco {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "driver/console.h"
+#include "driver/messages/console.h"
 #include "tools/aco-run/tool.h"
 #include "tools/common/source_flags.h"
 

@@ -5,7 +5,7 @@
 #include <stdexcept>
 #include <system_error>
 
-#include "driver/console.h"
+#include "driver/messages/console.h"
 
 namespace aco {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "driver/console.h"
+#include "driver/messages/console.h"
 
 namespace CLI {  // NOLINT(readability-identifier-naming)
 class App;

@@ -5,8 +5,8 @@
 #include <span>
 #include <string>
 
-#include "driver/console.h"
-#include "driver/jobs.h"
+#include "driver/batch/jobs.h"
+#include "driver/messages/console.h"
 
 namespace aco {
 
