@@ -20,7 +20,7 @@ struct Excerpt {
   std::string_view take_line() {
     ++first_line;
     const void* newline = empty() ? nullptr : std::memchr(text.data(), '\n', text.size());
-    const std::string_view line = newline ? std::string_view(text.data(), static_cast<const char*>(newline)) : text;
+    const std::string_view line(text.data(), newline ? static_cast<const char*>(newline) - text.data() : text.size());
     text.remove_prefix(line.size() + (newline != nullptr));
     return line;
   }
