@@ -30,7 +30,7 @@ bool arrives_in_vgprs(const nir::Instruction& value) {
 Banks::Banks(const nir::Shader& shader, const nir::Structure& structure, const Target& target, Arena& scratch)
     : structure_(structure), target_(target), facts_(scratch, shader.id_count()) {
   for (const nir::Instruction* instruction : shader.body)
-    note_readers(*instruction);
+    if (!instruction->sources.empty()) note_readers(*instruction);
   bool has_loop = false;
   for (const nir::Instruction* instruction : shader.body) {
     if (instruction->has_result()) facts_[instruction->id].bank = choose(*instruction);

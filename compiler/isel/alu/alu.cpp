@@ -41,6 +41,7 @@ void select_components(Selector& selector, const nir::Instruction& instruction) 
 }  // namespace
 
 bool select_alu(Selector& selector, const nir::Instruction& instruction) {
+  if (alu::select_directly(selector, instruction)) return true;
   if (alu::is_packed(instruction, selector.target()))
     alu::select_packed(selector, instruction);
   else if (alu::has_way(instruction.op, alu::step_bits(instruction), !selector.is_scalar(instruction),

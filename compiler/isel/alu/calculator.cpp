@@ -10,6 +10,41 @@ namespace aco::isel::alu {
 
 using nir::Op;
 
+namespace {
+
+Emitted apply_way(Selector& selector, Op op, unsigned bits, const Way& way, Opcode opcode,
+                  std::array<AluSource, 3>& sources) {
+  const OpcodeInfo& info = info_of(opcode);
+  if (way.is_swapped) std::swap(sources[0], sources[1]);
+  // With a third SGPR, a product of two could not join a sum. `opt` drops the copy if the product stays alone.
+  if (op == Op::fmul && bits < 64 && is_valu(info.format) && sources[0].operand.is_sgpr() &&
+      sources[1].operand.is_sgpr())
+    sources[1] = selector.in_vgprs(sources[1].operand);
+  const Emitted emitted = selector.alu_list(opcode, {sources.data(), info.operand_count});
+  return way.is_clamped ? emitted.clamped() : emitted;
+}
+
+}  // namespace
+
+bool select_directly(Selector& selector, const nir::Instruction& instruction) {
+  const std::span<const nir::Source> given = instruction.sources;
+  if (instruction.components != 1 || (instruction.bits != 32 && instruction.bits != 1)) return false;
+  const Way& way = row_of(instruction.op).way(!selector.is_scalar(instruction), 32);
+  const Opcode opcode = way.opcode_for(selector.target(), 32);
+  if (opcode == Opcode::none || info_of(opcode).operand_count != given.size() || given[0]->bits != 32) return false;
+  std::array<AluSource, 3> sources{Operand(), Operand(), Operand()};
+  for (size_t i = 0; i < given.size(); ++i)
+    sources[i].operand = selector.get(given[i]);
+  const Operand result = apply_way(selector, instruction.op, 32, way, opcode, sources);
+  if (instruction.bits == 32)
+    selector.define(instruction, result);
+  else if (selector.is_scalar(instruction))
+    selector.define_bit(instruction, result);
+  else
+    selector.define_mask(instruction, result);
+  return true;
+}
+
 Operand Calculator::read(nir::Source source, bool is_condition) {
   if (source->bits == 1) return is_vector_ ? selector_.mask(source) : selector_.bit(source);
   if (!is_condition) return selector_.get(source);
@@ -76,17 +111,12 @@ Operand Calculator::compute_widened(const Step& step) {
 }
 
 Operand Calculator::emit_way(const Step& step, const Way& way, Opcode opcode) {
-  const OpcodeInfo& info = info_of(opcode);
   std::array<AluSource, 3> sources{step.a, step.b, step.c};
-  if (way.is_swapped) std::swap(sources[0], sources[1]);
-  // With a third SGPR, a product of two could not join a sum. `opt` drops the copy if the product stays alone.
-  if (is_vector_ && step.is(Op::fmul) && step.a.is_sgpr() && step.b.is_sgpr() && step.bits < 64)
-    sources[1] = selector_.in_vgprs(step.b);
-  for (size_t i = 0; step.bits == 64 && i < info.operand_count; ++i)
-    if (info.operands()[i].type == ValueType::F64) sources[i] = with_sign_changes(sources[i].operand);
-
-  const Emitted emitted = note(selector_.alu_list(opcode, {sources.data(), info.operand_count}));
-  return way.is_clamped ? emitted.clamped() : emitted;
+  const std::span<const Slot> slots = info_of(opcode).operands();
+  for (size_t i = 0; step.bits == 64 && i < slots.size(); ++i)
+    if (slots[way.is_swapped && i < 2 ? 1 - i : i].type == ValueType::F64)
+      sources[i] = with_sign_changes(sources[i].operand);
+  return note(apply_way(selector_, step.op, step.bits, way, opcode, sources));
 }
 
 AluSource Calculator::with_sign_changes(Operand operand) {

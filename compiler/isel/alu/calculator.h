@@ -107,6 +107,10 @@ private:
   Instruction* last_ = nullptr;
 };
 
+/// False unless the operation has one component, reads 32 bits and takes one instruction. Most do, and need no
+/// `Calculator`.
+bool select_directly(Selector& selector, const nir::Instruction& instruction);
+
 /// What `Step::bits` is for an instruction.
 inline unsigned step_bits(const nir::Instruction& instruction) {
   return instruction.info().source(0).base == nir::BaseType::Bool ? instruction.bits : instruction.sources[0]->bits;
