@@ -8,7 +8,7 @@
 #include <fmt/core.h>
 #include <spirv-tools/libspirv.hpp>
 
-#include "compiler/spirv/nesting.h"
+#include "compiler/spirv/limits.h"
 
 namespace aco::spirv {
 namespace {
@@ -76,7 +76,7 @@ std::vector<size_t> instruction_bounds(std::span<const uint32_t> words) {
 std::optional<Fault> find_fault(std::span<const uint32_t> words) {
   const std::vector<size_t> bounds = instruction_bounds(words);
   std::optional<Fault> fault = find_fault_of_framing(words, bounds);
-  if (!fault) fault = find_fault_of_nesting(words, bounds);
+  if (!fault) fault = find_fault_of_size(words, bounds);
   if (fault) return fault;
 
   spvtools::SpirvTools tools(SPV_ENV_VULKAN_1_3);
