@@ -1,23 +1,23 @@
 #include "compiler/nir/dominance.h"
 
-#include <algorithm>
-#include <ranges>
-
 namespace aco::nir {
 
 DominatorTree::DominatorTree(const Structure& structure, Arena& scratch) : nodes_(scratch, structure.block_count()) {
   // A loop has one entry, so back edges change nothing, and a parent comes before its children.
   IdTable<BlockId, uint32_t> sizes(scratch, nodes_.size(), 1);
+  // The last join for which a block has been passed. What is above it need not be climbed again.
+  IdTable<BlockId, BlockId> passed_for(scratch, nodes_.size());
   for (size_t index = 1; index < nodes_.size(); ++index) {
     const BlockId block(index);
     BlockId common;
-    for (BlockId pred : std::views::reverse(structure[block].preds)) {
+    for (BlockId pred : structure[block].preds) {
       if (pred >= block || !structure[pred].is_reachable) continue;
-      while (common && common != pred) {
+      if (!common) common = pred;
+      while (common != pred && passed_for[pred] != block) {
         BlockId& later = common > pred ? common : pred;
+        passed_for[later] = block;
         later = nodes_[later].parent;
       }
-      common = pred;
     }
     nodes_[block].parent = common;
   }

@@ -22,7 +22,9 @@ uint64_t* Instruction::find(Index index) const {
 }
 
 Source origin_of(Source source) {
-  while (source->is(Op::mov) || source->has(Property::Gathers)) {
+  // Only where `nir-copy-prop` has not run are chains longer. Following them from each link would take quadratic time.
+  constexpr unsigned most_copies = 256;
+  for (unsigned copies = 0; copies < most_copies && (source->is(Op::mov) || source->has(Property::Gathers)); ++copies) {
     const unsigned component = source.swizzle[0];
     source = source->is(Op::mov) ? source->sources[0].component(component) : source->sources[component];
   }

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "compiler/nir/arms.h"
 #include "compiler/nir/builder.h"
 #include "compiler/nir/dominance.h"
 
@@ -90,14 +91,14 @@ private:
       else
         open_reads_.push_back(access.move);
     }
-    if (!open_reads_.empty()) resolve_open_reads();
+    if (!open_reads_.empty()) resolve_open_reads(accesses);
     for (const BlockId block : definers_)
       states_[block] = {};
     definers_.clear();
   }
 
-  void resolve_open_reads() {
-    place_phis(find_scope());
+  void resolve_open_reads(std::span<const VariableAccess> accesses) {
+    place_phis(find_scope(accesses));
     find_stretches();
     size_t next_phi = phis_.size();
     for (const Instruction* read : open_reads_)
@@ -110,14 +111,21 @@ private:
     }
   }
 
-  /// The block below which all phis stand: that of the first write, if every read comes by way of it. This keeps a
-  /// variable that is deep in a nest from costing a step for each level.
-  BlockId find_scope() const {
+  /// The block below which all phis stand. This keeps a variable that is deep in a nest from costing a step for each
+  /// level. It is that of the first write, if every read comes by way of it. Else it is one that comes before all
+  /// accesses, unless a loop could bring a value back to it.
+  BlockId find_scope(std::span<const VariableAccess> accesses) const {
     if (definers_.empty() || !structure_[definers_.front()].is_reachable) return BlockId(0);
     const auto follows_write = [&](const Instruction* read) {
       return is_below(structure_.block_of(*read), definers_.front());
     };
-    return std::ranges::all_of(open_reads_, follows_write) ? definers_.front() : BlockId(0);
+    if (std::ranges::all_of(open_reads_, follows_write)) return definers_.front();
+
+    const BlockId last = structure_.block_of(*accesses.back().move);
+    BlockId scope = structure_.block_of(*accesses.front().move);
+    while (structure_[scope].arm && last_block(structure_, structure_[scope].arm) < last)
+      scope = BlockId(first_arm(structure_, structure_[scope].arm).index() - 1);
+    return structure_[scope].loop || !structure_[scope].is_reachable ? BlockId(0) : scope;
   }
 
   bool is_below(BlockId lower, BlockId upper) const { return lower != upper && tree_.dominates(upper, lower); }

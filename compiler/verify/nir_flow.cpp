@@ -62,11 +62,9 @@ public:
   Dominance(const Structure& structure, Arena& scratch) : nodes_(scratch, structure.block_count()) {
     for (size_t index = 1; index < nodes_.size(); ++index) {
       const BlockId block(index);
-      // From the last predecessor back, so that no stretch of the tree is climbed twice.
       BlockId& parent = nodes_[block].parent;
-      const std::span<const BlockId> preds = structure[block].preds;
-      for (auto pred = preds.rbegin(); pred != preds.rend(); ++pred)
-        if (*pred < block && structure[*pred].is_reachable) parent = parent ? common_ancestor(parent, *pred) : *pred;
+      for (const BlockId pred : structure[block].preds)
+        if (pred < block && structure[pred].is_reachable) parent = parent ? widen(parent, pred, block) : pred;
     }
     for (size_t index = nodes_.size() - 1; index > 0; --index)
       if (const Node& node = nodes_[BlockId(index)]; node.parent) nodes_[node.parent].size += node.size;
@@ -89,14 +87,18 @@ private:
     uint32_t first = 0;
     uint32_t size = 1;
     uint32_t numbered = 1;
+    /// The last block among whose predecessors it has been climbed past.
+    BlockId climbed_for;
   };
 
-  BlockId common_ancestor(BlockId a, BlockId b) const {
-    while (a != b) {
-      BlockId& later = a > b ? a : b;
+  /// The common ancestor of the earlier predecessors of `join` and one more. No stretch of the tree is climbed twice.
+  BlockId widen(BlockId ancestor, BlockId pred, BlockId join) {
+    while (ancestor != pred && nodes_[pred].climbed_for != join) {
+      BlockId& later = ancestor > pred ? ancestor : pred;
+      nodes_[later].climbed_for = join;
       later = nodes_[later].parent;
     }
-    return a;
+    return ancestor;
   }
 
   IdTable<BlockId, Node> nodes_;

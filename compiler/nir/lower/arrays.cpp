@@ -21,6 +21,7 @@ namespace {
 constexpr uint32_t most_bytes_in_literals = 16;
 constexpr uint32_t most_bytes_in_values = 256;
 constexpr uint32_t most_bytes_in_table = 1 << 20;
+constexpr uint32_t most_bytes_in_all_tables = 16 << 20;
 /// What every GPU can give each lane of a wave of 64.
 constexpr uint32_t most_scratch_bytes = 127 << 10;
 constexpr uint32_t region_alignment = 16;
@@ -106,7 +107,9 @@ private:
   bool find_home(const Region& region) {
     const bool is_small = fits_in_values(region);
     std::span<const uint8_t> table;
-    if (!is_small || region.bytes() > most_bytes_in_literals) table = find_table(region, transform_.scratch());
+    const bool has_room = transform_.program.constant_data.size() + region.bytes() <= most_bytes_in_all_tables;
+    if (has_room && (!is_small || region.bytes() > most_bytes_in_literals))
+      table = find_table(region, transform_.scratch());
     if (!table.empty()) {
       homes_.push_back({Place::Table, add_constant_data(table), table});
       return true;

@@ -13,6 +13,9 @@
 namespace aco::nir {
 namespace {
 
+/// Each round may make the offsets of further variables constant. A longer chain of them is left to the next run.
+constexpr unsigned max_rounds = 4;
+
 /// Whether any two components that are moved are the same scalar, or do not overlap.
 bool holds_fixed_scalars(const Region& region) {
   const unsigned bits = region.accesses.front()->data().bits;
@@ -133,8 +136,8 @@ private:
 void promote_variables(Transform& transform) {
   // A function may reach any variable.
   if (!transform.shader.functions.empty() || !has_variables(transform.shader)) return;
-  while (Promotion(transform).run()) {
-  }
+  for (unsigned round = 1; Promotion(transform).run() && round < max_rounds;)
+    ++round;
 }
 
 }  // namespace aco::nir
