@@ -11,7 +11,7 @@
 # RUN: %python %s chase | aco-run --gfx=gfx9 --run-pass=nir-optimize - | FileCheck %s --check-prefix=CHASE
 # RUN: %python %s tables | not aco-run --gfx=gfx9 --run-pass=nir-lower-arrays - 2>&1 | FileCheck %s --check-prefix=TABLE
 # CHASE: %[[FOUR:.*]] = load_const (0x00000004 = {{.*}})
-# CHASE-NEXT: @unit_test_amd (%[[FOUR]])
+# CHASE-NEXT: @unit_test_amd (%[[FOUR]] (0x4))
 # TABLE: :51:{{.*}} error: with the 1048576 bytes of this variable, each invocation needs more than
 # DOUBLING: :102:{{.*}} error: with this call of 'f100', inlining would add more than 2000000 instructions
 # CHAIN: @unit_test_amd (%x)
