@@ -31,7 +31,11 @@ public:
     track_constants(instruction);
   }
 
-  const Resources& resources() const { return resources_; }
+  Resources resources() const {
+    Resources result = resources_;
+    if (!declares_slots_) result.scratch_bytes = std::max(result.scratch_bytes, end_of_slots_);
+    return result;
+  }
 
 private:
   void use(RegRange range) {
@@ -44,13 +48,15 @@ private:
       resources_.uses_vcc |= range.overlaps({reg::vcc, 8});
   }
 
-  /// A spill's address is its offset, plus for scratch instructions a constant that was moved to an SGPR.
+  /// A spill's address is its offset, plus for scratch instructions a constant that was moved to an SGPR. That
+  /// is a guess, for headers that leave the slots out: one that has room for any slot has room for all.
   void reach_slot(const Instruction& store) {
     int64_t end = int64_t{store.memory().offset} + store.operands().back().bytes();
     const Operand base = store.operand(1);
     if (store.format() == Format::Scratch && base.has_reg() && !base.is_vgpr()) end += constants_[base.reg().index()];
     constexpr int64_t largest = 1 << 24;
-    resources_.scratch_bytes = static_cast<unsigned>(std::clamp<int64_t>(end, resources_.scratch_bytes, largest));
+    declares_slots_ |= end > 0 && end <= resources_.scratch_bytes;
+    end_of_slots_ = static_cast<unsigned>(std::clamp<int64_t>(end, end_of_slots_, largest));
   }
 
   void track_constants(const Instruction& instruction) {
@@ -65,6 +71,8 @@ private:
   const Target& target_;
   unsigned first_shared_vgpr_;
   Resources resources_;
+  unsigned end_of_slots_ = 0;
+  bool declares_slots_ = false;
   std::array<int32_t, PhysReg::first_vgpr> constants_{};
 };
 
