@@ -10,7 +10,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "compiler/ir/builder.h"
+#include "compiler/ir/edge_block.h"
 #include "compiler/ir/edges.h"
 
 namespace aco {
@@ -135,28 +135,17 @@ private:
   }
 
   BlockId add_block_between(BlockId from, BlockId to, bool is_logical) {
-    Block& middle = program_.add_block();
-    middle.line = program_.blocks[to].line;
-    middle.kind = BlockKind::Uniform;
-    middle.linear_preds.push_back(from);
-    Builder builder(program_, middle.instructions);
-    builder.set_line(middle.line);
-    if (is_logical) {
-      middle.logical_preds.push_back(from);
-      builder.emit(Opcode::p_logical_start);
-      builder.emit(Opcode::p_logical_end);
-    }
-    builder.emit_branch(Opcode::p_branch, to);
-    redirect(program_.blocks[from], to, middle.id);
+    const BlockId middle = add_block_on_edge(program_, from, to, is_logical, program_.blocks[to].line);
+    redirect(program_.blocks[from], to, middle);
 
     const BlockId after_source(from.index() + 1);
     const bool leads_in = to == after_source || (to > from && program_.blocks[to].linear_preds.size() == 1);
     if (leads_in) {
-      lead_ins_.push_back({middle.id, to});
+      lead_ins_.push_back({middle, to});
     } else {
-      detours_.push_back({middle.id, after_source});
+      detours_.push_back({middle, after_source});
     }
-    return middle.id;
+    return middle;
   }
 
   void redirect(Block& block, BlockId old_target, BlockId new_target) {

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "compiler/analysis/edge_numbers.h"
-#include "compiler/ir/builder.h"
+#include "compiler/ir/edge_block.h"
 #include "compiler/ir/edges.h"
 #include "compiler/ra/spill/bank.h"
 
@@ -27,23 +27,6 @@ bool make_scalar_phis_linear(Program& program, Diagnostics& diagnostics) {
   return true;
 }
 
-BlockId add_block_between(Program& program, BlockId from, BlockId to, bool is_logical) {
-  Block& middle = program.add_block();
-  middle.line = program.blocks[to].line;
-  middle.kind = BlockKind::Uniform;
-  middle.linear_preds.push_back(from);
-  Builder builder(program, middle.instructions);
-  builder.set_line(middle.line);
-  if (is_logical) {
-    middle.logical_preds.push_back(from);
-    builder.emit(Opcode::p_logical_start);
-    builder.emit(Opcode::p_logical_end);
-  }
-  builder.emit_branch(Opcode::p_branch, to);
-  std::ranges::replace(pseudo_branch_of(program.blocks[from])->branch().targets, to, middle.id);
-  return middle.id;
-}
-
 /// Whether exactly the lanes that take the logical edge are active when the wave takes the linear one.
 bool lanes_follow_wave(const Block& from, BlockId to) {
   return to <= from.id || (!from.is(BlockKind::Branch) && !from.instructions.back()->depends_on_exec());
@@ -63,15 +46,14 @@ void split_critical_edges(Program& program, Arena& scratch) {
       const BlockId pred = blocks[id].linear_preds[edge];
       if (blocks[pred].linear_succs.size() < 2 || !pseudo_branch_of(blocks[pred])) continue;
       const bool is_logical = logical_edges[pred].first == id && lanes_follow_wave(blocks[pred], id);
-      const BlockId middle = add_block_between(program, pred, id, is_logical);
+      const BlockId middle = add_block_on_edge(program, pred, id, is_logical, blocks[id].line);
+      std::ranges::replace(pseudo_branch_of(blocks[pred])->branch().targets, id, middle);
       blocks[id].linear_preds[edge] = middle;
       if (is_logical) blocks[id].logical_preds[logical_edges[pred].second] = middle;
       insertions.push_back({middle, BlockId(pred.index() + 1)});
     }
   }
-  if (insertions.empty()) return;
-  insert_blocks(program, insertions, scratch);
-  program.link_successors();
+  if (!insertions.empty()) insert_blocks(program, insertions, scratch);
 }
 
 /// Copies two kinds of operands at the end of their predecessors. An SGPR that feeds a phi of VGPRs would have to be in

@@ -1,32 +1,28 @@
 #include "compiler/wave/exec/branch_targets.h"
 
-#include <algorithm>
+#include <optional>
 #include <utility>
 
-#include "compiler/ir/builder.h"
+#include "compiler/analysis/edge_numbers.h"
+#include "compiler/ir/edge_block.h"
 #include "compiler/ir/edges.h"
 
 namespace aco {
 namespace {
 
-BlockId add_block_on_edge(Program& program, BlockId from, BlockId to, uint32_t line) {
-  Block& block = program.add_block();
-  block.line = line;
-  block.kind = BlockKind::Uniform;
-  Builder builder(program, block.instructions);
-  builder.set_line(line);
-
-  Block& successor = program.blocks[to];
-  *std::ranges::find(successor.linear_preds, from) = block.id;
-  block.linear_preds.push_back(from);
-  if (const auto edge = std::ranges::find(successor.logical_preds, from); edge != successor.logical_preds.end()) {
-    *edge = block.id;
-    block.logical_preds.push_back(from);
-    builder.emit(Opcode::p_logical_start);
-    builder.emit(Opcode::p_logical_end);
-  }
-  builder.emit_branch(Opcode::p_branch, to);
-  return block.id;
+BlockId split_edge(Program& program, const EdgeNumbers& edges, BlockId from, BlockId to, uint32_t line) {
+  const auto number_on = [&](Cfg cfg) {
+    std::optional<size_t> number;
+    edges.for_each_exit(program.blocks[from], cfg, [&](BlockId successor, size_t edge) {
+      if (successor == to) number = edge;
+    });
+    return number;
+  };
+  const std::optional<size_t> logical = number_on(Cfg::Logical);
+  const BlockId middle = add_block_on_edge(program, from, to, logical.has_value(), line);
+  if (logical) program.blocks[to].logical_preds[*logical] = middle;
+  if (const std::optional<size_t> linear = number_on(Cfg::Linear)) program.blocks[to].linear_preds[*linear] = middle;
+  return middle;
 }
 
 }  // namespace
@@ -46,6 +42,7 @@ void give_branches_targets(Program& program) {
 
 void split_critical_edges(Program& program, Arena& scratch) {
   ArenaVector<BlockInsertion> insertions(scratch);
+  std::optional<EdgeNumbers> edges;
   const size_t count = program.blocks.size();
   for (size_t index = 0; index < count; ++index) {
     const BlockId id(index);
@@ -54,7 +51,8 @@ void split_critical_edges(Program& program, Arena& scratch) {
     if (!branch || branch->is(Opcode::p_branch) || is_divergent_branch(*branch)) continue;
     for (BlockId& target : branch->branch().targets) {
       if (program.blocks[target].linear_preds.size() < 2) continue;
-      target = add_block_on_edge(program, id, target, branch->line());
+      if (!edges) edges.emplace(program, scratch);
+      target = split_edge(program, *edges, id, target, branch->line());
       insertions.push_back({target, BlockId(index + 1)});
     }
   }
