@@ -8,10 +8,11 @@ namespace aco::spill {
 namespace {
 
 /// The distance from a block that lies `steps` instructions earlier, and in `deeper` loops more.
-Distance extend(Distance distance, size_t steps, int64_t deeper) {
+inline Distance extend(Distance distance, size_t steps, int64_t deeper) {
   if (distance == never) return never;
   constexpr int64_t most_loops = never / beyond_loop - 1;
-  const int64_t loops = std::clamp<int64_t>(distance / beyond_loop + deeper, 0, most_loops);
+  int64_t loops = distance / beyond_loop;
+  if (deeper) loops = std::clamp<int64_t>(loops + deeper, 0, most_loops);
   return static_cast<Distance>(loops * beyond_loop + std::min<size_t>(distance % beyond_loop + steps, beyond_loop - 1));
 }
 
@@ -33,11 +34,14 @@ NextUses::NextUses(const Program& program, const Liveness& liveness, const EdgeN
 
   // Each sweep sees across one more back edge. A use that lies behind more than these is far enough to count as none.
   const unsigned sweeps = std::min(std::ranges::max(loop_depths) + 1, 4U);
-  bool has_changed = true;
-  for (unsigned sweep = 0; sweep < sweeps && has_changed; ++sweep) {
-    has_changed = false;
-    for (size_t index = program.blocks.size(); index-- > 1;)
-      has_changed |= update(program.blocks[BlockId(index)]);
+  IdTable<BlockId, bool> is_stale(arena, program.blocks.size(), true);
+  for (unsigned sweep = 0; sweep < sweeps; ++sweep) {
+    for (size_t index = program.blocks.size(); index-- > 1;) {
+      const Block& block = program.blocks[BlockId(index)];
+      if (!std::exchange(is_stale[block.id], false) || !update(block)) continue;
+      for (const BlockId pred : predecessors(block, bank.cfg()))
+        is_stale[pred] = true;
+    }
   }
 }
 
