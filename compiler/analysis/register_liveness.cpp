@@ -15,7 +15,7 @@ struct Transfer {
 ScalarSet writes_of(const Instruction& instruction) {
   ScalarSet writes;
   for (const Definition& definition : instruction.definitions())
-    writes.add(definition.range());
+    if (!definition.reg().is_vgpr()) writes.add(definition.range());
   return writes;
 }
 
@@ -39,6 +39,7 @@ RegisterLiveness::RegisterLiveness(const Program& program, Arena& scratch)
   ArenaVector<BlockId> worklist(scratch);
   worklist.reserve(program.blocks.size());
   for (const Block& block : program.blocks) {
+    if (block.linear_preds.empty()) continue;  // It counts as queued, so it never joins the list.
     Transfer& transfer = transfers[block.id];
     bool has_branched = false;
     ScalarSet written;
@@ -96,7 +97,8 @@ ScalarSet RegisterLiveness::reads_of(const Instruction& instruction) const {
   }
   ScalarSet reads;
   for (const Operand& operand : instruction.operands())
-    if (operand.has_reg()) reads.add(operand.reg() == reg::vccz ? RegRange{reg::vcc, 8} : operand.range());
+    if (!operand.reg().is_vgpr() && operand.has_reg())
+      reads.add(operand.reg() == reg::vccz ? RegRange{reg::vcc, 8} : operand.range());
   add_unlisted_reads(reads, instruction);
   return reads;
 }

@@ -68,6 +68,7 @@ class RegisterLiveness {
 public:
   RegisterLiveness(const Program& program, Arena& scratch);
 
+  /// The block must have a predecessor.
   ScalarSet live_in(BlockId block) const { return live_in_[block]; }
   ScalarSet live_out(const Block& block) const;
   /// What is live before `instruction`, given what is live after it.

@@ -27,8 +27,10 @@ Instruction* pseudo_branch_of(const Block& block) {
 }
 
 void derive_linear_edges(Program& program) {
-  for (Block& block : program.blocks)
+  for (Block& block : program.blocks) {
     block.linear_preds.clear();
+    block.linear_succs.clear();
+  }
 
   for (const Block& block : program.blocks) {
     const auto link = [&](BlockId successor) {
@@ -43,7 +45,9 @@ void derive_linear_edges(Program& program) {
     const BlockId next(block.id.index() + 1);
     if (next != program.blocks.next_id() && falls_through(block)) link(next);
   }
-  program.link_successors();
+  for (const Block& block : program.blocks)
+    for (BlockId pred : block.linear_preds)
+      program.blocks[pred].linear_succs.push_back(block.id);
 }
 
 void insert_blocks(Program& program, std::span<const BlockInsertion> insertions, Arena& scratch) {

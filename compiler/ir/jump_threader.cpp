@@ -45,12 +45,17 @@ JumpThreader::JumpThreader(Program& program, const PassContext& context)
 }
 
 void JumpThreader::thread_branches(Block& block) const {
-  for (Instruction* instruction : block.instructions) {
-    if (!instruction->is_branch()) continue;
-    auto& targets = instruction->branch().targets;
-    for (BlockId& target : targets)
-      if (target) target = destinations_[target].linear;
-    if (instruction->is_pseudo() && targets[0] == targets[1]) make_unconditional(*instruction, targets[0]);
+  const auto is_removed = [&](BlockId id) { return destinations_[id].linear != id; };
+  if (std::ranges::any_of(block.linear_succs, is_removed)) {
+    for (Instruction* instruction : block.instructions) {
+      if (!instruction->is_branch()) continue;
+      for (BlockId& target : instruction->branch().targets)
+        if (target) target = destinations_[target].linear;
+    }
+  }
+  if (Instruction* branch = pseudo_branch_of(block)) {
+    const auto& targets = branch->branch().targets;
+    if (targets[0] == targets[1]) make_unconditional(*branch, targets[0]);
   }
 }
 

@@ -13,17 +13,18 @@ using TrackedSet = ExecWriteRemover::TrackedSet;
 constexpr TrackedSet whole_exec{Tracked::ExecLow, Tracked::ExecHigh};
 constexpr TrackedSet everything = whole_exec | Tracked::Scc;
 
-TrackedSet tracked_in(RegRange range) {
-  if (range.first == reg::scc) return Tracked::Scc;
-  if (range.first == reg::exec) return range.bytes > 4 ? whole_exec : Tracked::ExecLow;
-  if (range.first == reg::exec_hi) return Tracked::ExecHigh;
-  return {};
+template <typename Value>
+TrackedSet tracked_in(const Value& value) {
+  if (value.reg() < reg::exec || value.reg() > reg::scc || !value.has_reg()) return {};
+  if (value.reg() == reg::scc) return Tracked::Scc;
+  if (value.reg() == reg::exec) return value.bytes() > 4 ? whole_exec : Tracked::ExecLow;
+  return value.reg() == reg::exec_hi ? Tracked::ExecHigh : TrackedSet();
 }
 
-TrackedSet written_by(const Instruction& instruction) {
+inline TrackedSet written_by(const Instruction& instruction) {
   TrackedSet written;
-  for (Definition definition : instruction.definitions())
-    written |= tracked_in(definition.range());
+  for (const Definition& definition : instruction.definitions())
+    written |= tracked_in(definition);
   return written;
 }
 
@@ -55,11 +56,10 @@ bool splits_in_place(const Instruction& instruction) {
 }
 
 /// `known` is already live, and need not be looked for.
-TrackedSet read_by(const Instruction& instruction, TrackedSet known, const Target& target) {
+inline TrackedSet read_by(const Instruction& instruction, TrackedSet known, const Target& target) {
   TrackedSet read = instruction.is_salu() ? read_implicitly_by(instruction) : TrackedSet();
-  for (Operand operand : instruction.operands()) {
-    if (operand.has_reg()) read |= operand.reg() == reg::execz ? whole_exec : tracked_in(operand.range());
-  }
+  for (const Operand& operand : instruction.operands())
+    read |= operand.reg() == reg::execz && operand.is_value() ? whole_exec : tracked_in(operand);
   const TrackedSet lanes = target.is_wave64() ? whole_exec : Tracked::ExecLow;
   if (!known.has_all(lanes) && instruction.depends_on_exec() && !splits_in_place(instruction)) read |= lanes;
   return read;
@@ -76,7 +76,7 @@ bool only_computes(const Instruction& instruction) {
 bool strip_dead_writes(Instruction& instruction, TrackedSet live, const PassContext& context) {
   const auto is_allowed = [&] { return context.allow_rewrite("dead-exec-write", instruction.location()); };
   const auto is_dead = [&](Definition definition) {
-    const TrackedSet written = tracked_in(definition.range());
+    const TrackedSet written = tracked_in(definition);
     return !written.empty() && !live.has_any(written);
   };
   if (!instruction.is(Opcode::p_parallelcopy))

@@ -77,13 +77,21 @@ bool ParallelCopy::check(const Copy& copy) {
   return !fault;
 }
 
+/// Returns whether one move does the copy.
+bool ParallelCopy::try_single_move(const Copy& copy) {
+  if (!copy.is_whole() || copy.is_linear) return false;
+  if (copy.bytes == 4)
+    emit_move(builder_, write_whole(copy.to),
+              copy.from ? read_whole(copy.from) : Operand::literal(static_cast<uint32_t>(copy.constant)));
+  else if (copy.bytes == 8 && copy.from && can_move_pair(builder_.target(), copy.to, copy.from))
+    emit_pair_move(builder_, copy.to, copy.from);
+  else
+    return false;
+  return true;
+}
+
 void ParallelCopy::emit_all() {
-  if (const Copy& only = copies_.front();
-      copies_.size() == 1 && only.bytes == 4 && only.is_whole() && !only.is_linear) {
-    emit_move(builder_, write_whole(only.to),
-              only.from ? read_whole(only.from) : Operand::literal(static_cast<uint32_t>(only.constant)));
-    return;
-  }
+  if (copies_.size() == 1 && try_single_move(copies_.front())) return;
   bool has_vector = false;
   bool has_parts = false;
   bool has_linear = false;

@@ -38,6 +38,7 @@ private:
   };
 
   bool check(const Copy& copy);
+  bool try_single_move(const Copy& copy);
   void emit_all();
   void emit_vector(bool has_parts);
   void emit_inactive_lanes();

@@ -3,10 +3,37 @@
 
 #include "compiler/wave/phis/dominance_repair.h"
 
+#include <algorithm>
+
 #include "compiler/ir/names.h"
 
 namespace aco::phis {
 namespace {
+
+bool defines_sgprs(const Block& block) {
+  return std::ranges::any_of(block.instructions, [](const Instruction* instruction) {
+    return std::ranges::any_of(instruction->definitions(), &Definition::is_sgpr);
+  });
+}
+
+/// Whether the wave may get to the block past an SGPR's definition that all of the block's lanes have executed.
+/// If that holds for no block, the logical dominators of each are linear ones, as far as they define SGPRs.
+bool may_bypass_definition(const Editor& editor, const Block& block) {
+  if (block.logical_preds.empty()) return false;
+  BlockId common;
+  for (const BlockId id : block.logical_preds) {
+    if (id >= block.id) continue;
+    // A predecessor that no lane reaches would hide what the others have in common.
+    const Block& pred = editor.program().blocks[id];
+    if ((pred.logical_preds.empty() && !is_entry(pred)) || !editor.dominators().is_reachable(id)) return true;
+    common = common ? editor.common_dominator(common, id) : id;
+    if (!common) return true;
+  }
+  for (; common && !editor.dominators().dominates(common, block.id);
+       common = editor.dominators().immediate_dominator(common))
+    if (defines_sgprs(editor.program().blocks[common])) return true;
+  return !common;
+}
 
 class DominanceRepair {
 public:
@@ -80,6 +107,9 @@ private:
 
 }  // namespace
 
-void repair_dominance(Editor& editor) { DominanceRepair(editor).run(); }
+void repair_dominance(Editor& editor) {
+  const auto is_suspect = [&](const Block& block) { return may_bypass_definition(editor, block); };
+  if (std::ranges::any_of(editor.program().blocks, is_suspect)) DominanceRepair(editor).run();
+}
 
 }  // namespace aco::phis
