@@ -14,8 +14,8 @@
 namespace aco {
 namespace {
 
-bool at_result(const Cursor& cursor) {
-  if (cursor.peek() == '%' || cursor.peek() == '(') return true;
+inline bool at_result(const Cursor& cursor) {
+  if (cursor.peek() == '%' || cursor.peek() == '(' || at_short_class(cursor)) return true;
   if (cursor.peek(1) == '_' || !is_letter(cursor.peek())) return false;  // Most opcodes, and the end of the line.
   return is_class_name(cursor.peek_word()) || at_register(cursor);
 }
@@ -174,12 +174,13 @@ Opcode InstructionParser::read_operation(Cursor& cursor) {
   // In `s_nop 3` the number is the immediate.
   if ((info.format == Format::Sopp || info.format == Format::Sopk) && info.operands().empty() && at_constant(cursor))
     return opcode;
-  if (!at_operand(cursor)) return opcode;
+  if (cursor.at_end() || (cursor.peek() != '%' && !at_operand(cursor))) return opcode;
   const bool has_targets = info.format == Format::PseudoBranch || info.has(Trait::Branch);
   do {
     read_operand(cursor);
   } while (cursor.accept_comma() && (!has_targets || at_operand(cursor)));
-  if (at_result(cursor) && cursor.peek_word() != "null") cursor.fail("expected ',' before this operand");
+  if (!cursor.at_end() && at_result(cursor) && cursor.peek_word() != "null")
+    cursor.fail("expected ',' before this operand");
   return opcode;
 }
 
@@ -217,6 +218,13 @@ void InstructionParser::read_result(Cursor& cursor) {
 
 void InstructionParser::read_operand(Cursor& cursor) {
   WrittenOperand& operand = operands_.emplace_back();
+  const bool has_no_prefix = cursor.peek() == '%' || is_digit(cursor.peek());
+  const bool is_enclosed = !has_no_prefix && read_prefixes(cursor, operand);
+  read_plain_operand(cursor, operand);
+  if (!has_no_prefix || cursor.peek() == '.' || cursor.peek() == '*') read_suffixes(cursor, operand, is_enclosed);
+}
+
+bool InstructionParser::read_prefixes(Cursor& cursor, WrittenOperand& operand) {
   const bool is_enclosed = cursor.accept("neg(");
   operand.neg = is_enclosed || (!at_constant(cursor) && cursor.accept('-'));
   operand.abs = cursor.accept('|');
@@ -225,7 +233,10 @@ void InstructionParser::read_operand(Cursor& cursor) {
   else if (cursor.accept("lo("))
     operand.high_half = false;
   cursor.skip_spaces();
-  read_plain_operand(cursor, operand);
+  return is_enclosed;
+}
+
+void InstructionParser::read_suffixes(Cursor& cursor, WrittenOperand& operand, bool is_enclosed) {
   if (operand.high_half) cursor.expect(")");
   if (operand.abs) cursor.expect("|");
   if (cursor.accept('.')) operand.swizzle = read_swizzle(cursor);
@@ -238,16 +249,15 @@ void InstructionParser::read_operand(Cursor& cursor) {
 
 void InstructionParser::read_plain_operand(Cursor& cursor, WrittenOperand& operand) {
   WrittenValue& value = operand.value;
+  if (cursor.peek() == '%') return read_temp_or_register(cursor, value);
   value.place = cursor.location();
   if (at_constant(cursor)) {
     operand.constant = read_constant(cursor);
     return;
   }
-  if (cursor.peek() != '%') {
-    value.written_class = accept_class(cursor, program_.target);
-    operand.is_undefined = cursor.accept_word("undef");
-    if (operand.is_undefined) return;
-  }
+  value.written_class = accept_class(cursor, program_.target);
+  operand.is_undefined = cursor.accept_word("undef");
+  if (operand.is_undefined) return;
   while (cursor.accept('(')) {
     value.flags |= 1 << cursor.one_of(keywords::operand_flags, "flag");
     cursor.expect(")");

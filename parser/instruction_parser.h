@@ -59,6 +59,9 @@ private:
   Opcode read_second_half(Cursor& cursor, Opcode first);
   void read_result(Cursor& cursor);
   void read_operand(Cursor& cursor);
+  /// Returns whether the operand is enclosed in `neg(`.
+  static bool read_prefixes(Cursor& cursor, WrittenOperand& operand);
+  static void read_suffixes(Cursor& cursor, WrittenOperand& operand, bool is_enclosed);
   void read_plain_operand(Cursor& cursor, WrittenOperand& operand);
   void read_temp_or_register(Cursor& cursor, WrittenValue& value);
   void read_targets(Cursor& cursor, Instruction& instruction);

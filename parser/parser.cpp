@@ -102,6 +102,7 @@ private:
     end_of_code_ = cursor.location();
     end_of_code_.column += trim_end(cursor.rest()).size();
 
+    if (!structure_ && at_short_class(cursor)) return parse_instruction(cursor);
     if (at_directive(cursor)) return read_directive(cursor, header_, program_.info);
     if (cursor.peek() == '/' && cursor.accept(keywords::constant_data_title)) {
       in_data_ = true;
@@ -118,7 +119,7 @@ private:
       cursor.accept(':');
       if (cursor.at_end()) return;
     }
-    if (Instruction* instruction = instructions_.parse(cursor)) append(*instruction);
+    parse_instruction(cursor);
   }
 
   void start_structure(Cursor& cursor) {
@@ -148,9 +149,11 @@ private:
     return !branch.is(Opcode::p_branch) && !branch.is(Opcode::s_branch) && !branch.branch().targets[1];
   }
 
-  void append(Instruction& instruction) {
-    if (program_.blocks.empty() || ends_in_conditional_branch()) start_block(instruction.line());
-    program_.blocks.back().instructions.push_back(&instruction);
+  void parse_instruction(Cursor& cursor) {
+    Instruction* instruction = instructions_.parse(cursor);
+    if (!instruction) return;
+    if (program_.blocks.empty() || ends_in_conditional_branch()) start_block(instruction->line());
+    program_.blocks.back().instructions.push_back(instruction);
   }
 
   /// "/* logical preds: BB0, / linear preds: BB0, BB2, / kind: uniform, */"
@@ -178,13 +181,13 @@ private:
   }
 
   static BlockKind read_block_kind(Cursor& cursor) {
+    for (const std::string_view& kind : keywords::block_kinds) {
+      const char next = cursor.peek(kind.size());
+      if ((next == ',' || next == '*' || next == '\0' || is_space(next)) && cursor.accept(kind))
+        return static_cast<BlockKind>(&kind - keywords::block_kinds);
+    }
     const std::string_view token = cursor.peek_token();
     const std::string_view name = token.substr(0, token.find_first_of(",*"));
-    const std::string_view* found = std::ranges::find(keywords::block_kinds, name);
-    if (found != std::end(keywords::block_kinds)) {
-      cursor.advance(name.size());
-      return static_cast<BlockKind>(found - keywords::block_kinds);
-    }
     NearestName nearest(name);
     for (const std::string_view kind : keywords::block_kinds)
       nearest.consider(kind);

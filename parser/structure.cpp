@@ -8,6 +8,7 @@ using Construct = ControlFlowBuilder::Construct;
 
 bool at_structure(const Cursor& cursor) {
   if (cursor.peek() == '}') return true;
+  if (cursor.peek(1) == '_') return false;  // Most opcodes.
   const bool at_keyword = cursor.at_word("if") || cursor.at_word("else") || cursor.at_word("loop") ||
                           cursor.at_word("break") || cursor.at_word("continue");
   return at_keyword && cursor.peek(cursor.peek_word().size()) != ':';

@@ -20,36 +20,27 @@ size_t highest_numbered_temp(std::string_view text) {
 
 }  // namespace
 
-TempId TempTable::read(Cursor& cursor) {
-  constexpr size_t spare_entries = 256;
-  TempId temp;
-  if (is_letter(cursor.peek())) {
-    temp = find_named(cursor.word());
-  } else if (!is_digit(cursor.peek()) || cursor.peek(1) == 'x') {
+TempId TempTable::read_named(Cursor& cursor) {
+  if (!is_letter(cursor.peek())) {
     cursor.fail_expecting("the name or number of a temporary");
-  } else if (const int64_t number = cursor.number(0, max_id, "a temporary's number")) {
-    temp = TempId(number);
-    if (temp.index() >= program_.temp_count()) program_.reserve_temps(number + 1);
+    return {};
   }
-  if (entries_.size() < program_.temp_count()) entries_.resize(program_.temp_count() + spare_entries);
-  return temp;
-}
-
-TempId TempTable::find_named(std::string_view name) {
   // Numbered temporaries keep their numbers, so named ones go above them all.
   if (named_.empty()) program_.reserve_temps(highest_numbered_temp(dump_) + 1);
+  const std::string_view name = cursor.word();
   TempId& temp = named_[name];
   if (!temp) {
     temp = program_.add_temp({});
     program_.set_name(temp, name);
+    make_room(program_.temp_count());
   }
   return temp;
 }
 
-void TempTable::define(Definition definition, bool is_lane_mask) {
-  if (!definition.is_temp()) return;
-  program_.set_class(definition.temp(), definition.reg_class());
-  entries_[definition.temp()] = {definition.reg(), is_lane_mask};
+void TempTable::make_room(size_t count) {
+  constexpr size_t spare_entries = 256;
+  program_.reserve_temps(count);
+  if (entries_.size() < count) entries_.resize(count + spare_entries);
 }
 
 std::string TempTable::suggest(TempId undefined) const {
@@ -63,6 +54,17 @@ std::string TempTable::suggest(TempId undefined) const {
   return nearest.suggestion();
 }
 
+BlockId& LabelTable::entry_for(std::string_view name) {
+  constexpr size_t longest = std::string_view("BB9999").size();
+  // `BB01` is another label than `BB1`.
+  if (name.size() > longest || !is_numbered_label(name) || (name[2] == '0' && name.size() > 3)) return by_name_[name];
+  size_t number = 0;
+  for (const char digit : name.substr(2))
+    number = 10 * number + (digit - '0');
+  if (number >= by_number_.size()) by_number_.resize(2 * number + 16);
+  return by_number_[number];
+}
+
 BlockId LabelTable::read(Cursor& cursor) {
   const Location place = cursor.location();
   if (!is_letter(cursor.peek())) {
@@ -70,7 +72,7 @@ BlockId LabelTable::read(Cursor& cursor) {
     return {};
   }
   const std::string_view name = cursor.word();
-  BlockId& label = by_name_[name];
+  BlockId& label = entry_for(name);
   if (!label) {
     label = labels_.next_id();
     labels_.push_back({name, place, {}});

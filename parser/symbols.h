@@ -1,6 +1,7 @@
 // The names of temporaries and blocks in one dump. Both may be used before they are defined.
 #pragma once
 
+#include <algorithm>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
@@ -18,9 +19,19 @@ public:
   TempTable(Program& program, std::string_view dump) : program_(program), dump_(dump) {}
 
   /// Reads what follows a `%`. `%0` is no temporary.
-  TempId read(Cursor& cursor);
+  TempId read(Cursor& cursor) {
+    if (!is_digit(cursor.peek()) || cursor.peek(1) == 'x') return read_named(cursor);
+    const size_t number = cursor.number(0, max_id, "a temporary's number");
+    if (!number) return {};
+    if (number >= std::min(program_.temp_count(), entries_.size())) make_room(number + 1);
+    return TempId(number);
+  }
 
-  void define(Definition definition, bool is_lane_mask);
+  void define(Definition definition, bool is_lane_mask) {
+    if (!definition.is_temp()) return;
+    program_.set_class(definition.temp(), definition.reg_class());
+    entries_[definition.temp()] = {definition.reg(), is_lane_mask};
+  }
   bool is_defined(TempId temp) const { return temp && program_.class_of(temp).bytes(); }
   /// Whether it was defined with the class `lm`.
   bool is_lane_mask(TempId temp) const { return entries_[temp].is_lane_mask; }
@@ -36,7 +47,8 @@ private:
     bool is_lane_mask = false;
   };
 
-  TempId find_named(std::string_view name);
+  TempId read_named(Cursor& cursor);
+  void make_room(size_t count);
 
   Program& program_;
   std::string_view dump_;
@@ -61,7 +73,11 @@ private:
     BlockId block;
   };
 
+  BlockId& entry_for(std::string_view name);
+
   IdVector<BlockId, Label> labels_;
+  /// `BB0` to `BB9999`, and all others.
+  std::vector<BlockId> by_number_;
   std::unordered_map<std::string_view, BlockId> by_name_;
 };
 

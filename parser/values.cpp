@@ -12,9 +12,9 @@ namespace aco {
 namespace {
 
 const NamedRegister* find_named_register(const Cursor& cursor) {
-  const size_t length = cursor.peek_word().size();
+  const char initial = cursor.peek();
   for (const NamedRegister& named : named_registers())
-    if (named.name.size() == length && cursor.at(named.name)) return &named;
+    if (named.name.front() == initial && cursor.at_word(named.name)) return &named;
   return nullptr;
 }
 
@@ -78,6 +78,13 @@ std::optional<uint32_t> to_half(double value) {
 }
 
 std::optional<WrittenClass> accept_class(Cursor& cursor, const Target& target) {
+  if (at_short_class(cursor)) {
+    const unsigned size = cursor.peek(1) - '0';
+    const RegClass reg_class = cursor.peek() == 'v' ? RegClass::vgpr(size) : RegClass::sgpr(size);
+    cursor.advance(3);
+    cursor.skip_spaces();
+    return WrittenClass{reg_class};
+  }
   const std::string_view word = cursor.peek_word();
   if (cursor.peek(word.size()) != ':' || !is_class_name(word)) return std::nullopt;
   WrittenClass written{lane_mask_class(target), true};

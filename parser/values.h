@@ -21,6 +21,11 @@ inline bool is_class_name(std::string_view word) {
   if (word[0] == 'v' && word.back() == 'b') word.remove_suffix(1);
   return (word[0] == 's' || word[0] == 'v') && is_number(word.substr(1));
 }
+/// A quick test for the commonest classes, such as `s2:`.
+inline bool at_short_class(const Cursor& cursor) {
+  return cursor.peek(2) == ':' && (cursor.peek() == 'v' || cursor.peek() == 's') && cursor.peek(1) >= '1' &&
+         cursor.peek(1) <= '9';
+}
 /// Reads a class and its colon, if one is next.
 std::optional<WrittenClass> accept_class(Cursor& cursor, const Target& target);
 

@@ -41,20 +41,6 @@ unsigned Cursor::one_of(Words words, std::string_view what) {
   return 0;
 }
 
-/// Nearly every number is a few decimal digits, and in its range.
-int64_t Cursor::number(int64_t min, int64_t max, std::string_view what) {
-  constexpr size_t most_digits = 18;
-  uint64_t magnitude = 0;
-  size_t end = position_;
-  for (; end < line_.size() && is_digit(line_[end]); ++end)
-    magnitude = 10 * magnitude + (line_[end] - '0');
-  const auto value = static_cast<int64_t>(magnitude);
-  if (end == position_ || end - position_ > most_digits || value < min || value > max || (!value && peek(1) == 'x'))
-    return any_number(min, max, what);
-  position_ = end;
-  return value;
-}
-
 int64_t Cursor::any_number(int64_t min, int64_t max, std::string_view what) {
   const Location start = location();
   const bool negative = peek() == '-' && is_digit(peek(1));

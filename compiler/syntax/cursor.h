@@ -45,7 +45,7 @@ using Words = std::span<const std::string_view>;
 /// Reads one line from left to right. Only the line's first error is reported; from then on the cursor is at the
 /// end, and reads give harmless values, so a caller need only check `failed` when it is done.
 ///
-/// What takes a text to look for is always inlined, since a literal then costs one comparison.
+/// What takes a text or a range to compare with is always inlined, since these are nearly always literals.
 class Cursor {
 public:
   Cursor(std::string_view line, uint32_t line_number, Diagnostics& diagnostics)
@@ -126,7 +126,19 @@ public:
   unsigned one_of(Words words, std::string_view what);
 
   /// A decimal or hexadecimal integer in a range. `what` names it in errors.
-  int64_t number(int64_t min, int64_t max, std::string_view what);
+  [[gnu::always_inline]] int64_t number(int64_t min, int64_t max, std::string_view what) {
+    // Nearly every number is a few decimal digits, and in its range.
+    constexpr size_t most_digits = 18;
+    uint64_t magnitude = 0;
+    size_t end = position_;
+    for (; end < line_.size() && is_digit(line_[end]); ++end)
+      magnitude = 10 * magnitude + (line_[end] - '0');
+    const auto value = static_cast<int64_t>(magnitude);
+    if (end == position_ || end - position_ > most_digits || value < min || value > max || (!value && peek(1) == 'x'))
+      return any_number(min, max, what);
+    position_ = end;
+    return value;
+  }
 
   bool failed() const { return failed_; }
   template <typename... Args>
@@ -149,7 +161,7 @@ private:
       ++end;
     return end;
   }
-  [[gnu::noinline]] int64_t any_number(int64_t min, int64_t max, std::string_view what);
+  int64_t any_number(int64_t min, int64_t max, std::string_view what);
   [[gnu::cold]] void fail_expecting_text(std::string_view wanted);
 
   std::string_view line_;

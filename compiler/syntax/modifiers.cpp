@@ -302,7 +302,7 @@ Words first_words_of(const Modifier& row) {
   return row.style == Style::BareWord ? row.words : Words(&row.name, 1);
 }
 
-void report_unknown(Cursor& cursor, const Instruction& instruction) {
+[[gnu::cold]] void report_unknown(Cursor& cursor, const Instruction& instruction) {
   const std::string_view found = cursor.peek_word();
   if (found.empty()) return cursor.fail_expecting("a modifier or the end of the line");
   NearestName nearest(found);

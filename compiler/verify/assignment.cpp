@@ -95,11 +95,15 @@ private:
       if (result.reg() == reg::null) continue;
       const RegRange range = written_range(instruction, result, program_.target);
       written_[block.id].add(range);
-      for (TempId& owner : owners_.subspan(range.first.address(), range.bytes)) {
-        if (owner && facts_.origins[owner].block == block.id && !values_[owner].overwriter)
+      const std::span<TempId> owners = owners_.subspan(range.first.address(), range.bytes);
+      for (TempId previous; TempId& owner : owners) {
+        if (owner != previous && owner && facts_.origins[owner].block == block.id && !values_[owner].overwriter)
           values_[owner].overwriter = &instruction;
-        owner = TempId();
+        previous = std::exchange(owner, result.temp());
       }
+      if (range.bytes == result.bytes()) continue;
+      // The bytes around a part of a register are lost.
+      std::ranges::fill(owners, TempId());
       std::ranges::fill(owners_.subspan(result.reg().address(), result.bytes()), result.temp());
     }
   }
@@ -130,24 +134,28 @@ private:
 
   void propagate(const Demand& demand) {
     const TempId temp = demand.value.temp();
+    if (entered_by_[demand.block] == temp) return;
     const Cfg cfg = cfg_of(demand.value.reg_class());
+    const Dominators& dominators = facts_.dominators(cfg);
+    const RegRange range = demand.value.range();
+    const BlockId home = facts_.origins[temp].block;
+    entered_by_[demand.block] = temp;
     pending_.assign(1, demand.block);
     while (!pending_.empty()) {
       const Block& block = program_.blocks[pending_.back()];
       pending_.pop_back();
-      if (std::exchange(entered_by_[block.id], temp) == temp) continue;
-      for (BlockId pred : predecessors(block, cfg)) {
-        if (!facts_.dominators(cfg).is_reachable(pred)) continue;
-        if (const Instruction* writer = writer_before_end(demand.value, program_.blocks[pred]))
-          return report_overwritten(*demand.user, demand.value, *writer);
-        if (pred != facts_.origins[temp].block) pending_.push_back(pred);
+      for (const BlockId pred : predecessors(block, cfg)) {
+        if (!dominators.is_reachable(pred)) continue;
+        if (pred == home || written_[pred].intersects(range))
+          if (const Instruction* writer = writer_before_end(demand.value, program_.blocks[pred]))
+            return report_overwritten(*demand.user, demand.value, *writer);
+        if (pred != home && std::exchange(entered_by_[pred], temp) != temp) pending_.push_back(pred);
       }
     }
   }
 
   const Instruction* writer_before_end(Operand value, const Block& block) const {
     if (block.id == facts_.origins[value.temp()].block) return values_[value.temp()].overwriter;
-    if (!written_[block.id].intersects(value.range())) return nullptr;
     return first_writer(value, block, 0, block.instructions.size());
   }
 
@@ -166,7 +174,7 @@ private:
     return nullptr;
   }
 
-  void report_misplaced(const Instruction& user, Operand value) {
+  [[gnu::cold]] void report_misplaced(const Instruction& user, Operand value) {
     values_[value.temp()].is_reported = true;
     const Origin& origin = facts_.origins[value.temp()];
     if (origin.reg == reg::null)
@@ -177,7 +185,7 @@ private:
     reporter_.note(*origin.instruction, value, "{} is defined here", reporter_.name(value));
   }
 
-  void report_overwritten(const Instruction& user, Operand value, const Instruction& writer) {
+  [[gnu::cold]] void report_overwritten(const Instruction& user, Operand value, const Instruction& writer) {
     values_[value.temp()].is_reported = true;
     reporter_.fail(user, value, "{} is no longer in {} when it is used here", reporter_.name(value),
                    spell(value.range()));

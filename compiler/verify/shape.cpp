@@ -16,14 +16,17 @@ std::optional<Opcode> find_namesake(Opcode opcode, const Chip& chip) {
   return find_llvm_opcode(llvm_name_of(opcode, chip), chip);
 }
 
-bool check_available(Reporter& reporter, const Instruction& instruction, Opcode opcode) {
+[[gnu::cold]] bool fail_unavailable(Reporter& reporter, const Instruction& instruction, Opcode opcode) {
   const Chip& chip = reporter.target().chip();
-  if (is_available(opcode, chip)) return true;
   if (reporter.is_full()) return false;
   if (const std::optional<Opcode> namesake = find_namesake(opcode, chip))
     return reporter.fail(instruction, "{} does not have {}; did you mean '{}'?", reporter.gpu(), name_of(opcode),
                          name_of(*namesake));
   return reporter.fail(instruction, "{} does not have {}", reporter.gpu(), name_of(opcode));
+}
+
+bool check_available(Reporter& reporter, const Instruction& instruction, Opcode opcode) {
+  return is_available(opcode, reporter.target().chip()) || fail_unavailable(reporter, instruction, opcode);
 }
 
 /// What `Place::Any` stands for.
@@ -112,14 +115,14 @@ private:
     return true;
   }
 
-  Expected expected_for(Slot slot, bool is_result) const {
+  [[gnu::always_inline]] Expected expected_for(Slot slot, bool is_result) const {
     Expected expected = place_of(slot, is_result).sized(divide_rounding_up(bytes_of(slot.type, target_), 4));
     // A TFE load returns a status dword after its data.
     if (instruction_.is_vmem() && instruction_.memory().has(MemoryFlag::Tfe) && is_result) expected.dwords = 0;
     return slot.optional && !is_result ? expected.or_else(Kind::Undefined) : expected;
   }
 
-  Expected place_of(Slot slot, bool is_result) const {
+  [[gnu::always_inline]] Expected place_of(Slot slot, bool is_result) const {
     switch (slot.place) {
     case Place::Any: return usual_place(instruction_.format(), is_result);
     case Place::Tied: return usual_place(instruction_.format(), true);
