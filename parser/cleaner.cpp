@@ -156,6 +156,7 @@ void TextCleaner::clean_lines(std::string& text, size_t start) {
 void TextCleaner::learn_prefix(std::string_view line) {
   size_t length = find_title(line);
   const bool is_title = length != none;
+  has_seen_title_ |= is_title;
   if (!is_title) {
     if (!awaits_opening()) return;
     ++lines_seen_;

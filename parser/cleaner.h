@@ -12,6 +12,8 @@ class TextCleaner {
 public:
   /// Cleans the whole lines from `start` on. A long text may come in pieces.
   void clean(std::string& text, size_t start = 0);
+  /// Whether any line so far has ended with a dump's title, if only in a comment.
+  bool has_seen_title() const { return has_seen_title_; }
 
 private:
   /// Looking for a program's first line is slow, and what a person pastes has it early.
@@ -27,6 +29,7 @@ private:
   size_t lines_seen_ = 0;
   bool has_opening_ = false;
   bool has_title_ = false;
+  bool has_seen_title_ = false;
 };
 
 }  // namespace aco

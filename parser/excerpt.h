@@ -37,6 +37,9 @@ struct Excerpt {
     return cursor;
   }
 
+  /// Takes off `size` characters, which end with a line.
+  void skip(size_t size);
+
   /// The lines before `later`, which is what some calls of `take_line` left of this excerpt.
   Excerpt before(const Excerpt& later) const { return {text.substr(0, text.size() - later.text.size()), first_line}; }
 };

@@ -87,6 +87,14 @@ bool is_stand_in(const Dump& dump) {
   return dump.kind == DumpKind::Final && opening.find(" clk)   ") != std::string_view::npos;
 }
 
+/// Where the first `.version` line from `start` on begins, or the end.
+size_t find_version_line(std::string_view text, size_t start) {
+  constexpr std::string_view opening = ".version ";
+  for (size_t at = text.find(opening, start); at != std::string_view::npos; at = text.find(opening, at + 1))
+    if (at == 0 || text[at - 1] == '\n') return at;
+  return text.size();
+}
+
 bool has_content(Excerpt excerpt) {
   while (!excerpt.empty()) {
     const std::string_view line = trim(excerpt.take_line());
@@ -173,7 +181,9 @@ std::string ShaderText::summary() const {
 }
 
 LogReader::LogReader(Excerpt input, const LogPosition& start)
-    : rest_(input), shaders_read_(start.shader), has_titles_(start.has_titles || has_title(input)) {
+    : rest_(input),
+      shaders_read_(start.shader),
+      has_titles_(start.has_titles || (start.may_have_titles && has_title(input))) {
   if (start.has_titles) {
     preamble_ = {start.preamble, start.preamble_line};
   } else if (has_titles_) {
@@ -196,9 +206,8 @@ LogPosition LogReader::position() const {
 std::optional<ShaderText> LogReader::next_bare() {
   if (!has_content(rest_)) return std::nullopt;
   const Excerpt start = rest_;
-  bool has_version = false;
-  for (Excerpt after = rest_; !after.empty(); rest_ = after)
-    if (after.take_line().starts_with(".version ") && std::exchange(has_version, true)) break;
+  const size_t own = find_version_line(rest_.text, 0);
+  rest_.skip(own == rest_.text.size() ? own : find_version_line(rest_.text, own + 1));
   return ShaderText{{Dump{DumpKind::Bare, start.before(rest_)}}};
 }
 

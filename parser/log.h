@@ -81,6 +81,8 @@ struct LogPosition {
   bool has_titles = false;
   std::string preamble = {};
   uint32_t preamble_line = 1;
+  /// False if the text from here on is known to have none, which saves the search.
+  bool may_have_titles = true;
 };
 
 /// Yields the shaders of a text one by one. They point into the text, and into the position that it starts from.

@@ -45,6 +45,7 @@ private:
     unfinished_line_.assign(text, end);
     text.resize(end);
     cleaner_.clean(text, first_line);
+    source_.start.may_have_titles = cleaner_.has_seen_title();
   }
 
   bool recognise_text() {

@@ -1,7 +1,5 @@
 #include "parser/nir/next_dump.h"
 
-#include <algorithm>
-
 #include "compiler/syntax/keywords.h"
 #include "parser/directives.h"
 #include "parser/values.h"
@@ -13,9 +11,8 @@ namespace {
 Excerpt from_line_with(Excerpt excerpt, std::string_view part) {
   const size_t found = excerpt.text.find(part);
   if (found == std::string_view::npos) return {};
-  const std::string_view before = excerpt.text.substr(0, excerpt.text.rfind('\n', found) + 1);
-  return {excerpt.text.substr(before.size()),
-          excerpt.first_line + static_cast<uint32_t>(std::ranges::count(before, '\n'))};
+  excerpt.skip(excerpt.text.rfind('\n', found) + 1);
+  return excerpt;
 }
 
 /// "s2: %31:s[0-1],  v1: (kill)%32:v[0] = p_startpgm"
