@@ -58,12 +58,15 @@ public:
     const size_t end = writer_.line_count() + request_.size;
     const size_t helpers_end = end - random_.below(request_.size / 2 + 1);
     has_helpers_ = plan_.has_helpers;
+    section_end_ = writer_.line_count() + section_length;
     while (!arms_.empty() || writer_.line_count() < end) {
       const size_t limit = arms_.empty() ? end : arms_.back().end;
       if (!is_reachable_ || writer_.line_count() >= limit)
         close();
       else if (arms_.empty() && has_helpers_ && writer_.line_count() >= helpers_end)
         end_helpers();
+      else if (arms_.empty() && writer_.line_count() >= section_end_)
+        end_section();
       else if (arms_.size() < shape_.max_depth && random_.percent(shape_.open_percent))
         open(limit - writer_.line_count());
       else
@@ -73,6 +76,16 @@ public:
   }
 
 private:
+  /// Values of rare types gather slowly. Dropping all now and then keeps the pressure from growing with the size.
+  static constexpr size_t section_length = 10'000;
+
+  void end_section() {
+    writer_.flush_scope();
+    writer_.close_scope();
+    writer_.open_scope();
+    section_end_ = writer_.line_count() + section_length;
+  }
+
   // ---- Operations ----
 
   bool is_divergent() const { return !arms_.empty() && arms_.back().is_divergent; }
@@ -342,6 +355,7 @@ private:
   std::vector<const Recipe*> recipes_;  // Each as often as its weight says.
   std::vector<Arm> arms_;
   std::vector<Loop> loops_;
+  size_t section_end_ = 0;
   bool is_reachable_ = true;
   bool has_helpers_ = false;
   bool has_discarded_ = false;
