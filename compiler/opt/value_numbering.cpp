@@ -187,6 +187,7 @@ private:
   }
 
   bool must_stay(Instruction& instruction) {
+    ++time_;
     rename(instruction);
     if (!instruction.definitions().empty() && !has_side_effects(instruction)) return !is_redundant(instruction);
     regions_.visit(instruction);
@@ -208,7 +209,7 @@ private:
     TempId highest;
     if (!hash_operands(instruction, key, highest)) return false;
     Entry& entry = entry_for(instruction, key, highest);
-    const bool is_recent = ++time_ - entry.last_seen <= longest_gap;
+    const bool is_recent = time_ - entry.last_seen <= longest_gap;
     entry.last_seen = time_;
     if (entry.instruction && is_recent && is_available(entry) &&
         context_.allow_rewrite("same-value", instruction.location())) {
@@ -312,7 +313,7 @@ private:
   bool has_unclassed_store_ = false;
   std::span<Entry*> buckets_;
   BlockId block_;
-  uint32_t time_ = 0;          // Counts the instructions that were numbered.
+  uint32_t time_ = 0;          // Counts the instructions.
   uint32_t memory_state_ = 0;  // Counts the blocks and the instructions with side effects.
   bool has_float_modes_ = false;
 };
