@@ -54,21 +54,23 @@ private:
     ValueType type;
   };
 
+  // What runs for each operand is inlined, since the calls would take as long as the work.
   Opcode read_operation(Cursor& cursor);
-  Opcode read_opcode(Cursor& cursor);
+  [[gnu::always_inline]] inline Opcode read_opcode(Cursor& cursor);
   Opcode read_second_half(Cursor& cursor, Opcode first);
-  void read_result(Cursor& cursor);
-  void read_operand(Cursor& cursor);
+  [[gnu::always_inline]] inline void read_result(Cursor& cursor);
+  [[gnu::always_inline]] inline void read_operand(Cursor& cursor);
   /// Returns whether the operand is enclosed in `neg(`.
   static bool read_prefixes(Cursor& cursor, WrittenOperand& operand);
   static void read_suffixes(Cursor& cursor, WrittenOperand& operand, bool is_enclosed);
-  void read_plain_operand(Cursor& cursor, WrittenOperand& operand);
-  void read_temp_or_register(Cursor& cursor, WrittenValue& value);
+  [[gnu::always_inline]] inline void read_plain_operand(Cursor& cursor, WrittenOperand& operand);
+  [[gnu::always_inline]] inline void read_temp_or_register(Cursor& cursor, WrittenValue& value);
   void read_targets(Cursor& cursor, Instruction& instruction);
 
-  Definition make_definition(Cursor& cursor, const WrittenValue& value, const OpcodeInfo& info, size_t index) const;
-  Operand make_operand(const WrittenValue& value, ValueType type) const;
-  unsigned register_bytes(const WrittenValue& value, ValueType type) const;
+  [[gnu::always_inline]] inline Definition make_definition(Cursor& cursor, const WrittenValue& value,
+                                                           const OpcodeInfo& info, size_t index) const;
+  [[gnu::always_inline]] inline Operand make_operand(const WrittenValue& value, ValueType type) const;
+  [[gnu::always_inline]] inline unsigned register_bytes(const WrittenValue& value, ValueType type) const;
   void set_operands(Cursor& cursor, Instruction& instruction);
   void set_source_modifiers(Cursor& cursor, Instruction& instruction, size_t index) const;
   void size_vector_constants(Cursor& cursor, Instruction& instruction) const;

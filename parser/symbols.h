@@ -19,7 +19,7 @@ public:
   TempTable(Program& program, std::string_view dump) : program_(program), dump_(dump) {}
 
   /// Reads what follows a `%`. `%0` is no temporary.
-  TempId read(Cursor& cursor) {
+  [[gnu::always_inline]] TempId read(Cursor& cursor) {
     if (!is_digit(cursor.peek()) || cursor.peek(1) == 'x') return read_named(cursor);
     const size_t number = cursor.number(0, max_id, "a temporary's number");
     if (!number) return {};

@@ -31,7 +31,7 @@ RegRange read_numbered_registers(Cursor& cursor, bool is_vgpr) {
 }
 
 /// "[16:32]"
-RegRange read_bit_range(Cursor& cursor, RegRange whole) {
+[[gnu::noinline]] RegRange read_bit_range(Cursor& cursor, RegRange whole) {
   const Location place = cursor.location();
   cursor.expect("[");
   const int64_t first = cursor.number(0, 24, "the first bit");
@@ -77,14 +77,7 @@ std::optional<uint32_t> to_half(double value) {
   return (std::signbit(value) ? 0x8000 : 0) | magnitude;
 }
 
-std::optional<WrittenClass> accept_class(Cursor& cursor, const Target& target) {
-  if (at_short_class(cursor)) {
-    const unsigned size = cursor.peek(1) - '0';
-    const RegClass reg_class = cursor.peek() == 'v' ? RegClass::vgpr(size) : RegClass::sgpr(size);
-    cursor.advance(3);
-    cursor.skip_spaces();
-    return WrittenClass{reg_class};
-  }
+std::optional<WrittenClass> accept_any_class(Cursor& cursor, const Target& target) {
   const std::string_view word = cursor.peek_word();
   if (cursor.peek(word.size()) != ':' || !is_class_name(word)) return std::nullopt;
   WrittenClass written{lane_mask_class(target), true};

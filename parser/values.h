@@ -27,7 +27,16 @@ inline bool at_short_class(const Cursor& cursor) {
          cursor.peek(1) <= '9';
 }
 /// Reads a class and its colon, if one is next.
-std::optional<WrittenClass> accept_class(Cursor& cursor, const Target& target);
+std::optional<WrittenClass> accept_any_class(Cursor& cursor, const Target& target);
+/// The same, and quicker for the commonest.
+inline std::optional<WrittenClass> accept_class(Cursor& cursor, const Target& target) {
+  if (!at_short_class(cursor)) return accept_any_class(cursor, target);
+  const unsigned size = cursor.peek(1) - '0';
+  const RegClass reg_class = cursor.peek() == 'v' ? RegClass::vgpr(size) : RegClass::sgpr(size);
+  cursor.advance(3);
+  cursor.skip_spaces();
+  return WrittenClass{reg_class};
+}
 
 /// Whether a register is next: `v[0-3]`, `s[2:3]`, `v7`, `v[1][16:32]`, `vcc`.
 bool at_register(const Cursor& cursor);

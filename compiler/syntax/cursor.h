@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <cstring>
 #include <optional>
@@ -49,34 +50,39 @@ using Words = std::span<const std::string_view>;
 class Cursor {
 public:
   Cursor(std::string_view line, uint32_t line_number, Diagnostics& diagnostics)
-      : line_(line), line_number_(line_number), diagnostics_(&diagnostics) {}
+      : start_(line.data()),
+        next_(start_),
+        end_(start_ + line.size()),
+        line_number_(line_number),
+        diagnostics_(&diagnostics) {}
 
-  Location location() const { return {line_number_, static_cast<uint32_t>(position_ + 1)}; }
-  std::string_view rest() const { return line_.substr(position_); }
+  Location location() const { return {line_number_, static_cast<uint32_t>(next_ - start_ + 1)}; }
+  std::string_view rest() const { return {next_, end_}; }
   /// 0 past the end.
-  char peek(size_t ahead = 0) const { return position_ + ahead < line_.size() ? line_[position_ + ahead] : '\0'; }
-  void advance(size_t count = 1) { position_ += count; }
+  char peek() const { return next_ != end_ ? *next_ : '\0'; }
+  char peek(size_t ahead) const { return ahead < rest().size() ? next_[ahead] : '\0'; }
+  /// It stops at the end.
+  void advance(size_t count = 1) { next_ += std::min(count, rest().size()); }
   /// Moves on by `count` characters, and returns a cursor for just those.
   Cursor take(size_t count) {
     Cursor part = *this;
     advance(count);
-    part.line_ = line_.substr(0, position_);
+    part.end_ = next_;
     return part;
   }
 
-  void skip_spaces() { position_ = end_of_run(is_space); }
+  void skip_spaces() { next_ = end_of_run(is_space); }
   /// The same, and quicker for the start of a line.
   void skip_indentation() { advance(indentation_of(rest())); }
   /// Skips spaces, and tells whether at most a comment remains.
   bool at_end() {
     skip_spaces();
-    return position_ >= line_.size() || peek() == ';' || (peek() == '/' && peek(1) == '/');
+    return next_ == end_ || *next_ == ';' || at("//");
   }
 
   [[gnu::always_inline]] bool at(std::string_view wanted) const {
-    if (position_ + wanted.size() > line_.size()) return false;
-    const char* next = line_.data() + position_;
-    return wanted.empty() || (*next == wanted.front() && std::memcmp(next, wanted.data(), wanted.size()) == 0);
+    if (wanted.size() > rest().size()) return false;
+    return wanted.empty() || (*next_ == wanted.front() && std::memcmp(next_, wanted.data(), wanted.size()) == 0);
   }
   /// Like `at`, but not the start of a longer word.
   [[gnu::always_inline]] bool at_word(std::string_view wanted) const {
@@ -84,18 +90,18 @@ public:
   }
 
   bool accept(char wanted) {
-    if (peek() != wanted) return false;
-    advance();
+    if (next_ == end_ || *next_ != wanted) return false;
+    ++next_;
     return true;
   }
   [[gnu::always_inline]] bool accept(std::string_view wanted) {
     if (!at(wanted)) return false;
-    advance(wanted.size());
+    next_ += wanted.size();
     return true;
   }
   [[gnu::always_inline]] bool accept_word(std::string_view wanted) {
     if (!at_word(wanted)) return false;
-    advance(wanted.size());
+    next_ += wanted.size();
     return true;
   }
   /// Accepts a comma with any spaces around it.
@@ -111,10 +117,10 @@ public:
   void expect_end();
 
   /// Letters, digits and underscores; empty if there are none.
-  std::string_view peek_word() const { return {line_.data() + position_, end_of_run(is_word_character) - position_}; }
+  std::string_view peek_word() const { return {next_, end_of_run(is_word_character)}; }
   std::string_view word() {
     const std::string_view found = peek_word();
-    advance(found.size());
+    next_ += found.size();
     return found;
   }
   /// All up to the next space, for messages and for names that hold punctuation.
@@ -128,15 +134,15 @@ public:
   /// A decimal or hexadecimal integer in a range. `what` names it in errors.
   [[gnu::always_inline]] int64_t number(int64_t min, int64_t max, std::string_view what) {
     // Nearly every number is a few decimal digits, and in its range.
-    constexpr size_t most_digits = 18;
+    constexpr ptrdiff_t most_digits = 18;
     uint64_t magnitude = 0;
-    size_t end = position_;
-    for (; end < line_.size() && is_digit(line_[end]); ++end)
-      magnitude = 10 * magnitude + (line_[end] - '0');
+    const char* end = next_;
+    for (; end != end_ && is_digit(*end); ++end)
+      magnitude = 10 * magnitude + (*end - '0');
     const auto value = static_cast<int64_t>(magnitude);
-    if (end == position_ || end - position_ > most_digits || value < min || value > max || (!value && peek(1) == 'x'))
+    if (end == next_ || end - next_ > most_digits || value < min || value > max || (!value && peek(1) == 'x'))
       return any_number(min, max, what);
-    position_ = end;
+    next_ = end;
     return value;
   }
 
@@ -145,7 +151,7 @@ public:
   [[gnu::cold]] void fail_at(Location place, fmt::format_string<Args...> text, const Args&... args) {
     if (!failed_) diagnostics_->error(place, text, args...);
     failed_ = true;
-    position_ = line_.size();
+    next_ = end_;
   }
   template <typename... Args>
   [[gnu::cold]] void fail(fmt::format_string<Args...> text, const Args&... args) {
@@ -155,17 +161,18 @@ public:
   [[gnu::cold]] void fail_expecting(std::string_view what);
 
 private:
-  [[gnu::always_inline]] size_t end_of_run(bool (&belongs)(char)) const {
-    size_t end = position_;
-    while (end < line_.size() && belongs(line_[end]))
+  [[gnu::always_inline]] const char* end_of_run(bool (&belongs)(char)) const {
+    const char* end = next_;
+    while (end != end_ && belongs(*end))
       ++end;
     return end;
   }
   int64_t any_number(int64_t min, int64_t max, std::string_view what);
   [[gnu::cold]] void fail_expecting_text(std::string_view wanted);
 
-  std::string_view line_;
-  size_t position_ = 0;
+  const char* start_;
+  const char* next_;
+  const char* end_;
   uint32_t line_number_;
   bool failed_ = false;
   Diagnostics* diagnostics_;

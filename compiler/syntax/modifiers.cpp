@@ -281,7 +281,7 @@ std::optional<int64_t> parse_value(Cursor& cursor, const Modifier& row) {
   return members;
 }
 
-bool parse_one(Cursor& cursor, Instruction& instruction, const Target& target) {
+[[gnu::noinline]] bool parse_one(Cursor& cursor, Instruction& instruction, const Target& target) {
   const Format format = instruction.format();
   const char initial = cursor.peek();
   for (const Modifier& row : stretch_of(format)) {
