@@ -138,6 +138,11 @@ bool at_known_directive(Cursor cursor) {
          (cursor.accept('.') && cursor.accept_one_of(directive_names));
 }
 
+void read_known_directives(Excerpt text, Header& header, ShaderInfo& info, Diagnostics& diagnostics) {
+  for (Cursor& cursor : find_directives(text, diagnostics))
+    if (at_known_directive(cursor)) read_directive(cursor, header, info);
+}
+
 void read_directive(Cursor& cursor, Header& header, ShaderInfo& info) {
   if (cursor.accept(keywords::stage_line)) {
     header.has_stage = header.has_hardware_stage = true;

@@ -14,6 +14,10 @@ inline constexpr unsigned highest_vgpr_limit = 256;
 /// Whether the cursor stands at a directive or a stage line.
 inline bool at_directive(const Cursor& cursor) { return cursor.peek() == '.' || cursor.at(keywords::stage_line); }
 
+inline std::vector<Cursor> find_directives(Excerpt text, Diagnostics& diagnostics) {
+  return find_lines(text, {".", keywords::stage_line}, diagnostics);
+}
+
 /// The names of those that only an execution reads, and whether it stands at one.
 Words scenario_directives();
 bool at_scenario_directive(Cursor cursor);
@@ -23,6 +27,8 @@ bool at_known_directive(Cursor cursor);
 
 /// Reads a directive or a stage line into whichever of the two it concerns.
 void read_directive(Cursor& cursor, Header& header, ShaderInfo& info);
+/// Reads all that we know from a part of a log.
+void read_known_directives(Excerpt text, Header& header, ShaderInfo& info, Diagnostics& diagnostics);
 
 HardwareStage usual_hardware_stage(Flags<SoftwareStage, uint16_t> stages);
 

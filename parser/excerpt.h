@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstring>
+#include <initializer_list>
 #include <string_view>
+#include <vector>
 
 #include "compiler/syntax/cursor.h"
 
@@ -43,6 +45,11 @@ struct Excerpt {
   /// The lines before `later`, which is what some calls of `take_line` left of this excerpt.
   Excerpt before(const Excerpt& later) const { return {text.substr(0, text.size() - later.text.size()), first_line}; }
 };
+
+/// A cursor for each line that starts with one of the openings, past its indentation, in order. Where such lines are
+/// rare, this is much quicker than taking every line.
+std::vector<Cursor> find_lines(Excerpt text, std::initializer_list<std::string_view> openings,
+                               Diagnostics& diagnostics);
 
 inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
 

@@ -100,19 +100,12 @@ void read_pipeline_field(Cursor& cursor, Header& header) {
 Header read_header(const Dump& dump, Diagnostics& diagnostics) {
   Header header;
   ShaderInfo unused;
-  for (Excerpt rest = dump.preamble; !rest.empty();) {
-    Cursor cursor = rest.take_line(diagnostics);
-    if (!cursor.at_end() && at_known_directive(cursor)) read_directive(cursor, header, unused);
-  }
-
-  for (Excerpt rest = dump.excerpt; !rest.empty();) {
-    Cursor cursor = rest.take_indented_line(diagnostics);
-    if (at_directive(cursor)) {
-      if (dump.kind == DumpKind::Bare || at_known_directive(cursor)) read_directive(cursor, header, unused);
-    } else if (dump.kind == DumpKind::Nir && cursor.peek() == 'p') {
+  read_known_directives(dump.preamble, header, unused, diagnostics);
+  for (Cursor& cursor : find_directives(dump.excerpt, diagnostics))
+    if (dump.kind == DumpKind::Bare || at_known_directive(cursor)) read_directive(cursor, header, unused);
+  if (dump.kind == DumpKind::Nir)
+    for (Cursor& cursor : find_lines(dump.excerpt, {"p"}, diagnostics))
       read_pipeline_field(cursor, header);
-    }
-  }
   if (!header.wave_size && dump.kind != DumpKind::Nir)
     header.wave_size = WaveSkimmer(version_of({{dump}})).find_wave_size(dump.excerpt);
   return header;

@@ -50,10 +50,7 @@ public:
   bool parse(uint32_t constant_bytes) {
     const unsigned earlier_errors = diagnostics_.error_count();
     const auto error_count = [&] { return diagnostics_.error_count() - earlier_errors; };
-    for (Excerpt rest = dump_.preamble; !rest.empty();) {
-      Cursor cursor = rest.take_line(diagnostics_);
-      if (!cursor.at_end() && at_known_directive(cursor)) read_directive(cursor, header_, program_.info);
-    }
+    read_known_directives(dump_.preamble, header_, program_.info, diagnostics_);
     for (Excerpt rest = dump_.excerpt; !rest.empty();) {
       Cursor cursor = take_line(rest);
       parse_line(cursor);
@@ -228,17 +225,11 @@ private:
 ShaderInfo read_shader_info(const ShaderText& shader, Level level, Diagnostics& diagnostics) {
   ShaderInfo info;
   Header unused;
-  const auto read_directives = [&](Excerpt rest) {
-    while (!rest.empty()) {
-      Cursor cursor = rest.take_line(diagnostics);
-      if (!cursor.at_end() && at_known_directive(cursor)) read_directive(cursor, unused, info);
-    }
-  };
   uint32_t constant_bytes = 0;
   for (const Dump& nir : shader.dumps)
     if (nir.kind == DumpKind::Nir) read_nir_header(nir.excerpt, info, constant_bytes, diagnostics);
-  read_directives(shader.dumps.front().preamble);
-  if (const Dump* dump = shader.last_ir()) read_directives(dump->excerpt);
+  read_known_directives(shader.dumps.front().preamble, unused, info, diagnostics);
+  if (const Dump* dump = shader.last_ir()) read_known_directives(dump->excerpt, unused, info, diagnostics);
   info.wgp_mode |= nir::prefers_wgp_mode(info, level);
   return info;
 }

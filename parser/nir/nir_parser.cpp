@@ -83,7 +83,7 @@ public:
   void parse(std::span<const Dump> dumps, const Dump* next) {
     read_preamble(dumps.front().preamble);
     for (const Dump& dump : dumps)
-      if (dump.kind == DumpKind::Bare) find_directives(dump.excerpt);
+      if (dump.kind == DumpKind::Bare) collect_directives(dump.excerpt);
     read_directives();
     for (const Dump& dump : dumps)
       if (!read_dump(dump)) return;
@@ -128,10 +128,8 @@ private:
   }
 
   /// They may stand anywhere, and the stage is needed to read a body.
-  void find_directives(Excerpt rest) {
-    while (!rest.empty()) {
-      Cursor cursor = rest.take_indented_line(diagnostics_);
-      if (!at_directive(cursor)) continue;
+  void collect_directives(Excerpt text) {
+    for (const Cursor& cursor : find_directives(text, diagnostics_)) {
       directives_.push_back(cursor);
       is_complete_ |= cursor.peek() != '.';
     }
