@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/ir/builder.h"
+#include "compiler/ir/edge_block.h"
 #include "compiler/ir/edges.h"
 #include "parser/symbols.h"
 
@@ -217,18 +218,13 @@ private:
   }
 
   BlockId add_block_between(BlockId from, BlockId to) {
-    Block& block = program_.add_block(unnumbered);
     Instruction& branch = *program_.blocks[from].instructions.back();
-    block.line = branch.line();
-    block.kind = BlockKind::Uniform;
+    Block& block = program_.blocks[add_block_on_edge(program_, from, to, true, branch.line())];
+    program_.set_number(block, unnumbered);
     if (to <= from) {
       block.kind.set(BlockKind::Continue);
       program_.blocks[from].kind.set(BlockKind::Continue, false);
     }
-    block.linear_preds.push_back(from);
-    block.logical_preds.push_back(from);
-    builder_at_end(block).emit_branch(Opcode::p_branch, to);
-    add_markers(block);
     std::ranges::replace(branch.branch().targets, to, block.id);
     std::ranges::replace(program_.blocks[to].linear_preds, from, block.id);
     std::ranges::replace(program_.blocks[to].logical_preds, from, block.id);
