@@ -64,6 +64,8 @@ def slot_initializer(slot: Slot) -> str:
 
 def info_initializer(row: Row, slots: SlotPool) -> str:
     traits = row.traits + (["NeedsFeature"] if row.needs else [])
+    if row.format in ("Mubuf", "Mtbuf", "Mimg") or any(slot.place == "tied" for slot in row.operands):
+        traits.append("MayTie")
     return braces(
         [
             f"Format::{row.format}",

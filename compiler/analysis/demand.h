@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 
 #include "compiler/ir/register.h"
@@ -34,11 +35,17 @@ struct RegisterDemand {
 
 /// What a value takes. Part of a VGPR counts as a whole one, and an SGPR tuple includes its padding, so that any values
 /// whose demand fits can be packed.
-constexpr RegisterDemand demand_of(RegClass reg_class) {
-  const auto dwords = static_cast<int32_t>(reg_class.dwords());
-  if (reg_class.is_vgpr()) return {0, dwords};
-  return {dwords > 2 ? (dwords + 3) & ~3 : dwords, 0};
-}
+inline constexpr auto class_demands = [] {
+  std::array<RegisterDemand, RegClass::count> demands;
+  for (unsigned code = 0; code < RegClass::count; ++code) {
+    const RegClass reg_class = RegClass::from_code(code);
+    const auto dwords = static_cast<int32_t>(reg_class.dwords());
+    demands[code] =
+        reg_class.is_vgpr() ? RegisterDemand{0, dwords} : RegisterDemand{dwords > 2 ? (dwords + 3) & ~3 : dwords, 0};
+  }
+  return demands;
+}();
+constexpr RegisterDemand demand_of(RegClass reg_class) { return class_demands[reg_class.code()]; }
 
 /// Whether the register is one of those that limits count: a VGPR, or an SGPR below vcc.
 constexpr bool is_numbered(PhysReg reg) { return reg < reg::vcc || reg.is_vgpr(); }

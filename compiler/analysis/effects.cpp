@@ -24,7 +24,7 @@ constexpr OpcodeSet lane_shuffles{ds_swizzle_b32, ds_permute_b32, ds_bpermute_b3
 bool has_side_effects(const Instruction& instruction) {
   const auto results = instruction.definitions();
   const auto is_visible = [](Definition result) {
-    return result.is_temp() ? result.reg() == reg::exec : result.reg() != reg::scc;
+    return result.is_temp() ? result.reg() == reg::exec || result.reg() == reg::exec_hi : result.reg() != reg::scc;
   };
   if (results.empty() || std::ranges::any_of(results, is_visible)) return true;
   if (!instruction.is_memory()) return acting.contains(instruction.opcode());

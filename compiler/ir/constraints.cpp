@@ -159,12 +159,8 @@ unsigned image_data_dwords(const Instruction& instruction, const Target& target)
 }
 
 std::optional<size_t> tied_operand(const Instruction& instruction) {
-  constexpr Flags<Format, uint32_t> never_tied{Format::Pseudo, Format::Sopc, Format::Vopc, Format::Smem, Format::Ds};
-  if (instruction.definitions().empty() || never_tied.has(instruction.format())) return std::nullopt;
+  if (!instruction.has(Trait::MayTie) || instruction.definitions().empty()) return std::nullopt;
   const std::span<const Operand> operands = instruction.operands();
-  // In these, a tied operand comes after two sources.
-  constexpr Flags<Format, uint32_t> binary{Format::Sop2, Format::Vop2, Format::Vop3};
-  if (operands.size() < 3 && binary.has(instruction.format())) return std::nullopt;
   // Buffer and image instructions have one field for the data that goes out and the data that comes back.
   if (is_buffer(instruction.format()) || instruction.format() == Format::Mimg) {
     const size_t data = instruction.format() == Format::Mimg ? 2 : 3;

@@ -51,6 +51,7 @@ Instruction::Instruction(Opcode opcode, size_t definitions, size_t operands, uin
       definition_count_(static_cast<uint16_t>(definitions)),
       line_(line),
       memory_() {
+  if (format_ == Format::Pseudo) return;
   if (is_valu()) {
     std::construct_at(&valu_);
     // Packed math takes the high halves for the high result unless told otherwise.

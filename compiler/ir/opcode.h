@@ -128,6 +128,7 @@ enum class Trait : uint8_t {
   NoVop3,  ///< A VOP1 or VOP2 opcode with no VOP3 form.
   // Register constraints
   EarlyClobber,  ///< Its results may not overlap its sources.
+  MayTie,        ///< An operand may have to be in the registers of the first result. The generator derives it.
   // Where it exists
   NeedsFeature,  ///< Some generation has it on only some chips.
 };

@@ -5,6 +5,7 @@
 
 #include "compiler/support/arithmetic.h"
 #include "compiler/support/bit_set.h"
+#include "compiler/support/flags.h"
 
 namespace aco {
 
@@ -13,6 +14,7 @@ class RegClass {
 public:
   /// The most dwords, or for a sub-dword class bytes, that a value can have.
   static constexpr unsigned max_size = 63;
+  static constexpr unsigned count = 256;
 
   constexpr RegClass() = default;
   static constexpr RegClass sgpr(unsigned dwords) { return {Kind::Sgpr, dwords}; }
@@ -30,7 +32,10 @@ public:
   constexpr bool is_subdword() const { return kind() == Kind::Subdword; }
 
   constexpr unsigned bytes() const { return is_subdword() ? size() : 4 * size(); }
-  constexpr unsigned dwords() const { return (bytes() + 3) / 4; }
+  constexpr unsigned dwords() const { return is_subdword() ? (size() + 3) / 4 : size(); }
+  /// A number below `count`, for tables.
+  constexpr unsigned code() const { return bits_; }
+  static constexpr RegClass from_code(unsigned code) { return {static_cast<Kind>(code >> 6), code & max_size}; }
 
   /// The same kind of register with room for `bytes`. Only ordinary VGPRs come in fractions.
   constexpr RegClass resized(unsigned bytes) const {
@@ -46,14 +51,13 @@ private:
   constexpr Kind kind() const { return static_cast<Kind>(bits_ >> 6); }
   constexpr unsigned size() const { return bits_ & max_size; }
 
-  uint8_t bits_ = 0;
+  StoredByte bits_ = 0;
 };
 
 namespace rc {
 inline constexpr RegClass s1 = RegClass::sgpr(1);
 inline constexpr RegClass s2 = RegClass::sgpr(2);
 inline constexpr RegClass s4 = RegClass::sgpr(4);
-inline constexpr RegClass s8 = RegClass::sgpr(8);
 inline constexpr RegClass v1 = RegClass::vgpr(1);
 inline constexpr RegClass v2 = RegClass::vgpr(2);
 inline constexpr RegClass v1b = RegClass::subdword(1);

@@ -2,8 +2,12 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <type_traits>
 
 namespace aco {
+
+/// A byte in a hot record. A store to a `uint8_t` may change any object, so the C++ compiler would reload all it knows.
+using StoredByte = char8_t;
 
 /// A set of the members of `Enum`, which number its bits from 0.
 template <typename Enum, typename Word = uint8_t>
@@ -35,7 +39,7 @@ public:
   constexpr bool operator==(const Flags&) const = default;
 
 private:
-  Word bits_ = 0;
+  std::conditional_t<sizeof(Word) == 1, StoredByte, Word> bits_ = 0;
 };
 
 }  // namespace aco
