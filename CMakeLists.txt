@@ -6,6 +6,7 @@ option(ACO_LTO "Optimise at link time, unless assertions are kept" ${PROJECT_IS_
 option(ACO_WERROR "Treat warnings as errors" OFF)
 option(ACO_REQUIRE_TESTS "Fail, rather than skip tests, if their tools are missing" OFF)
 option(ACO_STATIC_LIBRARIES "Link the C++ libraries statically where possible, for a quick start" ON)
+set(ACO_SANITIZE "" CACHE STRING "'address' for ASan and UBSan, with Clang also libFuzzer; or 'thread' for TSan")
 
 include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)

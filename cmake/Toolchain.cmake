@@ -17,6 +17,16 @@ if(ACO_ASSERTIONS)
   add_compile_options(-UNDEBUG -D_GLIBCXX_ASSERTIONS)
   set(CMAKE_CXX_FLAGS_RELEASE "-O1") # The build for tests is made far more often than it is timed.
 endif()
+# In CMAKE_CXX_FLAGS, since the tests that build against the library need them too.
+if(ACO_SANITIZE STREQUAL address)
+  string(APPEND CMAKE_CXX_FLAGS " -fsanitize=address,undefined -fno-sanitize-recover=all -g1")
+  add_compile_definitions(ACO_SANITIZE_ADDRESS)
+  add_compile_options($<$<CXX_COMPILER_ID:Clang>:-fsanitize=fuzzer-no-link>)
+elseif(ACO_SANITIZE STREQUAL thread)
+  string(APPEND CMAKE_CXX_FLAGS " -fsanitize=thread -g1")
+elseif(ACO_SANITIZE)
+  message(FATAL_ERROR "ACO_SANITIZE is 'address' or 'thread', not '${ACO_SANITIZE}'")
+endif()
 # The passes ask many small questions of other files, which only the linker can inline.
 if(ACO_LTO AND NOT ACO_ASSERTIONS)
   include(CheckIPOSupported)

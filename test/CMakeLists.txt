@@ -21,6 +21,11 @@ add_executable(aco-faulty-reduce EXCLUDE_FROM_ALL faulty/reduce.cpp)
 target_link_libraries(aco-faulty-reduce PRIVATE aco-faults aco-reduce-objects aco-run-objects)
 add_dependencies(check aco-faulty aco-faulty-reduce)
 
+if(ACO_SANITIZE STREQUAL address AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  add_executable(aco-fuzz-readers EXCLUDE_FROM_ALL fuzz/readers.cpp fuzz/mutations.cpp)
+  target_link_libraries(aco-fuzz-readers PRIVATE aco-run-objects -fsanitize=fuzzer)
+endif()
+
 find_package(GTest QUIET)
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 if(NOT GTest_FOUND)

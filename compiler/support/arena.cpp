@@ -6,6 +6,21 @@
 
 namespace aco {
 
+namespace {
+
+// Under AddressSanitizer each allocation is a chunk, so that it sees overruns and uses after a reset.
+#ifdef ACO_SANITIZE_ADDRESS
+constexpr bool shares_chunks = false;
+#else
+constexpr bool shares_chunks = true;
+#endif
+
+constexpr size_t first_capacity = size_t{64} << 10;
+/// Doubling without end would leave half the address space of a huge program unused, which counts under a memory cap.
+constexpr size_t most_growth = size_t{32} << 20;
+
+}  // namespace
+
 struct alignas(std::max_align_t) Arena::Chunk {
   Chunk* previous;
   size_t capacity;
@@ -17,13 +32,18 @@ Arena::~Arena() { free_chunks(newest_); }
 
 void Arena::reset() {
   if (!newest_) return;
-  free_chunks(std::exchange(newest_->previous, nullptr));
-  next_ = newest_->start();
+  if (shares_chunks) {
+    free_chunks(std::exchange(newest_->previous, nullptr));
+    next_ = newest_->start();
+  } else {
+    free_chunks(std::exchange(newest_, nullptr));
+    next_ = end_ = nullptr;
+  }
 }
 
 void* Arena::allocate_in_new_chunk(size_t size) {
-  constexpr size_t first_capacity = size_t{32} << 10;
-  const size_t capacity = std::max(size, newest_ ? 2 * newest_->capacity : first_capacity);
+  const size_t growth = newest_ ? std::min(2 * newest_->capacity, most_growth) : first_capacity;
+  const size_t capacity = shares_chunks ? std::max(size, growth) : size;
   newest_ = new (::operator new(sizeof(Chunk) + capacity)) Chunk{newest_, capacity};
   next_ = newest_->start() + size;
   end_ = newest_->start() + capacity;

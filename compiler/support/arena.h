@@ -34,7 +34,7 @@ public:
     return {first, count};
   }
 
-  /// Ends the life of everything allocated, and keeps the newest, largest chunk for reuse.
+  /// Ends the life of everything allocated, and keeps the newest chunk for reuse.
   void reset();
 
 private:

@@ -24,6 +24,9 @@ TEST(Arena, KeepsAllocationsAlignedAndApart) {
 }
 
 TEST(Arena, ReusesItsMemoryAfterAReset) {
+#ifdef ACO_SANITIZE_ADDRESS
+  GTEST_SKIP() << "AddressSanitizer is to see uses after a reset";
+#endif
   Arena arena;
   const void* first = arena.allocate(100, 8);
   arena.reset();
