@@ -320,7 +320,7 @@ std::vector<std::string> spell_function_names(const nir::Shader& shader) {
   std::unordered_set<std::string> taken;
   for (const nir::Shader& function : shader.functions) {
     std::string name(function.name.begin(), std::ranges::find_if_not(function.name, is_word_character));
-    if (name.empty() || is_digit(name[0])) name.insert(0, "f");
+    if (name.empty() || is_digit(name[0])) name.insert(name.begin(), 'f');
     while (!taken.insert(name).second)
       name += fmt::format("_{}", names.size());
     names.push_back(std::move(name));
