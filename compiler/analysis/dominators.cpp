@@ -1,9 +1,12 @@
-// Lengauer and Tarjan's algorithm with path compression ("A fast algorithm for finding dominators in a flowgraph",
-// 1979), which takes O(edges * log blocks) on any graph. Nothing recurses. A made-up root precedes all entries.
+// Structured control flow in program order needs one sweep (Cooper, Harvey and Kennedy, "A Simple, Fast Dominance
+// Algorithm"). Any other graph gets Lengauer and Tarjan's algorithm with path compression ("A fast algorithm for
+// finding dominators in a flowgraph", 1979), which takes O(edges * log blocks). Nothing recurses. A made-up root
+// precedes all entries.
 
 #include "compiler/analysis/dominators.h"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 namespace aco {
@@ -97,6 +100,45 @@ private:
 }  // namespace
 
 Dominators::Dominators(const Program& program, Cfg cfg, Arena& arena) : nodes_(arena, program.blocks.size()) {
+  if (!find_in_one_sweep(program, cfg)) find_for_any_graph(program, cfg, arena);
+}
+
+/// Leaves out the edges that lead backwards. That is right if each of them ends at a block that dominates its start.
+bool Dominators::find_in_one_sweep(const Program& program, Cfg cfg) {
+  size_t steps_left = 16 * program.blocks.size();  // Climbing could take quadratic time.
+  for (const Block& block : program.blocks) {
+    if (block.is(BlockKind::Resume)) return false;
+    BlockId common;
+    for (BlockId pred : std::views::reverse(predecessors(block, cfg))) {
+      if (pred >= block.id || !is_reachable(pred)) continue;
+      for (common = common ? common : pred; common != pred; --steps_left) {
+        if (steps_left == 0) return false;
+        BlockId& later = common > pred ? common : pred;
+        later = nodes_[later].parent;
+      }
+    }
+    if (common || is_entry(block)) nodes_[block.id] = {common, 1, 1};
+  }
+
+  // As below, with blocks in place of depth-first numbers.
+  for (size_t index = program.blocks.size(); index-- > 1;) {
+    Node& node = nodes_[BlockId(index)];
+    if (!node.parent) continue;
+    node.preorder = nodes_[node.parent].subtree_size;
+    nodes_[node.parent].subtree_size += node.subtree_size;
+  }
+  for (Node& node : nodes_)
+    if (node.parent) node.preorder += nodes_[node.parent].preorder;
+
+  return std::ranges::all_of(program.blocks, [&](const Block& block) {
+    return std::ranges::all_of(predecessors(block, cfg), [&](BlockId pred) {
+      return pred < block.id || !is_reachable(pred) || dominates(block.id, pred);
+    });
+  });
+}
+
+void Dominators::find_for_any_graph(const Program& program, Cfg cfg, Arena& arena) {
+  std::ranges::fill(nodes_, Node());
   Solver solver(program, cfg, arena);
   const std::span<const Vertex> vertices = solver.solve();
 

@@ -47,6 +47,9 @@ private:
     uint32_t subtree_size = 0;
   };
 
+  bool find_in_one_sweep(const Program& program, Cfg cfg);
+  void find_for_any_graph(const Program& program, Cfg cfg, Arena& arena);
+
   IdTable<BlockId, Node> nodes_;
 };
 

@@ -16,10 +16,14 @@
 namespace aco {
 namespace {
 
+bool is_linear_vgpr(Operand operand) { return operand.reg_class().is_linear_vgpr(); }
+
 /// A quick test that spares most instructions the question for each operand.
 bool may_read_late(const Instruction& instruction) {
   const auto results = instruction.definitions();
   if (results.empty() || instruction.is_salu()) return false;
+  if (instruction.is(Opcode::p_split_vector) || instruction.is(Opcode::p_create_vector))
+    return results[0].reg_class().is_linear_vgpr() || std::ranges::any_of(instruction.operands(), is_linear_vgpr);
   if (!instruction.is_valu()) return !instruction.is_memory() || instruction.format() == Format::Mimg;
   return results.back().is_sgpr() || instruction.info().traits.has_any({Trait::EarlyClobber, Trait::Wmma});
 }
@@ -36,6 +40,12 @@ bool is_read_late(const Instruction& instruction, size_t index, const Target& ta
   for (size_t i = 0; i < std::min(results.size(), most_results); ++i)
     if (results[i].is_vgpr() == operand.is_vgpr() && clobbers_early(instruction, i, index, target)) return true;
   return false;
+}
+
+void mark_late_reads(Instruction& instruction, const Target& target) {
+  for (size_t i = 0; i < instruction.operands().size(); ++i)
+    if (instruction.operand(i).is_temp() && is_read_late(instruction, i, target))
+      instruction.operand(i).set(OperandFlag::LateKill);
 }
 
 /// One late read makes every read of the value late, so that the one with the kill tells.
@@ -177,10 +187,15 @@ private:
     };
     for (const Block& block : program_.blocks) {
       for (const Instruction* instruction : block.instructions) {
-        const BlockList* preds = instruction->is_phi() ? &predecessors(block, cfg_of(*instruction)) : nullptr;
         const auto operands = instruction->operands();
-        for (size_t i = 0; i < operands.size(); ++i)
-          if (operands[i].is_temp()) note_use(operands[i].temp(), preds ? (*preds)[i] : block.id);
+        if (instruction->is_phi()) {
+          const BlockList& preds = predecessors(block, cfg_of(*instruction));
+          for (size_t i = 0; i < operands.size(); ++i)
+            if (operands[i].is_temp()) note_use(operands[i].temp(), preds[i]);
+        } else {
+          for (const Operand operand : operands)
+            if (operand.is_temp() && origins_[operand.temp()].block != block.id) note_use(operand.temp(), block.id);
+        }
         for (const Definition result : instruction->definitions())
           if (result.is_temp()) origins_[result.temp()].block = block.id;
       }
@@ -241,6 +256,7 @@ private:
       starts[each.list + 2] += std::popcount(each.bits);
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
     result_.live_in_ = arena_.make_array<TempId>(starts.back());
+    list_demands_ = arena_.make_array<RegisterDemand>(2 * program_.blocks.size());
     const std::span<RegisterDemand> sizes = arena_.make_array<RegisterDemand>(walked_.size());
     std::ranges::transform(walked_, sizes.begin(), [&](TempId value) { return demand_of(program_.class_of(value)); });
     for (const Found& each : found_) {
@@ -252,7 +268,7 @@ private:
         total += sizes[index];
       }
       starts[each.list + 1] = next;
-      result_.blocks_[BlockId(each.list / 2)].live_in += total;
+      list_demands_[each.list] += total;
     }
     result_.list_starts_ = starts;
   }
@@ -260,24 +276,35 @@ private:
   // ---- Within a block ----
 
   /// Returns whether the value was dead.
-  bool revive(TempId value, RegClass reg_class) {
-    if (std::exchange(live_at_[value], block_) == block_) return false;
-    live_ += demand_of(reg_class);
-    return true;
+  bool revive(TempId value) { return std::exchange(live_at_[value], block_) != block_; }
+
+  /// Makes the values live that the successors on one CFG need, and returns what they take.
+  RegisterDemand gather_live_in_of_successors(const Block& block, Cfg cfg) {
+    const BlockList& exits = successors(block, cfg);
+    if (exits.empty()) return {};
+    const BlockId here = block.id;
+    for (const TempId value : result_.live_in(exits[0], cfg))
+      live_at_[value] = here;
+    RegisterDemand live = list_demands_[list_of(exits[0], cfg)];
+    for (const BlockId successor : std::span(exits).subspan(1))
+      for (const TempId value : result_.live_in(successor, cfg))
+        if (std::exchange(live_at_[value], here) != here) live += demand_of(program_.class_of(value));
+    return live;
   }
 
-  void gather_live_out(const Block& block, Cfg cfg) {
+  RegisterDemand gather_phi_operands(const Block& block, Cfg cfg) {
+    RegisterDemand live;
     edges_.for_each_exit(block, cfg, [&](BlockId successor, size_t edge) {
-      for (TempId value : result_.live_in(successor, cfg))
-        revive(value, program_.class_of(value));
       for (const Instruction* phi : phis_of(program_.blocks[successor]))
-        if (cfg_of(*phi) == cfg && phi->operand(edge).is_temp())
-          revive(phi->operand(edge).temp(), phi->operand(edge).reg_class());
+        if (cfg_of(*phi) == cfg && phi->operand(edge).is_temp() && revive(phi->operand(edge).temp()))
+          live += demand_of(phi->operand(edge).reg_class());
     });
+    return live;
   }
 
   void sweep(Block& block) {
     BlockDemand& demand = result_.blocks_[block.id];
+    demand.live_in = list_demands_[list_of(block.id, Cfg::Logical)] + list_demands_[list_of(block.id, Cfg::Linear)];
     demand.instructions = arena_.make_array<RegisterDemand>(block.instructions.size(), demand.live_in);
     // Structured control flow has many blocks that only pass values on.
     if (std::ranges::all_of(block.instructions, is_idle)) {
@@ -285,72 +312,77 @@ private:
       return result_.max_.raise_to(demand.max);
     }
     block_ = block.id;
-    live_ = {};
-    gather_live_out(block, Cfg::Logical);
-    gather_live_out(block, Cfg::Linear);
+    RegisterDemand live = gather_live_in_of_successors(block, Cfg::Logical);
+    live += gather_live_in_of_successors(block, Cfg::Linear);
+    live += gather_phi_operands(block, Cfg::Logical);
+    live += gather_phi_operands(block, Cfg::Linear);
     const std::span<Instruction* const> phis = phis_of(block);
+    RegisterDemand most;
     for (size_t i = block.instructions.size(); i-- > phis.size();) {
-      demand.instructions[i] = step_back(*block.instructions[i]);
-      demand.max.raise_to(demand.instructions[i]);
+      demand.instructions[i] = step_back(*block.instructions[i], live);
+      most.raise_to(demand.instructions[i]);
     }
 
     // Phis whose results nothing reads are dropped, and take no registers.
-    std::ranges::fill(demand.instructions.first(phis.size()), live_);
-    demand.max.raise_to(live_);
-    for (Instruction* phi : phis)
-      mark_results(*phi);
+    std::ranges::fill(demand.instructions.first(phis.size()), live);
+    most.raise_to(live);
+    for (Instruction* phi : phis) {
+      Definition& result = phi->definition();
+      if (result.has_reg()) reach(result.range());
+      mark_result(result);
+    }
     for (Instruction* phi : phis)
       for (Operand& operand : phi->operands())
         if (operand.is_temp()) operand.set(OperandFlag::Kill, live_at_[operand.temp()] != block_);
 
-    result_.max_.raise_to(demand.max);
+    demand.max = most;
+    result_.max_.raise_to(most);
   }
 
-  /// Returns the instruction's demand.
-  RegisterDemand step_back(Instruction& instruction) {
-    const RegisterDemand after = live_;
-    const RegisterDemand unused = mark_results(instruction);
-
-    const auto operands = instruction.operands();
-    if (may_read_late(instruction))
-      for (size_t i = 0; i < operands.size(); ++i)
-        if (operands[i].is_temp() && is_read_late(instruction, i, program_.target))
-          operands[i].set(OperandFlag::LateKill);
-
-    const std::optional<size_t> tied = tied_operand(instruction);
-    if (tied) mark_read(operands[*tied]);
-    bool has_late_read = false;
-    bool has_request = false;
-    for (size_t i = 0; i < operands.size(); ++i) {
-      if (i != tied) mark_read(operands[i]);
-      has_late_read |= operands[i].has(OperandFlag::LateKill);
-      has_request |= operands[i].has_reg();
-    }
-    if (has_late_read) spread_late_marks(instruction);
-    if (tied || has_late_read || has_request) return after + effect_with(instruction, tied).excess;
-    RegisterDemand demand = after + unused;
-    demand.raise_to(live_);
-    return demand;
-  }
-
-  /// Returns what the results take that nothing reads.
-  RegisterDemand mark_results(Instruction& instruction) {
-    RegisterDemand unused;
+  /// Takes `live` from after the instruction to before it, and returns the instruction's demand.
+  RegisterDemand step_back(Instruction& instruction, RegisterDemand& live) {
+    const RegisterDemand after = live;
+    RegisterDemand demand = after;
     for (Definition& result : instruction.definitions()) {
       if (result.has_reg()) reach(result.range());
-      const bool is_live = result.is_temp() && std::exchange(live_at_[result.temp()], BlockId()) == block_;
-      if (result.is_temp()) result.set(DefinitionFlag::Kill, !is_live);
-      if (is_live)
-        live_ -= demand_of(result.reg_class());
+      if (mark_result(result))
+        live -= demand_of(result.reg_class());
       else if (!result.has_reg() || is_numbered(result.reg()))
-        unused += demand_of(result.reg_class());
+        demand += demand_of(result.reg_class());
     }
-    return unused;
+
+    const auto operands = instruction.operands();
+    if (operands.empty()) return demand;
+    if (may_read_late(instruction)) mark_late_reads(instruction, program_.target);
+    const std::optional<size_t> tied = instruction.has(Trait::MayTie) ? tied_operand(instruction) : std::nullopt;
+    const bool kills_tied = tied && operands[*tied].is_temp() && revive(operands[*tied].temp());
+    bool is_constrained = tied.has_value();
+    for (Operand& operand : operands) {
+      if (operand.has_reg()) reach(operand.range());
+      if (!operand.is_temp()) continue;
+      is_constrained |= operand.has_reg() || operand.has(OperandFlag::LateKill);
+      const bool is_last = revive(operand.temp());
+      operand.set(OperandFlag::Kill, is_last);
+      if (is_last) live += demand_of(operand.reg_class());
+    }
+    if (kills_tied) {
+      operands[*tied].set(OperandFlag::Kill);
+      live += demand_of(operands[*tied].reg_class());
+    }
+    if (!is_constrained) {
+      demand.raise_to(live);
+      return demand;
+    }
+    spread_late_marks(instruction);
+    return after + effect_with(instruction, tied).excess;
   }
 
-  void mark_read(Operand& operand) {
-    if (operand.has_reg()) reach(operand.range());
-    if (operand.is_temp()) operand.set(OperandFlag::Kill, revive(operand.temp(), operand.reg_class()));
+  /// Returns whether something reads the result.
+  bool mark_result(Definition& result) {
+    if (!result.is_temp()) return false;
+    const bool is_live = std::exchange(live_at_[result.temp()], BlockId()) == block_;
+    result.set(DefinitionFlag::Kill, !is_live);
+    return is_live;
   }
 
   void reach(RegRange range) {
@@ -367,8 +399,8 @@ private:
   ArenaVector<Use> uses_;
   ArenaVector<TempId> walked_;
   ArenaVector<Found> found_;
+  std::span<RegisterDemand> list_demands_;
   BlockId block_;
-  RegisterDemand live_;
 };
 
 Liveness::Liveness(Program& program, Arena& arena) : blocks_(arena, program.blocks.size()) {

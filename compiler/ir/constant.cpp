@@ -28,6 +28,8 @@ std::optional<unsigned> inline_code_for(uint64_t bits, unsigned bytes, bool has_
   if (integer >= 0 && integer <= 64) return constant_code::zero + integer;
   if (integer >= -16 && integer < 0) return constant_code::sixty_four - integer;
   if (bytes == 1) return std::nullopt;
+  // All of them but the last are powers of two.
+  if (bytes == 4 && bits << 41 != 0 && bits != inline_floats[8].single) return std::nullopt;
   for (unsigned i = 0; i < (has_inverse_two_pi ? 9U : 8U); ++i)
     if (inline_floats[i].bits(bytes) == bits) return constant_code::first_float + i;
   return std::nullopt;

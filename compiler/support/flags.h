@@ -1,7 +1,7 @@
 #pragma once
 
+#include <concepts>
 #include <cstdint>
-#include <initializer_list>
 #include <type_traits>
 
 namespace aco {
@@ -15,10 +15,9 @@ class Flags {
 public:
   constexpr Flags() = default;
   constexpr Flags(Enum member) : bits_(static_cast<Word>(Word{1} << static_cast<unsigned>(member))) {}
-  constexpr Flags(std::initializer_list<Enum> members) {
-    for (Enum member : members)
-      set(member);
-  }
+  template <std::same_as<Enum>... More>
+  constexpr Flags(Enum first, Enum second, More... more)
+      : bits_(((Flags(first).bits_ | Flags(second).bits_) | ... | Flags(more).bits_)) {}
   static constexpr Flags from_bits(Word bits) {
     Flags flags;
     flags.bits_ = bits;

@@ -13,6 +13,17 @@ bool has_back_edge(const Block& block, Cfg cfg) {
   return std::ranges::any_of(predecessors(block, cfg), [&](BlockId pred) { return pred >= block.id; });
 }
 
+bool names_nothing(const Instruction* instruction) {
+  return instruction->operands().empty() && instruction->definitions().empty();
+}
+
+/// Whether every value has one home when the block starts, since nothing joins there.
+bool is_continuation(const Block& block) {
+  const auto is_single = [&](const BlockList& preds) { return preds.size() == 1 && preds[0] < block.id; };
+  return is_single(block.linear_preds) && (block.logical_preds.empty() || is_single(block.logical_preds)) &&
+         phis_of(block).empty();
+}
+
 /// Counts votes for the first few registers that get any. The earliest wins a tie.
 class Ballot {
 public:
@@ -81,17 +92,38 @@ void Joins::for_each_arrival(const Block& block, Cfg cfg, uint32_t column, Visit
 }
 
 bool Joins::enter(const Block& block, Builder& builder) {
-  state_.clear();
   mover_.set_linear_area(arrivals_[block.id].linear_area);
-  entrants_.clear();
-  for (const Cfg cfg : both_cfgs)
-    admit_live_values(block, cfg, has_back_edge(block, cfg));
-  for (Instruction* phi : phis_of(block))
-    if (!phi->definition().has(DefinitionFlag::Kill)) entrants_.push_back({phi->definition().temp(), phi, 0, {}});
-
-  if (!place_entrants(block) && !repack(block)) return false;
-  name_entrants(block, builder);
+  if (!is_continuation(block) || !take_over(block)) {
+    state_.clear();
+    entrants_.clear();
+    for (const Cfg cfg : both_cfgs)
+      admit_live_values(block, cfg, has_back_edge(block, cfg));
+    for (Instruction* phi : phis_of(block))
+      if (!phi->definition().has(DefinitionFlag::Kill)) entrants_.push_back({phi->definition().temp(), phi, 0, {}});
+    if (!place_entrants(block) && !repack(block)) return false;
+    name_entrants(block, builder);
+  }
   if (block.is(BlockKind::TopLevel)) mover_.shrink_linear_area();
+  return true;
+}
+
+/// Leaves the values where the one predecessor had them. It fails in code that never runs, where a value has no home.
+bool Joins::take_over(const Block& block) {
+  // Structured control flow has many blocks that only pass values on. They need no register file.
+  const bool is_passage = !state_.bounds.linear_vgprs && std::ranges::all_of(block.instructions, names_nothing);
+  if (!is_passage) state_.clear();
+  for (const Cfg cfg : both_cfgs) {
+    const std::span<const TempId> values = liveness_.live_in(block.id, cfg);
+    const std::span<const Home> homes = homes_of(block.id, cfg);
+    if (homes.size() != values.size()) return false;
+    for (size_t i = 0; i < values.size(); ++i) {
+      if (!homes[i].name) return false;
+      if (is_passage)
+        state_.remember(values[i], homes[i]);
+      else
+        state_.restore(values[i], homes[i]);
+    }
+  }
   return true;
 }
 
@@ -114,7 +146,7 @@ void Joins::admit_live_values(const Block& block, Cfg cfg, bool has_back_edge) {
       entrants_.push_back({value, nullptr, column, {}});
       continue;
     }
-    state_.place(value, first);
+    state_.restore(value, first);
     if (!has_one_name) entrants_.push_back({value, nullptr, column, first.reg});
   }
 }

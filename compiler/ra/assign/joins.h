@@ -46,6 +46,7 @@ private:
   std::span<Home>& homes_of(BlockId block, Cfg cfg) { return arrivals_[block].homes[static_cast<unsigned>(cfg)]; }
   template <typename Visitor>
   void for_each_arrival(const Block& block, Cfg cfg, uint32_t column, Visitor visit);
+  bool take_over(const Block& block);
   void admit_live_values(const Block& block, Cfg cfg, bool has_back_edge);
   PhysReg best_source(const Block& block, const Entrant& entrant);
   void take(Entrant& entrant, PhysReg reg);

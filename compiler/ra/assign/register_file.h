@@ -53,18 +53,17 @@ public:
   }
 
   void take(RegRange range, TempId value) {
-    busy_.add(range);
-    fill(range, value);
+    if (!is_dword(range)) return take_bytes(range, value);
+    busy_.set(range.first.index());
+    fill_dword(range.first.index(), value);
   }
   void release(RegRange range) {
-    busy_.remove(range);
-    fill(range, TempId());
-    if (is_whole(range)) return;
-    for (const unsigned index : {range.first.index(), range.first.index() + range.dwords() - 1})
-      if (!holds_only({PhysReg(index), 4}, TempId())) busy_.set(index);
+    if (!is_dword(range)) return release_bytes(range);
+    busy_.reset(range.first.index());
+    fill_dword(range.first.index(), TempId());
   }
   void clear() {
-    busy_.for_each([&](unsigned index) { fill({PhysReg(index), 4}, TempId()); });
+    busy_.for_each([&](unsigned index) { fill_dword(index, TempId()); });
     busy_.clear();
   }
 
@@ -83,14 +82,11 @@ public:
 
 private:
   static constexpr bool is_whole(RegRange range) { return (range.first.address() | range.bytes) % 4 == 0; }
+  static constexpr bool is_dword(RegRange range) { return range.bytes == 4 && range.first.byte() == 0; }
 
-  void fill(RegRange range, TempId value) {
-    TempId* first = &owners_[range.first.address()];
-    if (range.bytes == 4)  // The usual case, as one store.
-      std::fill_n(first, 4, value);
-    else
-      std::fill_n(first, range.bytes, value);
-  }
+  void fill_dword(unsigned index, TempId value) { std::fill_n(&owners_[size_t{4} * index], 4, value); }
+  void take_bytes(RegRange range, TempId value);
+  void release_bytes(RegRange range);
 
   RegSet busy_;
   std::array<TempId, size_t{4} * PhysReg::count> owners_;

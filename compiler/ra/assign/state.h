@@ -58,6 +58,11 @@ public:
     remember(value, home);
     take(home.reg, class_of(value), value);
   }
+  /// Places a value where an earlier block had it.
+  void restore(TempId value, Home home) {
+    remember(value, home);
+    file_.take({home.reg, class_of(value).bytes()}, value);
+  }
   void take(PhysReg reg, RegClass reg_class, TempId owner) {
     file_.take({reg, reg_class.bytes()}, owner);
     if (reg.is_vgpr() && !reg_class.is_linear_vgpr())

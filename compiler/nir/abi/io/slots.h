@@ -26,7 +26,6 @@ inline constexpr unsigned outer_levels = 26;
 inline constexpr unsigned inner_levels = 27;
 inline constexpr unsigned first_generic = 32;
 inline constexpr unsigned first_patch = 64;
-inline constexpr unsigned end_of_patches = 96;
 }  // namespace varying
 
 namespace fragment_result {
