@@ -58,7 +58,6 @@ struct OpInfo {
   Index index_list[max_indices] = {};
 
   bool has(Property property) const { return properties.has(property); }
-  /// Its result depends on its sources and indices alone, so it may be merged with its like.
   bool is_intrinsic() const { return family >= Family::Memory; }
   /// The last slot stands for all further sources of a phi or of an operation that `Gathers`.
   Slot source(size_t position) const { return source_slots[position < source_count ? position : source_count - 1]; }
