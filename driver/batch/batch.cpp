@@ -49,7 +49,8 @@ public:
         destination_(batch.output_path, format_, console) {}
 
   void run() {
-    while (portions_.size() < portions_ahead && read_portion()) {
+    // Only as far as it takes to know how results must be labelled, since no thread works yet.
+    while (job_count_ <= batch_.files.size() && portions_.size() < portions_ahead && read_portion()) {
     }
     has_many_jobs_ = job_count_ > 1;
     names_each_job_ = job_count_ > batch_.files.size() || !reader_.at_end();
@@ -83,8 +84,16 @@ private:
     for (const std::unique_ptr<Portion>& portion : portions_)
       start(*portion);
 
+    // A lone thread finds its text still in the cache if it does not read ahead. With several files it must, so that
+    // the messages about them come in the same order for any number of threads.
+    const size_t window = batch_.threads == 1 && batch_.files.size() == 1 ? 1 : portions_ahead;
+    const auto read_ahead = [&] {
+      while (portions_.size() < window && read_portion())
+        start(*portions_.back());
+    };
+
     Progress progress(batch_.files.size() > 1 || !reader_.at_end());
-    while (!portions_.empty()) {
+    for (read_ahead(); !portions_.empty(); read_ahead()) {
       progress.expect(job_count_, reader_.share_read());
       Portion& portion = *portions_.front();
       for (const Job& job : portion.jobs) {
@@ -96,7 +105,6 @@ private:
       progress.hide();
       portion.reporter.finish();
       portions_.pop_front();
-      if (read_portion()) start(*portions_.back());
     }
     return true;
   }
