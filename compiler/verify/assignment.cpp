@@ -13,6 +13,7 @@
 #include <utility>
 
 #include "compiler/ir/constraints.h"
+#include "compiler/ir/edges.h"
 #include "compiler/verify/layers.h"
 
 namespace aco::verify {
@@ -58,8 +59,8 @@ public:
     for (const Block& block : program_.blocks)
       sweep(block);
     for (const Block& block : program_.blocks)
-      for (const Instruction* instruction : block.instructions)
-        if (instruction->is_phi()) check_phi_operands(block, *instruction);
+      for (const Instruction* phi : phis_of(block))
+        check_phi_operands(block, *phi);
     for (const ValueState& state : values_)
       for (const Demand* demand = state.demands; demand && !state.is_reported; demand = demand->next)
         if (!reporter_.is_full()) propagate(*demand);
