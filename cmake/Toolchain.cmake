@@ -13,6 +13,8 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 add_compile_options(-fno-semantic-interposition)
 
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+# Clang blames the caller of libstdc++ 12's std::stable_sort for what that uses.
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 if(ACO_ASSERTIONS)
   add_compile_options(-UNDEBUG -D_GLIBCXX_ASSERTIONS)
   set(CMAKE_CXX_FLAGS_RELEASE "-O1") # The build for tests is made far more often than it is timed.
@@ -21,7 +23,9 @@ endif()
 if(ACO_SANITIZE STREQUAL address)
   string(APPEND CMAKE_CXX_FLAGS " -fsanitize=address,undefined -fno-sanitize-recover=all -g1")
   add_compile_definitions(ACO_SANITIZE_ADDRESS)
-  add_compile_options($<$<CXX_COMPILER_ID:Clang>:-fsanitize=fuzzer-no-link>)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+    add_compile_options(-fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp) # Tracing is slow.
+  endif()
 elseif(ACO_SANITIZE STREQUAL thread)
   string(APPEND CMAKE_CXX_FLAGS " -fsanitize=thread -g1")
 elseif(ACO_SANITIZE)
@@ -39,9 +43,10 @@ endif()
 
 find_program(ACO_CCACHE ccache)
 if(ACO_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-  # Without these two, ccache passes over all that uses a precompiled header.
+  # Without these, ccache passes over all that uses a precompiled header.
   set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros ${ACO_CCACHE})
   add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fpch-preprocess>)
+  add_compile_options("$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 endif()
 
 include(CheckLinkerFlag)
