@@ -145,8 +145,8 @@ WrittenConstant read_constant(Cursor& cursor) {
   cursor.advance(end - text.begin());
   if (status != std::errc()) cursor.fail_at(place, "the number is out of range");
   const auto bits = std::bit_cast<uint64_t>(value);
-  const std::optional<unsigned> code = inline_code_for(bits, 8, false);
-  if (code >= constant_code::first_float) return {Kind::Inline, 0, *code, place};
+  const unsigned code = code_of_constant(bits, 8, false);
+  if (code >= constant_code::first_float && code != constant_code::literal) return {Kind::Inline, 0, code, place};
   return {Kind::Float, 0, bits, place};
 }
 

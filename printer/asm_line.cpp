@@ -109,7 +109,7 @@ AsmLine& AsmLine::registers(PhysReg first, unsigned dwords) {
 bool AsmLine::looks_inline(Operand operand, ValueType type) const {
   if (!operand.is_literal()) return false;
   const auto is_inline = [&](uint64_t bits, unsigned bytes) {
-    return inline_code_for(bits, bytes, target_.has(Feature::InlineInverseTwoPi)).has_value();
+    return code_of_constant(bits, bytes, target_.has(Feature::InlineInverseTwoPi)) != constant_code::literal;
   };
   const uint32_t bits = operand.bits();
   switch (type) {

@@ -354,7 +354,7 @@ private:
     const auto operands = instruction.operands();
     if (operands.empty()) return demand;
     if (may_read_late(instruction)) mark_late_reads(instruction, program_.target);
-    const std::optional<size_t> tied = instruction.has(Trait::MayTie) ? tied_operand(instruction) : std::nullopt;
+    const std::optional<size_t> tied = tied_operand(instruction);
     const bool kills_tied = tied && operands[*tied].is_temp() && revive(operands[*tied].temp());
     bool is_constrained = tied.has_value();
     for (Operand& operand : operands) {

@@ -11,55 +11,38 @@ namespace aco {
 /// A set of SGPRs, vcc, m0, exec and scc. It ignores all other registers.
 class ScalarSet {
 public:
-  static constexpr ScalarSet everything() {
-    ScalarSet set;
-    set.bits_.set(0, size);
-    return set;
-  }
+  constexpr ScalarSet() = default;
+  static constexpr ScalarSet everything() { return {~uint64_t{0}, ~uint64_t{0}}; }
 
-  constexpr void add(RegRange range) {
-    const Span span = span_of(range);
-    bits_.set(span.first, span.count);
-  }
-  constexpr void remove(RegRange range) {
-    const Span span = span_of(range);
-    bits_.reset(span.first, span.count);
-  }
+  constexpr void add(RegRange range) { *this |= of(range); }
+  constexpr void remove(RegRange range) { *this = *this - of(range); }
   constexpr bool intersects(RegRange range) const {
-    const Span span = span_of(range);
-    return bits_.test_any(span.first, span.count);
+    const ScalarSet other = of(range);
+    return (low_ & other.low_) || (high_ & other.high_);
   }
   constexpr bool contains(PhysReg reg) const { return intersects({reg.whole(), 4}); }
-  constexpr bool empty() const { return !bits_.any(); }
+  constexpr bool empty() const { return !low_ && !high_; }
 
-  constexpr ScalarSet& operator|=(const ScalarSet& other) { return *this = *this | other; }
-  friend constexpr ScalarSet operator|(ScalarSet a, const ScalarSet& b) {
-    a.bits_ |= b.bits_;
-    return a;
-  }
-  friend constexpr ScalarSet operator-(ScalarSet a, const ScalarSet& b) {
-    a.bits_ -= b.bits_;
-    return a;
-  }
+  constexpr ScalarSet& operator|=(ScalarSet other) { return *this = *this | other; }
+  friend constexpr ScalarSet operator|(ScalarSet a, ScalarSet b) { return {a.low_ | b.low_, a.high_ | b.high_}; }
+  friend constexpr ScalarSet operator-(ScalarSet a, ScalarSet b) { return {a.low_ & ~b.low_, a.high_ & ~b.high_}; }
   constexpr bool operator==(const ScalarSet&) const = default;
 
 private:
-  static constexpr unsigned size = 128;
-
-  struct Span {
-    unsigned first = 0;
-    unsigned count = 0;
-  };
+  constexpr ScalarSet(uint64_t low, uint64_t high) : low_(low), high_(high) {}
 
   /// scc takes the place of null, which holds nothing.
-  static constexpr Span span_of(RegRange range) {
+  static constexpr ScalarSet of(RegRange range) {
     const unsigned index = range.first.index();
-    if (index == reg::scc.index()) return {reg::null.index(), 1};
-    if (index >= size || index == reg::null.index()) return {};
-    return {index, std::min(range.dwords(), size - index)};
+    if (index == reg::scc.index()) return {0, uint64_t{1} << (reg::null.index() - 64)};
+    if (index >= 128 || index == reg::null.index()) return {};
+    const uint64_t run = low_bits(range.dwords());
+    return index >= 64 ? ScalarSet(0, run << (index - 64)) : ScalarSet(run << index, run >> 1 >> (63 - index));
   }
 
-  BitSet<size> bits_;
+  // Two words, and no array, so that a set stays in the host's registers.
+  uint64_t low_ = 0;
+  uint64_t high_ = 0;
 };
 
 /// Backward data flow over the linear CFG. exec counts as live everywhere. Machine code does not say which registers

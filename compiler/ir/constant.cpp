@@ -23,16 +23,16 @@ constexpr InlineFloat inline_floats[] = {
 
 }  // namespace
 
-std::optional<unsigned> inline_code_for(uint64_t bits, unsigned bytes, bool has_inverse_two_pi) {
+unsigned code_of_constant(uint64_t bits, unsigned bytes, bool has_inverse_two_pi) {
   const int64_t integer = sign_extend(bits, 8 * bytes);
   if (integer >= 0 && integer <= 64) return constant_code::zero + integer;
   if (integer >= -16 && integer < 0) return constant_code::sixty_four - integer;
-  if (bytes == 1) return std::nullopt;
+  if (bytes == 1) return constant_code::literal;
   // All of them but the last are powers of two.
-  if (bytes == 4 && bits << 41 != 0 && bits != inline_floats[8].single) return std::nullopt;
+  if (bytes == 4 && bits << 41 != 0 && bits != inline_floats[8].single) return constant_code::literal;
   for (unsigned i = 0; i < (has_inverse_two_pi ? 9U : 8U); ++i)
     if (inline_floats[i].bits(bytes) == bits) return constant_code::first_float + i;
-  return std::nullopt;
+  return constant_code::literal;
 }
 
 uint64_t inline_constant_bits(unsigned code, unsigned bytes) {

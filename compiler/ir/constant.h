@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 
 namespace aco {
 
@@ -15,8 +14,8 @@ inline constexpr unsigned inverse_two_pi = 248;
 inline constexpr unsigned literal = 255;
 }  // namespace constant_code
 
-/// The code of the inline constant that reads as `bits` in an operand of `bytes` bytes.
-std::optional<unsigned> inline_code_for(uint64_t bits, unsigned bytes, bool has_inverse_two_pi);
+/// The code of the inline constant that reads as `bits` in an operand of `bytes` bytes, or else `literal`.
+unsigned code_of_constant(uint64_t bits, unsigned bytes, bool has_inverse_two_pi);
 
 /// What an inline constant reads as in an operand of `bytes` bytes: integers sign-extend, floats take the width.
 uint64_t inline_constant_bits(unsigned code, unsigned bytes);

@@ -158,18 +158,15 @@ unsigned image_data_dwords(const Instruction& instruction, const Target& target)
   return (is_packed ? divide_rounding_up(channels, 2) : channels) + has_status;
 }
 
-std::optional<size_t> tied_operand(const Instruction& instruction) {
-  if (!instruction.has(Trait::MayTie) || instruction.definitions().empty()) return std::nullopt;
+size_t tied_position(const Instruction& instruction) {
   const std::span<const Operand> operands = instruction.operands();
   // Buffer and image instructions have one field for the data that goes out and the data that comes back.
   if (is_buffer(instruction.format()) || instruction.format() == Format::Mimg) {
     const size_t data = instruction.format() == Format::Mimg ? 2 : 3;
-    return data < operands.size() && operands[data].is_value() ? std::optional(data) : std::nullopt;
+    return data < operands.size() && operands[data].is_value() ? data : operands.size();
   }
   const std::span<const Slot> slots = instruction.info().operands();
-  for (size_t i = 0; i < std::min(slots.size(), operands.size()); ++i)
-    if (slots[i].place == Place::Tied) return i;
-  return std::nullopt;
+  return std::ranges::find(slots, Place::Tied, &Slot::place) - slots.begin();
 }
 
 bool clobbers_early(const Instruction& instruction, size_t definition, size_t operand, const Target& target) {

@@ -50,8 +50,14 @@ constexpr unsigned alignment_of(RegClass reg_class) {
   return !reg_class.is_sgpr() || reg_class.dwords() == 1 ? 1 : reg_class.dwords() == 2 ? 2 : 4;
 }
 
+/// For `tied_operand`. It is past the operands if there is none.
+size_t tied_position(const Instruction& instruction);
 /// The operand that must be in the registers of the first result, if any. For VOPD, that of the X half.
-std::optional<size_t> tied_operand(const Instruction& instruction);
+inline std::optional<size_t> tied_operand(const Instruction& instruction) {
+  if (!instruction.has(Trait::MayTie) || instruction.definitions().empty()) return std::nullopt;
+  const size_t index = tied_position(instruction);
+  return index < instruction.operands().size() ? std::optional(index) : std::nullopt;
+}
 
 /// Whether the hardware may write a result before it has read an operand, so that the two cannot share a register.
 bool clobbers_early(const Instruction& instruction, size_t definition, size_t operand, const Target& target);

@@ -19,7 +19,8 @@ bool is_loop_header(const Block& block);
 Instruction* pseudo_branch_of(const Block& block);
 
 inline std::span<Instruction* const> phis_of(const Block& block) {
-  return {block.instructions.begin(), std::ranges::find_if_not(block.instructions, &Instruction::is_phi)};
+  const auto is_phi = [](const Instruction* each) { return each->is_phi(); };  // A member pointer is not inlined.
+  return {block.instructions.begin(), std::ranges::find_if_not(block.instructions, is_phi)};
 }
 
 /// Makes the linear edges exactly those of the branches and fall-throughs, with predecessors in program order.

@@ -160,7 +160,7 @@ private:
 
   static Operand cheapest(uint64_t bits, unsigned bytes, bool has_inverse_two_pi) {
     bits &= low_bits(8 * bytes);
-    const unsigned code = inline_code_for(bits, bytes, has_inverse_two_pi).value_or(constant_code::literal);
+    const unsigned code = code_of_constant(bits, bytes, has_inverse_two_pi);
     return {code, static_cast<uint32_t>(bits), bytes};
   }
 

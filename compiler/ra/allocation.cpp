@@ -21,6 +21,7 @@
 #include "compiler/ra/assign/instructions.h"
 #include "compiler/ra/assign/joins.h"
 #include "compiler/ra/assign/requests.h"
+#include "compiler/support/plural.h"
 
 namespace aco {
 namespace {
@@ -141,8 +142,8 @@ void allocate_registers(Program& program, PassContext& context) {
   const RegisterBudget budget(program);
   if (!check_demand(program, liveness, budget.limit(), context.diagnostics)) return;
   if (const RegisterDemand demand = liveness.max_demand(); context.remarks)
-    context.remark({}, "a demand of {} SGPRs and {} VGPRs allows {} waves", demand.sgprs, demand.vgprs,
-                   budget.waves_for(demand));
+    context.remark({}, "a demand of {} and {} allows {}", counted(demand.sgprs, "SGPR"), counted(demand.vgprs, "VGPR"),
+                   counted(budget.waves_for(demand), "wave"));
   Allocator(program, liveness, budget, !bare_reads.has(BareRead::Vcc), context).run();
   if (!bare_reads.empty() && context.diagnostics.error_count() == known_errors)
     check_bare_reads(program, context.diagnostics);

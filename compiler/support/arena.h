@@ -27,10 +27,15 @@ public:
 
   /// `count` copies of `value`.
   template <typename T>
-  std::span<T> make_array(size_t count, const T& value = T()) {
-    static_assert(std::is_trivially_destructible_v<T>);
-    T* first = static_cast<T*>(allocate(count * sizeof(T), alignof(T)));
+  std::span<T> make_array(size_t count, const T& value) {
+    T* first = allocate_for<T>(count);
     std::uninitialized_fill_n(first, count, value);
+    return {first, count};
+  }
+  template <typename T>
+  std::span<T> make_array(size_t count) {
+    T* first = allocate_for<T>(count);
+    std::uninitialized_value_construct_n(first, count);
     return {first, count};
   }
 
@@ -39,6 +44,12 @@ public:
 
 private:
   struct Chunk;
+
+  template <typename T>
+  T* allocate_for(size_t count) {
+    static_assert(std::is_trivially_destructible_v<T>);
+    return static_cast<T*>(allocate(count * sizeof(T), alignof(T)));
+  }
   void* allocate_in_new_chunk(size_t size);
   static void free_chunks(Chunk* chunk);
 

@@ -41,7 +41,8 @@ template <typename Key, typename T>
 class IdTable {
 public:
   IdTable() = default;
-  IdTable(Arena& arena, size_t size, const T& value = T()) : entries_(arena.make_array<T>(size, value)) {}
+  IdTable(Arena& arena, size_t size) : entries_(arena.make_array<T>(size)) {}
+  IdTable(Arena& arena, size_t size, const T& value) : entries_(arena.make_array<T>(size, value)) {}
 
   T& operator[](Key id) { return entries_[id.index()]; }
   const T& operator[](Key id) const { return entries_[id.index()]; }

@@ -10,7 +10,7 @@ TEST(Constant, EveryInlineCodeIsFoundFromItsBits) {
   for (const unsigned bytes : {2U, 4U, 8U}) {
     for (unsigned code = constant_code::zero; code <= constant_code::inverse_two_pi; ++code) {
       if (code > constant_code::minus_sixteen && code < constant_code::first_float) continue;
-      EXPECT_EQ(inline_code_for(inline_constant_bits(code, bytes), bytes, true), code);
+      EXPECT_EQ(code_of_constant(inline_constant_bits(code, bytes), bytes, true), code);
     }
   }
 }

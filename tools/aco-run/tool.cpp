@@ -5,6 +5,7 @@
 #include "tools/aco-run/configure.h"
 #include "tools/aco-run/flags.h"
 #include "tools/common/exhaustion.h"
+#include "tools/common/heap.h"
 
 namespace aco {
 namespace {
@@ -53,6 +54,7 @@ void run(const Tool& tool, const CommandLine& line, Console& console) {
 int run_tool(const Tool& tool, int argc, const char* const* argv) {
   // Past a limit on file size, a write must fail rather than kill the process, so that it can clean up.
   std::signal(SIGXFSZ, SIG_IGN);
+  keep_freed_memory();
   Console console(tool.name);
   report_exhaustion(console, [&] {
     if (const std::optional<CommandLine> line = parse_command_line(tool, argc, argv, console))

@@ -84,6 +84,14 @@ void absorb_negation(Expression& expression) {
   expression[1].neg = false;
 }
 
+bool is_plain_valu(const Instruction& instruction) {
+  const ValuFields& valu = instruction.valu();
+  const bool has_odd_opsel =
+      valu.opsel && instruction.format() != Format::Vop3p &&
+      (valu.opsel & ValuFields::opsel_destination || instruction.info().operands()[0].place == Place::Vgpr);
+  return valu.variant == Variant::Plain && !valu.force_vop3 && !has_odd_opsel && !instruction.has(Trait::Wmma);
+}
+
 }  // namespace
 
 Expression::Expression(Opcode name, std::initializer_list<Source> sources)
@@ -96,10 +104,12 @@ std::optional<Expression> expression_of(const Instruction& instruction) {
   const auto operands = instruction.operands();
   const bool is_scalar = format == Format::Sop1 || format == Format::Sop2 || format == Format::Sopc;
   const bool is_vector = format >= Format::Vop1 && format <= Format::Vop3p;
+  std::optional<Expression> expression;  // The one result, so that it is built in place.
   if ((!is_scalar && !is_vector) || operands.empty() || operands.size() > 4 || instruction.definitions().empty())
-    return std::nullopt;
+    return expression;
+  if (is_vector && !is_plain_valu(instruction)) return expression;
 
-  std::optional<Expression> expression(std::in_place);
+  expression.emplace();
   expression->opcode = instruction.opcode();
   expression->count = static_cast<uint8_t>(operands.size());
   for (size_t i = 0; i < operands.size(); ++i)
@@ -107,11 +117,6 @@ std::optional<Expression> expression_of(const Instruction& instruction) {
   if (is_scalar) return expression;
 
   const ValuFields& valu = instruction.valu();
-  const bool has_odd_opsel =
-      valu.opsel && format != Format::Vop3p &&
-      (valu.opsel & ValuFields::opsel_destination || instruction.info().operands()[0].place == Place::Vgpr);
-  if (valu.variant != Variant::Plain || valu.force_vop3 || has_odd_opsel || instruction.has(Trait::Wmma))
-    return std::nullopt;
   expression->clamp = valu.clamp;
   expression->omod = valu.omod;
   for (size_t i = 0; (valu.neg | valu.abs | valu.opsel | valu.opsel_hi) >> i && i < operands.size(); ++i) {

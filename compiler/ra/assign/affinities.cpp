@@ -121,8 +121,8 @@ void Affinities::note_links(const Instruction& instruction, uint32_t now) {
   if (!(*this)[first].parent && !(*this)[first].plan) return;
   if (const std::optional<size_t> tied = tied_operand(instruction))
     link(operands[*tied], first, 0);
-  else if (const std::optional<size_t> accumulator = accumulator_of(instruction, target_))
-    link(operands[*accumulator], first, 0);
+  else if (const Operand* accumulator = accumulator_of(instruction, target_))
+    link(*accumulator, first, 0);
 }
 
 /// The parts stay where the vector is, so the vector goes where the first part with a wish wants to be.

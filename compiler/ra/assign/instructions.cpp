@@ -367,9 +367,9 @@ void InstructionAssigner::commit() {
     if (!operand.is_temp()) continue;
     const Home home = state_.home(operand.temp());
     if (KeptCopy* kept = kept_in(home.reg); kept && kept->name != home.name) *kept = {};
-    operand.set_temp(home.name);
-    operand.set_reg(home.reg);
-    operand.set(OperandFlag::Kill, false);
+    const Flags<OperandFlag> marks = operand.flags().without(OperandFlag::Kill);
+    operand = {home.name, operand.reg_class(), home.reg};
+    operand.set(marks);
   }
   const auto results = instruction.definitions();
   for (size_t i = 0; i < results.size(); ++i) {

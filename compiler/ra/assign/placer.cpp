@@ -81,8 +81,8 @@ PhysReg Placer::choose(const Instruction& instruction, Definition result) const 
   if (node.parent)
     if (const PhysReg member = choose_for_vector(instruction, result)) return member;
 
-  if (const std::optional<size_t> index = accumulator_of(instruction, state_.program().target)) {
-    const PhysReg accumulator = state_.home(instruction.operand(*index).temp()).reg;
+  if (const Operand* operand = accumulator_of(instruction, state_.program().target)) {
+    const PhysReg accumulator = state_.home(operand->temp()).reg;
     if (fits(instruction, result, accumulator) && !is_reserved({accumulator, result.bytes()}, node.last_use))
       return accumulator;
   }

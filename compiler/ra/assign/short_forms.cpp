@@ -34,15 +34,15 @@ bool is_short_literal(Operand operand) {
   return operand.is_literal() && sign_extend(operand.bits(), 16) == sign_extend(operand.bits(), 32);
 }
 
-std::optional<size_t> scalar_accumulator(const Instruction& instruction) {
+const Operand* scalar_accumulator(const Instruction& instruction) {
   // s_addk sets scc on signed overflow, not on a carry.
-  if (instruction.is(s_add_u32) && !instruction.definition(1).has(DefinitionFlag::Kill)) return std::nullopt;
-  if (is_short_literal(instruction.operand(0))) return 1;
-  if (is_short_literal(instruction.operand(1)) && !instruction.is(s_cselect_b32)) return 0;
-  return std::nullopt;
+  if (instruction.is(s_add_u32) && !instruction.definition(1).has(DefinitionFlag::Kill)) return nullptr;
+  if (is_short_literal(instruction.operand(0))) return &instruction.operand(1);
+  if (is_short_literal(instruction.operand(1)) && !instruction.is(s_cselect_b32)) return &instruction.operand(0);
+  return nullptr;
 }
 
-std::optional<size_t> vector_accumulator(const Instruction& instruction, const Target& target) {
+const Operand* vector_accumulator(const Instruction& instruction, const Target& target) {
   const ValuFields& valu = instruction.valu();
   const bool is_packed = instruction.format() == Format::Vop3p;
   const bool is_plain = !valu.neg && !valu.abs && !valu.opsel && (!is_packed || valu.opsel_hi == 0b111) &&
@@ -52,10 +52,10 @@ std::optional<size_t> vector_accumulator(const Instruction& instruction, const T
   // The short packed forms read a constant differently from one generation to the next.
   if (is_packed && (valu.is_dpp() ||
                     std::ranges::any_of(instruction.operands(), [](Operand source) { return source.is_constant(); })))
-    return std::nullopt;
+    return nullptr;
   return is_plain && has_second && is_available(accumulating_form(instruction.opcode()), target.chip())
-             ? std::optional<size_t>(2)
-             : std::nullopt;
+             ? &instruction.operand(2)
+             : nullptr;
 }
 
 void shorten_scalar(Instruction& instruction, size_t accumulator) {
@@ -105,21 +105,19 @@ void pin_masks(Instruction& instruction, const Target& target) {
   if (reads_mask) pin(instruction.operands().back());
 }
 
-std::optional<size_t> accumulator_of(const Instruction& instruction, const Target& target) {
-  if (accumulating_form(instruction.opcode()) == none) return std::nullopt;
-  const std::optional<size_t> index =
+const Operand* accumulator_of(const Instruction& instruction, const Target& target) {
+  if (accumulating_form(instruction.opcode()) == none) return nullptr;
+  const Operand* operand =
       instruction.is_salu() ? scalar_accumulator(instruction) : vector_accumulator(instruction, target);
-  if (!index) return std::nullopt;
-  const Operand operand = instruction.operand(*index);
-  return operand.is_temp() && operand.is_vgpr() == instruction.definition().is_vgpr() ? index : std::nullopt;
+  return operand && operand->is_temp() && operand->is_vgpr() == instruction.definition().is_vgpr() ? operand : nullptr;
 }
 
 void choose_encoding(Instruction& instruction, const Target& target) {
   if (instruction.is(v_fmaak_f16) || instruction.is(v_fmamk_f16)) return widen_out_of_reach(instruction, target);
-  const std::optional<size_t> index = accumulator_of(instruction, target);
-  if (!index || instruction.operand(*index).reg() != instruction.definition().reg()) return;
+  const Operand* accumulator = accumulator_of(instruction, target);
+  if (!accumulator || accumulator->reg() != instruction.definition().reg()) return;
   if (instruction.is_salu())
-    shorten_scalar(instruction, *index);
+    shorten_scalar(instruction, accumulator - instruction.operands().data());
   else
     shorten_vector(instruction);
 }

@@ -1,8 +1,6 @@
 // Encodings that depend on which registers an instruction gets.
 #pragma once
 
-#include <optional>
-
 #include "compiler/ir/instruction.h"
 
 namespace aco::ra {
@@ -11,7 +9,7 @@ namespace aco::ra {
 void pin_masks(Instruction& instruction, const Target& target);
 
 /// The operand in whose register the result would allow a shorter encoding.
-std::optional<size_t> accumulator_of(const Instruction& instruction, const Target& target);
+const Operand* accumulator_of(const Instruction& instruction, const Target& target);
 
 /// Gives an instruction that has its registers the best opcode for them.
 void choose_encoding(Instruction& instruction, const Target& target);
