@@ -32,6 +32,16 @@ bool opens_nir(std::string_view line) {
   return line.starts_with('s') && line.starts_with(nir_opening);
 }
 
+/// Where NIR opens later in the line, as when a run is appended to the log of one that crashed; else `npos`.
+size_t find_glued_nir(std::string_view line) {
+  line = trim_end(line);
+  if (line.empty() || line.back() < 'A' || line.back() > 'Z') return std::string_view::npos;
+  const size_t at = line.rfind(nir_opening);
+  return line.find(' ', at + nir_opening.size()) == std::string_view::npos ? at : std::string_view::npos;
+}
+
+bool lacks_function_end(const Dump& nir) { return nir.excerpt.text.rfind("\n}") == std::string_view::npos; }
+
 const Title* title_that_ends(std::string_view line) {
   line = trim_end(line);
   const Title* title = std::ranges::find_if(titles, [&](const Title& each) { return line.ends_with(each.text); });
@@ -62,6 +72,7 @@ void skip_to_dump(Excerpt& rest) {
   for (Excerpt after = rest; !after.empty(); rest = after) {
     const std::string_view line = after.take_line();
     if ((may_end_with_title(line) && title_of(line)) || opens_nir(line)) return;
+    if (const size_t at = find_glued_nir(line); at != std::string_view::npos) return rest.skip(at);
   }
 }
 
@@ -219,6 +230,7 @@ std::optional<ShaderText> LogReader::next_titled() {
     const std::optional<DumpKind> title = title_of(body.take_line());
     const DumpKind kind = title.value_or(DumpKind::Nir);
     if (starts_next_shader(shader, kind) || (!title && nir_has_title)) break;
+    if (!title && !shader.dumps.empty() && lacks_function_end(shader.dumps.back())) break;
     // The titled NIR is the same shader, further on.
     if (title == DumpKind::Nir && !std::exchange(nir_has_title, true)) shader.dumps.clear();
 

@@ -155,6 +155,7 @@ private:
       diagnostics_.note({rest.first_line - 1, 1}, "too many errors; the rest of this program was not read");
       return false;
     }
+    if (std::optional<Cursor> brace = std::exchange(doubtful_brace_, std::nullopt)) read_line(*brace);
     if (!is_bare_ && !(body_ && body_->has_ended())) {
       diagnostics_.error({dump.excerpt.first_line - !dump.lacks_title, 1},
                          "this dump is cut off before the end of its function");
@@ -167,20 +168,33 @@ private:
   /// Other programs write to the same log. Mesa indents all lines of a function but the last.
   void read_logged_line(Cursor& cursor) {
     if (body_ && body_->has_ended()) return;
-    const bool is_indented = cursor.location().column > 1;
-    if (body_ && body_->is_in_function()) {
-      if (is_indented || looks_like_code(cursor)) read_line(cursor);
-    } else if (at_field(cursor) || cursor.at("decl_") || cursor.at("impl ")) {
+    if (!body_ || !body_->is_in_function()) {
+      if (at_field(cursor) || cursor.at("decl_") || cursor.at("impl ")) read_line(cursor);
+      return;
+    }
+    const bool is_stack_frame = cursor.at("at ");
+    if ((cursor.location().column > 1 && !is_stack_frame) || looks_like_code(cursor)) {
+      doubtful_brace_.reset();
       read_line(cursor);
+    } else if (cursor.peek() == '}') {
+      doubtful_brace_.emplace(cursor);
     }
   }
 
   /// Whether a line is surely part of a function, even if its indentation was lost.
   bool looks_like_code(Cursor cursor) const {
-    constexpr std::string_view openings[] = {"div", "con", "block", "if", "loop", "break", "continue", "decl_var"};
     if (cursor.peek() == '}') return body_->may_close_unindented();
-    if (cursor.peek() == '@' || cursor.accept_one_of(openings)) return true;
-    return is_digit(cursor.peek()) && cursor.rest().find(" %") != std::string_view::npos;
+    if (cursor.peek() == '@' || cursor.at_word("decl_var")) return true;
+    if (!cursor.accept_word("div")) cursor.accept_word("con");
+    cursor.skip_spaces();
+    const bool is_value = is_digit(cursor.peek());
+    const std::string_view word = cursor.word();
+    const bool is_alone = cursor.at_end();
+    if (is_value) return cursor.peek() == '%' && is_word_character(cursor.peek(1));
+    if (word == "block") return cursor.peek() == 'b' && is_digit(cursor.peek(1));
+    if (word == "if") return cursor.peek() == '%' || cursor.peek() == '(';
+    if (word == "loop") return cursor.peek() == '{';
+    return is_alone && (word == "break" || word == "continue");
   }
 
   void read_line(Cursor& cursor) {
@@ -329,6 +343,8 @@ private:
   std::optional<BodyParser> function_;
   size_t text_size_ = 0;
   bool is_bare_ = false;
+  /// It was taken for a game's. If no code follows, it is the end of the function after all.
+  std::optional<Cursor> doubtful_brace_;
   /// The text has the stage line, as what we print does, and so nothing is left to choose.
   bool is_complete_ = false;
 };
