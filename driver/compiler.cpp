@@ -8,7 +8,7 @@
 #include "compiler/nir/mali/mali.h"
 #include "compiler/part/description.h"
 #include "compiler/pipeline/statistics.h"
-#include "compiler/verify/loop_depth.h"
+#include "compiler/verify/flow_limits.h"
 #include "compiler/verify/verify.h"
 #include "driver/entry.h"
 #include "driver/execute/executable.h"
@@ -82,7 +82,7 @@ public:
       return std::nullopt;
     }
     const bool has_passes = !lead_in_.empty() || !selected_.empty();
-    if (has_passes && program->form <= Form::Allocated && !check_loop_depth(*program, context_)) return std::nullopt;
+    if (has_passes && program->form <= Form::Allocated && !check_flow_limits(*program, context_)) return std::nullopt;
     if (options_.verify_each && entry->point >= Point::before_emit() && !verify_final_input(*program))
       return std::nullopt;
     if (!run_observed(*program, lead_in_, {})) return std::nullopt;

@@ -119,7 +119,7 @@ def _phis(size: int) -> Iterator[str]:
 
 def _exits(size: int) -> Iterator[str]:
     """One nest of ifs in a loop, with a break after each inner if."""
-    count = size // 13
+    count = size // 16  # A million instructions stay within the limit on a loop's breaks.
     yield "loop {"
     for i in range(count):
         yield f"%c{i} = ult {i}, %wave"

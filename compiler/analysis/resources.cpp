@@ -33,7 +33,7 @@ public:
 
   Resources resources() const {
     Resources result = resources_;
-    if (!declares_slots_) result.scratch_bytes = std::max(result.scratch_bytes, end_of_slots_);
+    result.scratch_bytes = std::max({result.scratch_bytes, certain_end_, declares_slots_ ? 0 : guessed_end_});
     return result;
   }
 
@@ -48,15 +48,17 @@ private:
       resources_.uses_vcc |= range.overlaps({reg::vcc, 8});
   }
 
-  /// A spill's address is its offset, plus for scratch instructions a constant that was moved to an SGPR. That
-  /// is a guess, for headers that leave the slots out: one that has room for any slot has room for all.
+  /// A spill's address is its offset, plus for scratch instructions a constant that was moved to an SGPR. The constant
+  /// is a guess, for headers that leave the slots out: one that has room for any slot has room for those.
   void reach_slot(const Instruction& store) {
     int64_t end = int64_t{store.memory().offset} + store.operands().back().bytes();
     const Operand base = store.operand(1);
-    if (store.format() == Format::Scratch && base.has_reg() && !base.is_vgpr()) end += constants_[base.reg().index()];
+    const bool is_guessed = store.format() == Format::Scratch && base.has_reg() && !base.is_vgpr();
+    if (is_guessed) end += constants_[base.reg().index()];
     constexpr int64_t largest = 1 << 24;
     declares_slots_ |= end > 0 && end <= resources_.scratch_bytes;
-    end_of_slots_ = static_cast<unsigned>(std::clamp<int64_t>(end, end_of_slots_, largest));
+    unsigned& furthest = is_guessed ? guessed_end_ : certain_end_;
+    furthest = static_cast<unsigned>(std::clamp<int64_t>(end, furthest, largest));
   }
 
   void track_constants(const Instruction& instruction) {
@@ -71,7 +73,8 @@ private:
   const Target& target_;
   unsigned first_shared_vgpr_;
   Resources resources_;
-  unsigned end_of_slots_ = 0;
+  unsigned certain_end_ = 0;
+  unsigned guessed_end_ = 0;
   bool declares_slots_ = false;
   std::array<int32_t, PhysReg::first_vgpr> constants_{};
 };

@@ -28,6 +28,7 @@ public:
       : selector_(selector), structure_(selector.structure()), phis_(selector.scratch(), structure_.block_count()) {}
 
   void run() {
+    if (!check_jump_counts()) return;
     // A divergent if has three markers and six blocks.
     IdVector<BlockId, Block>& blocks = selector_.program().blocks;
     if (const size_t expected = 2 * structure_.block_count(); expected > blocks.size())
@@ -101,6 +102,19 @@ private:
         phi.instructions[i]->operand(phis.filled) = operand_for(*phi.value, phi.value->sources[position], i);
     }
     ++phis.filled;
+  }
+
+  /// Each jump is an operand of the phis where it lands. A few are left for the edges that the linear CFG adds.
+  bool check_jump_counts() {
+    constexpr size_t most = 65'000;
+    static_assert(most < Instruction::max_slots);
+    for (size_t index = 1; index < structure_.block_count(); ++index) {
+      const auto& block = structure_[BlockId(index)];
+      if (block.preds.size() <= most) continue;
+      selector_.error(*block.marker, "a loop may have at most {0} breaks and {0} continues", most);
+      return false;
+    }
+    return true;
   }
 
   std::span<Phi> list_phis(BlockId block) {

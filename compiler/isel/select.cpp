@@ -7,7 +7,7 @@
 #include "compiler/isel/parts/parts.h"
 #include "compiler/isel/stage/stage.h"
 #include "compiler/nir/setup/prepare.h"
-#include "compiler/verify/loop_depth.h"
+#include "compiler/verify/flow_limits.h"
 
 namespace aco {
 
@@ -16,7 +16,7 @@ void select_instructions(Program& program, PassContext& context) {
     nir::prepare_for_selection(program, context);
     isel::Selector selector(program, *module, context);
     isel::select_stage(selector);
-    if (!context.diagnostics.has_errors()) check_loop_depth(program, context);
+    if (!context.diagnostics.has_errors()) check_flow_limits(program, context);
   } else if (const part::Description* description = part::description_of(program)) {
     isel::select_part(program, *description, context);
   }

@@ -6,6 +6,10 @@
 # RUN: %exits 1 %{run} loops.aco | FileCheck %s --check-prefix=LOOPS
 # RUN: %exits 1 %{run} loops.nir | FileCheck %s --check-prefix=LOOPS
 # LOOPS: error: loops nest more than 512 deep
+# RUN: %exits 1 %{run} breaks.aco | FileCheck %s --check-prefix=PREDECESSORS
+# PREDECESSORS: error: a block may have at most 65535 predecessors
+# RUN: %exits 1 %{run} --start-before=isel breaks.nir | FileCheck %s --check-prefix=BREAKS
+# BREAKS: error: a loop may have at most 65000 breaks
 # RUN: %exits 1 %{run} loops.comp | FileCheck %s --check-prefix=SOURCE-LOOPS
 # SOURCE-LOOPS: loops.comp:131:{{.*}} error: loops nest more than 128 deep
 # RUN: %exits 1 %{run} ifs.comp | FileCheck %s --check-prefix=IFS
@@ -57,6 +61,8 @@ def series(pattern, count):
 FILES = {
     "loops.aco": "lm: %c = p_unit_test\n" + "loop { if %c { break }\n" * 513 + "}\n" * 513,
     "loops.nir": "decl_arg s1 1 %c\n" + "loop { @unit_test_amd (%c)\nif %c { break }\n" * 513 + "}\n" * 513,
+    "breaks.aco": "lm: %c = p_unit_test\nloop {\n" + "if %c { break }\n" * 65536 + "}\n",
+    "breaks.nir": "decl_arg s1 1 %c\nloop {\n" + "if %c { break }\n" * 65001 + "}\n",
     "loops.comp": main("while (a[0]++ < 9)\n" * 129 + ";"),
     "ifs.comp": main("if (a[0]++ < 9)\n" * 513 + "a[1] = 0;"),
     "elses.comp": main("if (a[0] == 1) a[1]++; else " * 5000 + ";"),

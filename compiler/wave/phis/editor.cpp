@@ -135,11 +135,6 @@ std::span<const SsaBuilder::NewPhi> Editor::finish_variable() {
 /// Selection leaves no critical edge in the linear CFG, but a CFG written by hand may have one.
 void Editor::check_edges(const Block& block, const Instruction& phi) {
   if (diagnostics().has_errors()) return;
-  if (block.linear_preds.size() > Instruction::max_slots) {
-    diagnostics().error(phi.location(), "this needs a phi in {}, which has more than {} linear predecessors",
-                        spell(block), Instruction::max_slots);
-    return;
-  }
   for (size_t i = 0; i < block.linear_preds.size(); ++i) {
     const Block& pred = program_.blocks[block.linear_preds[i]];
     if (pred.linear_succs.size() < 2 || phi.operand(i).is_undefined()) continue;
