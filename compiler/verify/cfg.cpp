@@ -101,6 +101,21 @@ private:
                               previous->name());
       if (!instruction->is(Opcode::p_logical_end) || !previous || !never_continues(*previous)) previous = instruction;
     }
+    return block.id.index() != 0 || program_.has_registers() || check_opening(block);
+  }
+
+  /// Spill code needs the arguments and the scratch memory, so they are there before any value that it could store.
+  bool check_opening(const Block& entry) {
+    const auto is_ordinary_vgpr = [](Definition result) { return result.is_temp() && !result.reg_class().is_linear(); };
+    const Instruction* first_maker = nullptr;
+    for (const Instruction* instruction : entry.instructions) {
+      const bool opens = instruction->is(Opcode::p_startpgm) || instruction->is(Opcode::p_init_scratch);
+      if (opens && first_maker)
+        return reporter_.fail(*instruction, "{} must come before the first value in a VGPR, which {} makes",
+                              instruction->name(), first_maker->name());
+      if (!opens && !first_maker && std::ranges::any_of(instruction->definitions(), is_ordinary_vgpr))
+        first_maker = instruction;
+    }
     return true;
   }
 
