@@ -243,26 +243,17 @@ void Joins::name_entrants(const Block& block, Builder& builder) {
 
 // ---- The new phis ----
 
-TempId Joins::resolve(TempId name) {
-  TempId root = name;
-  while (replacements_[root])
-    root = replacements_[root];
-  while (name != root)
-    name = std::exchange(replacements_[name], root);
-  return root;
-}
-
 /// A phi that only ever sees itself and one other name, in its own register, is that other.
 bool Joins::remove_if_trivial(const NewPhi& phi) {
   TempId other;
   bool is_trivial = true;
   for_each_arrival(program_.blocks[phi.block], cfg_of(phi.result.reg_class()), phi.column, [&](Home home) {
-    const TempId name = resolve(home.name);
+    const TempId name = replacements_.resolve(home.name);
     if (name == phi.result.temp()) return;
     is_trivial &= home.reg == phi.result.reg() && (!other || name == other);
     other = name;
   });
-  if (is_trivial && other) replacements_[phi.result.temp()] = other;
+  if (is_trivial && other) replacements_.replace(phi.result.temp(), other);
   return is_trivial && other;
 }
 
@@ -298,7 +289,8 @@ void Joins::finish() {
     block.instructions.insert(block.instructions.begin() + std::ssize(phis_of(block)), phis.begin(), phis.end());
     for (Instruction* instruction : block.instructions)
       for (Operand& operand : instruction->operands())
-        if (operand.is_temp() && replacements_[operand.temp()]) operand.set_temp(resolve(operand.temp()));
+        if (operand.is_temp() && replacements_.is_replaced(operand.temp()))
+          operand.set_temp(replacements_.resolve(operand.temp()));
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include "compiler/analysis/edge_numbers.h"
 #include "compiler/analysis/liveness.h"
+#include "compiler/analysis/replacements.h"
 #include "compiler/ra/assign/mover.h"
 #include "compiler/ra/assign/placer.h"
 
@@ -54,7 +55,6 @@ private:
   bool repack(const Block& block);
   void name_entrants(const Block& block, Builder& builder);
 
-  TempId resolve(TempId name);
   bool remove_if_trivial(const NewPhi& phi);
   Instruction& build(const NewPhi& phi);
 
@@ -68,7 +68,7 @@ private:
   IdTable<BlockId, Arrivals> arrivals_;
   ArenaVector<Entrant> entrants_;  // Those whose register is in question.
   ArenaVector<NewPhi> new_phis_;
-  IdTable<TempId, TempId> replacements_;
+  Replacements replacements_;
 };
 
 }  // namespace aco::ra

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "compiler/analysis/replacements.h"
 #include "compiler/ir/edges.h"
 
 namespace aco::spill {
@@ -199,25 +200,16 @@ private:
 
   // ---- The new phis ----
 
-  TempId resolve(TempId name) {
-    TempId root = name;
-    while (replacements_[root])
-      root = replacements_[root];
-    while (name != root)
-      name = std::exchange(replacements_[name], root);
-    return root;
-  }
-
   bool remove_if_trivial(const Join& join) {
     const std::span<const TempId> arrivals = arrivals_[join.block];
     TempId other;
     for (size_t i = join.column; i < arrivals.size(); i += plan_.blocks[join.block].entry.size()) {
-      const TempId name = resolve(arrivals[i]);
+      const TempId name = replacements_.resolve(arrivals[i]);
       if (name == join.name) continue;
       if (other && name != other) return false;
       other = name;
     }
-    replacements_[join.name] = other;
+    replacements_.replace(join.name, other);
     return static_cast<bool>(other);
   }
 
@@ -262,7 +254,7 @@ private:
       for (Instruction* instruction : block.instructions) {
         for (Operand& operand : instruction->operands()) {
           if (!operand.is_temp()) continue;
-          operand.set_temp(resolve(operand.temp()));
+          operand.set_temp(replacements_.resolve(operand.temp()));
           ++uses[operand.temp()];
         }
       }
@@ -284,7 +276,7 @@ private:
   BlockRewriter rewriter_;
   IdTable<TempId, TempId> names_;  // None while a value has its own.
   IdTable<BlockId, std::span<TempId>> arrivals_;
-  IdTable<TempId, TempId> replacements_;
+  Replacements replacements_;
   ArenaVector<Join> joins_;
   ArenaVector<Definition> pieces_;
 };
