@@ -63,3 +63,5 @@ if sys.platform == "linux":
 
 if "-fsanitize" in config.cxx_flags:
     config.available_features.add("sanitizers")
+    # Some tests crash on purpose, and expect the tool's own handler to see it.
+    config.environment["ASAN_OPTIONS"] = "handle_segv=0"

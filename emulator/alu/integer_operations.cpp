@@ -206,7 +206,7 @@ constexpr Operation operations[] = {
   {{s_lshl2_add_u32}, shift_and_add<2>, Upward},
   {{s_lshl3_add_u32}, shift_and_add<3>, Upward},
   {{s_lshl4_add_u32}, shift_and_add<4>, Upward},
-  {{v_lshl_add_u32}, [](A a) { return shift_left(a, 0, 1) + a.n[2]; }, Upward},
+  {{v_lshl_add_u32}, [](A a) { return wrapped((a.u[0] << a.u[1] % 32) + a.u[2]); }, Upward},
   {{v_add_lshl_u32}, [](A a) { return wrapped((a.u[0] + a.u[1]) << a.u[2] % 32); }, Upward},
   {{v_xad_u32}, [](A a) { return (a.n[0] ^ a.n[1]) + a.n[2]; }, Upward},
   {{s_abs_i32, s_absdiff_i32}, [](A a) { return std::abs(sign_extend(a.n[0] - a.n[1], 32)); }},

@@ -311,6 +311,9 @@ private:
 
 }  // namespace
 
+// The Vulkan driver does not free all that it allocates.
+extern "C" int __lsan_is_turned_off() { return 1; }  // NOLINT
+
 int main(int argc, char** argv) {
   if (argc != 2) fail("usage: lavapipe-run MODULE.spv < JOB");
   std::ifstream file(argv[1], std::ios::binary);
