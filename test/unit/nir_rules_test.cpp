@@ -66,7 +66,7 @@ public:
   PatternShader(const Pattern& pattern, Shader& shader, Random& random)
       : next_(pattern.nodes.data()), build_(shader), random_(random) {
     for (const RuleNode& node : pattern.nodes)
-      has_floats_ |= node.kind == Kind::Float || info_of(node.op).source(0).base == BaseType::Float;
+      has_floats_ |= node.kind == Kind::Float || info_of(node.op).source_slots[0].base == BaseType::Float;
   }
 
   /// Null if the sizes that were drawn do not go together.
