@@ -51,6 +51,7 @@ endif()
 
 include(CheckLinkerFlag)
 check_linker_flag(CXX -fuse-ld=mold ACO_HAS_MOLD)
-if(ACO_HAS_MOLD)
+# mold 1.10 crashes in Clang's link-time optimisation.
+if(ACO_HAS_MOLD AND NOT (CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE))
   add_link_options(-fuse-ld=mold)
 endif()
