@@ -102,7 +102,7 @@ def _nests(size: int) -> Iterator[str]:
 
 def _phis(size: int) -> Iterator[str]:
     """One loop with many exits and back edges, so that its phis have a source for each."""
-    count = size // 14
+    count = size // 16  # A million instructions stay within the limit on a loop's breaks.
     yield "loop {"
     yield "%p0 = phi %v0, " + "".join(f"%a{i}, " for i in range(count)) + f"%p{count}"
     for i in range(count):
