@@ -39,7 +39,7 @@ public:
     return {first, count};
   }
 
-  /// Ends the life of everything allocated, and keeps the newest chunk for reuse.
+  /// Ends the life of everything allocated, and keeps one chunk that would hold it all.
   void reset();
 
 private:
