@@ -142,11 +142,14 @@ size_t find_title(std::string_view line) {
   return title ? line.rfind(title->text) : std::string_view::npos;
 }
 
-bool is_indented_instruction(std::string_view line) {
+bool starts_with_opcode(std::string_view text) {
   constexpr std::string_view families[] = {"p_",    "s_",      "v_",     "ds_",     "lds_",     "exp ",
                                            "flat_", "global_", "image_", "buffer_", "tbuffer_", "scratch_"};
-  if (!line.starts_with(' ')) return line.starts_with('\t');
-  return std::ranges::any_of(families, [&](std::string_view family) { return trim(line).starts_with(family); });
+  return std::ranges::any_of(families, [&](std::string_view family) { return text.starts_with(family); });
+}
+
+bool is_indented_instruction(std::string_view line) {
+  return line.starts_with(' ') ? starts_with_opcode(trim(line)) : line.starts_with('\t');
 }
 
 const Dump* ShaderText::find(DumpKind kind) const {

@@ -70,6 +70,8 @@ inline bool may_end_with_title(std::string_view line) { return trim_end(line).en
 /// Where the title of a dump starts, if the line ends with one; else `npos`.
 size_t find_title(std::string_view line);
 
+/// Whether it starts as the names of some family of opcodes do.
+bool starts_with_opcode(std::string_view text);
 /// Whether a line of a dump is meant as an instruction, whatever its opcode. Mesa starts those with a tab, for which
 /// an editor may have put spaces.
 bool is_indented_instruction(std::string_view line);

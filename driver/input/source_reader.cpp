@@ -7,6 +7,7 @@
 #include "driver/input/utf16.h"
 #include "driver/system/files.h"
 #include "parser/cleaner.h"
+#include "parser/noise.h"
 
 namespace aco {
 
@@ -25,10 +26,14 @@ public:
       read(std::max(bytes, source_.text.size() + unfinished_line_.size()));
       if (at_end()) return std::move(source_);
       if (std::optional<Source> shaders = take_whole_shaders()) return std::move(*shaders);
+      if (source_.text.size() > suspicious_bytes) thin_out_noise(source_.text);
     }
   }
 
 private:
+  /// So much text with no end of a shader may be mostly the game's.
+  static constexpr size_t suspicious_bytes = size_t{8} << 20;
+
   void read(size_t bytes) {
     std::string& text = source_.text;
     const size_t first_line = text.size();
@@ -50,7 +55,8 @@ private:
 
   bool recognise_text() {
     if (is_binary(source_) || is_spirv(source_)) return false;
-    if (Utf16Decoder::has_byte_order_mark(source_.text)) return decoder_.emplace().is_available();
+    if (const std::optional<std::endian> order = Utf16Decoder::recognise(source_.text))
+      return decoder_.emplace(*order).is_available();
     Diagnostics reported_later;
     return check_is_readable(source_, reported_later);
   }

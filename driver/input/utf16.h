@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bit>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -10,11 +12,12 @@ namespace aco {
 /// Turns UTF-16, as PowerShell's `>` writes it, into UTF-8. The text may come in pieces that end anywhere.
 class Utf16Decoder {
 public:
-  static bool has_byte_order_mark(std::string_view bytes) {
-    return bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff");
-  }
+  /// The byte order, if the text starts with its mark or with several ASCII characters.
+  static std::optional<std::endian> recognise(std::string_view bytes);
 
-  Utf16Decoder() : converter_(iconv_open("UTF-8", "UTF-16")) {}
+  /// A byte order mark stays in the text.
+  explicit Utf16Decoder(std::endian order)
+      : converter_(iconv_open("UTF-8", order == std::endian::little ? "UTF-16LE" : "UTF-16BE")) {}
   Utf16Decoder(const Utf16Decoder&) = delete;
   Utf16Decoder& operator=(const Utf16Decoder&) = delete;
   ~Utf16Decoder();

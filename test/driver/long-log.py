@@ -44,6 +44,17 @@ output.write_text("old")
 run("-o", output, log)
 assert output.read_text() == "old"
 
+# A game may write far more than any shader takes, before, between and within the dumps. Only the ends of that are kept.
+FLOOD = "0024:fixme:d3d: a line that comes with every frame of the game, and is rather long\n" * 400_000
+head, title, tail = sample.read_text().partition("After Instruction Selection:")
+with log.open("w") as file:
+    file.writelines([FLOOD, preamble, FLOOD, head, FLOOD, title, tail, *[FLOOD] * 4, head, title])
+    file.write(tail.replace("\tp_logical_end\n", "\ts_unheard_of\n", 1))
+results, messages = run(log)
+assert results == f"; gfx=gfx10.3 shader=0\n{code}"
+line = 7 * 400_000 + 2 + sample.read_text().count("\n") + shader.splitlines().index("\tp_logical_end") + 1
+assert messages.startswith(f"{log}:{line}:2: error:"), messages
+
 log.write_text(".lds many\n" + shader * COUNT)
 assert f"{log}:1:6: error:" in (messages := run("--gfx=navi21", f"--shader={COUNT - 1}", log)[1]), messages
 assert "\n.lds many\n" in messages, messages

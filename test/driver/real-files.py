@@ -43,6 +43,8 @@ CHANGES = {
     "bom": lambda text: "\ufeff" + text,
     "utf-16-le": lambda text: ("\ufeff" + text.replace("\n", "\r\n")).encode("utf-16-le"),
     "utf-16-be": lambda text: ("\ufeff" + text).encode("utf-16-be"),
+    "utf-16-le-unmarked": lambda text: text.encode("utf-16-le"),
+    "utf-16-be-unmarked": lambda text: text.encode("utf-16-be"),
     "spaces": lambda text: text.expandtabs(4),
     "unbreakable": lambda text: text.expandtabs().replace(" ", "\u00a0"),
     "no-last-newline": lambda text: text.rstrip("\n"),
