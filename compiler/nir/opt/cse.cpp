@@ -3,8 +3,9 @@
 // One sweep keeps the latest instruction of each kind in a hash table. An operation that sees which lanes are active
 // is merged only within a block, and not across a discard. A derivative is the exception: the earlier one had at least
 // the lanes of the later. No value is kept for after its loop, where it would need a phi and might no longer be
-// uniform.
+// uniform. Nor is arithmetic kept for very long, or the live values would grow with the shader.
 #include <bit>
+#include <utility>
 
 #include "compiler/nir/opt/effects.h"
 #include "compiler/nir/opt/known_memory.h"
@@ -46,6 +47,7 @@ public:
 
   void run() {
     for (Instruction* instruction : transform_.shader.body) {
+      ++time_;
       rewriter_.visit(*instruction);
       if (instruction->is_marker() || is_discard(*instruction)) ++stretch_;
       if (instruction->has_result() && !has_effect(*instruction) && merge(*instruction)) continue;
@@ -60,7 +62,10 @@ private:
     Instruction* value = nullptr;
     /// 0 for a value that does not depend on it.
     uint32_t stretch = 0;
+    uint32_t last_seen = 0;
   };
+  /// In instructions.
+  static constexpr uint32_t longest_gap = 4096;
 
   bool merge(Instruction& value) {
     if (!reads_changing_state(value)) return merge_computation(value);
@@ -74,8 +79,9 @@ private:
   bool merge_computation(Instruction& value) {
     const uint32_t stretch = value.is(Op::phi) || needs_same_lanes(value) ? stretch_ : 0;
     Entry& entry = find(value, stretch);
-    if (!entry.value || !is_available(*entry.value, value) || !transform_.may_apply("cse/value", value)) {
-      entry = {&value, stretch};
+    const bool is_stale = time_ - std::exchange(entry.last_seen, time_) > longest_gap && value.family() == Family::Alu;
+    if (!entry.value || is_stale || !is_available(*entry.value, value) || !transform_.may_apply("cse/value", value)) {
+      entry = {&value, stretch, time_};
       return false;
     }
     // What stays must keep the demands of both, and may keep only the promises of both.
@@ -108,6 +114,7 @@ private:
   std::span<Entry> table_;
   /// Counts the runs of instructions in which the active lanes stay the same.
   uint32_t stretch_ = 1;
+  uint32_t time_ = 0;
   Rewriter rewriter_;
 };
 
