@@ -21,6 +21,7 @@ add_library(aco STATIC ${sources} ${ACO_GENERATED_SOURCES})
 target_compile_features(aco PUBLIC cxx_std_20)
 target_include_directories(aco PUBLIC ${PROJECT_SOURCE_DIR} ${ACO_GENERATED_DIR})
 target_link_libraries(aco PUBLIC aco::fmt PRIVATE aco::re2 aco::khronos SPIRV-Headers::SPIRV-Headers Threads::Threads)
+target_compile_options(aco PRIVATE "$<$<CONFIG:Release>:${ACO_SPEED_OPTIONS}>")
 target_precompile_headers(aco PRIVATE <cmake/precompiled.h>)
 
 file(GLOB common_sources CONFIGURE_DEPENDS tools/common/*.cpp)

@@ -36,6 +36,13 @@ if(ACO_LTO AND NOT ACO_ASSERTIONS)
   include(CheckIPOSupported)
   check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE)
 endif()
+# The passes are loops over small accessors, of which GCC inlines too few by default. Its vectoriser joins the fields
+# of small records, and the loads then stall on the stores that wrote them. Together these save a twentieth of the time.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT ACO_ASSERTIONS)
+  set(ACO_SPEED_OPTIONS -O3 -fno-tree-slp-vectorize --param=early-inlining-insns=40 --param=max-inline-insns-auto=80
+    --param=max-inline-insns-single=400 --param=inline-unit-growth=200 --param=large-function-growth=400
+    --param=large-stack-frame-growth=4000)
+endif()
 if(ACO_WERROR)
   # At -O1, GCC 12 takes the contents of an empty std::optional for uninitialised.
   add_compile_options(-Werror $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)

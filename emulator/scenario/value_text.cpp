@@ -67,9 +67,9 @@ std::string spell_value(std::span<const Dword> dwords, unsigned bytes, std::opti
   for (unsigned offset = 0; offset < bytes; offset += type->bytes) {
     const Qword element = type->bytes > 4 ? Qword::of(dwords[offset / 4], dwords[offset / 4 + 1])
                                           : Qword::of(dwords[offset / 4].field(offset % 4 * 8, 8 * type->bytes), {});
-    text += (offset ? ", " : "") + spell_element(element, *type);
+    text.append(offset ? ", " : "").append(spell_element(element, *type));
   }
-  return bytes == type->bytes ? text : "(" + text + ")";
+  return bytes == type->bytes ? text : fmt::format("({})", text);
 }
 
 std::string spell_list(std::span<const std::string> values) {

@@ -142,7 +142,7 @@ bool load_typed(Selector& selector, const MemoryAccess& access, const nir::Instr
       typed_loads.find(selector, load.bits, 1) == none)
     return false;
   std::array<Operand, nir::max_components> components;
-  for (unsigned i = 0; i < load.components; ++i)
+  for (unsigned i = 0; i < std::min<unsigned>(load.components, components.size()); ++i)
     components[i] = missing_channel(format, i, load.bits);
 
   const unsigned end = std::min<unsigned>(load.components, layout.channels());
