@@ -28,7 +28,7 @@ void fold(Program& program, Block& block, bool takes) {
     list.erase(branch, list.end());
   } else {
     if (targets[1] > block.id) destination = targets[1];
-    std::erase_if(list, [](const Instruction* instruction) { return instruction->is_branch(); });
+    erase_if(list, [](const Instruction* instruction) { return instruction->is_branch(); });
   }
   const bool is_hardware = program.form == Form::Hardware;
   if (is_hardware && destination == next) return;
@@ -83,7 +83,7 @@ bool fold_all(Program& program, Chunk chunk, unsigned way) {
   for (Block& block : program.blocks) {
     block.logical_preds = block.linear_preds;
     block.kind.set(BlockKind::LoopHeader, is_loop_header(block));
-    std::erase_if(block.instructions, [](const Instruction* instruction) { return is_marker(*instruction); });
+    erase_if(block.instructions, [](const Instruction* instruction) { return is_marker(*instruction); });
   }
   program.link_successors();
   return true;

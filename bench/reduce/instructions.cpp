@@ -27,7 +27,7 @@ std::vector<Site> find_sites(const Program& program, Predicate is_wanted) {
 
 void close_gaps(Program& program) {
   for (Block& block : program.blocks)
-    std::erase(block.instructions, nullptr);
+    erase(block.instructions, nullptr);
 }
 
 // ---- Removing ----

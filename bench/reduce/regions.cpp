@@ -15,8 +15,6 @@
 namespace aco::reduce {
 namespace {
 
-constexpr Cfg both_cfgs[] = {Cfg::Logical, Cfg::Linear};
-
 struct Run {
   BlockId first;
   BlockId last;

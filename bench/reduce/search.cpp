@@ -107,7 +107,7 @@ private:
   /// The text is what is judged, and the program that reads back from it is what is kept.
   bool try_candidate(Program& candidate) {
     for (Block& block : candidate.blocks)
-      std::erase_if(block.instructions, has_lost_all_values);
+      erase_if(block.instructions, has_lost_all_values);
     define_registers(candidate, arguments_);
     std::string text = text_of(candidate);
     if (size_of(candidate, text) >= size_ || !tried_.insert(std::hash<std::string>()(text)).second) return false;

@@ -48,7 +48,7 @@ std::string essence_of(const Program& program) {
   for (Block& block : copy.blocks) {
     block.kind = {};
     if (!is_ssa(copy) || copy.blocks.size() == 1)
-      std::erase_if(block.instructions, [](const Instruction* instruction) { return is_marker(*instruction); });
+      erase_if(block.instructions, [](const Instruction* instruction) { return is_marker(*instruction); });
   }
   return text_of(copy);
 }

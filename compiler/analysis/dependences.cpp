@@ -19,8 +19,6 @@ constexpr OpcodeSet opaque_alu{s_getpc_b64,   s_getreg_b32,     s_setreg_b32,   
                                v_swaprel_b32, s_set_gpr_idx_on, v_pipeflush,      v_clrexcp,
                                v_nop};
 
-constexpr OpcodeSet lane_shuffles{ds_swizzle_b32, ds_permute_b32, ds_bpermute_b32, ds_bpermute_fi_b32};
-
 /// How many instructions are searched for the fate of a write of scc.
 constexpr size_t scc_reach = 12;
 
@@ -40,7 +38,7 @@ inline bool is_fence(const Instruction& instruction) {
     if (cost != CostClass::Salu && cost != CostClass::SaluFloat) return true;
   } else if (instruction.is_memory()) {
     return !instruction.info().traits.has_any({Trait::Load, Trait::Store, Trait::Atomic}) &&
-           instruction.format() != Format::Mimg && !lane_shuffles.contains(instruction.opcode());
+           instruction.format() != Format::Mimg && !is_lane_shuffle(instruction);
   } else if (instruction.is_pseudo()) {
     return true;
   }

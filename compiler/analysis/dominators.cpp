@@ -106,10 +106,12 @@ Dominators::Dominators(const Program& program, Cfg cfg, Arena& arena) : nodes_(a
 /// Leaves out the edges that lead backwards. That is right if each of them ends at a block that dominates its start.
 bool Dominators::find_in_one_sweep(const Program& program, Cfg cfg) {
   size_t steps_left = 16 * program.blocks.size();  // Climbing could take quadratic time.
+  bool has_back_edges = false;
   for (const Block& block : program.blocks) {
     if (block.is(BlockKind::Resume)) return false;
     BlockId common;
     for (BlockId pred : std::views::reverse(predecessors(block, cfg))) {
+      has_back_edges |= pred >= block.id;
       if (pred >= block.id || !is_reachable(pred)) continue;
       for (common = common ? common : pred; common != pred; --steps_left) {
         if (steps_left == 0) return false;
@@ -130,7 +132,7 @@ bool Dominators::find_in_one_sweep(const Program& program, Cfg cfg) {
   for (Node& node : nodes_)
     if (node.parent) node.preorder += nodes_[node.parent].preorder;
 
-  return std::ranges::all_of(program.blocks, [&](const Block& block) {
+  return !has_back_edges || std::ranges::all_of(program.blocks, [&](const Block& block) {
     return std::ranges::all_of(predecessors(block, cfg), [&](BlockId pred) {
       return pred < block.id || !is_reachable(pred) || dominates(block.id, pred);
     });

@@ -9,6 +9,7 @@ namespace aco {
 
 /// One of a program's two control-flow graphs.
 enum class Cfg : uint8_t { Logical, Linear };
+inline constexpr Cfg both_cfgs[] = {Cfg::Logical, Cfg::Linear};
 
 constexpr std::string_view name_of(Cfg cfg) { return cfg == Cfg::Logical ? "logical" : "linear"; }
 /// The graph on which values of this class live.

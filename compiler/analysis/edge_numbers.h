@@ -18,7 +18,7 @@ public:
     numbers_ = arena.make_array<uint32_t>(total);
     // Successors are listed in program order, so this meets each block's edges in the order of its list.
     IdTable<BlockId, uint32_t> seen(arena, program.blocks.size());
-    for (const Cfg cfg : {Cfg::Logical, Cfg::Linear}) {
+    for (const Cfg cfg : both_cfgs) {
       for (const Block& block : program.blocks) {
         uint32_t number = 0;
         for (BlockId pred : predecessors(block, cfg))

@@ -17,9 +17,12 @@ constexpr OpcodeSet acting{p_startpgm,          p_unit_test,      p_init_scratch
                            v_movrelsd_b32,      v_movrelsd_2_b32, v_swaprel_b32,     s_subvector_loop_begin,
                            s_subvector_loop_end};
 
-constexpr OpcodeSet lane_shuffles{ds_swizzle_b32, ds_permute_b32, ds_bpermute_b32, ds_bpermute_fi_b32};
-
 }  // namespace
+
+bool is_lane_shuffle(const Instruction& instruction) {
+  static constexpr OpcodeSet shuffles{ds_swizzle_b32, ds_permute_b32, ds_bpermute_b32, ds_bpermute_fi_b32};
+  return shuffles.contains(instruction.opcode());
+}
 
 bool has_side_effects(const Instruction& instruction) {
   const auto results = instruction.definitions();
@@ -28,7 +31,7 @@ bool has_side_effects(const Instruction& instruction) {
   };
   if (results.empty() || std::ranges::any_of(results, is_visible)) return true;
   if (!instruction.is_memory()) return acting.contains(instruction.opcode());
-  if (lane_shuffles.contains(instruction.opcode())) return false;
+  if (is_lane_shuffle(instruction)) return false;
   const MemoryFields& memory = instruction.memory();
   return instruction.info().traits.has_any({Trait::Store, Trait::Atomic}) || memory.has(MemoryFlag::Lds) ||
          memory.sync.semantics.has_any({Semantic::Volatile, Semantic::Acquire, Semantic::Release}) ||
@@ -44,7 +47,7 @@ bool has_unclassed_store(const Program& program) {
 bool reads_constant_memory(const Instruction& load, bool has_unclassed_store) {
   const MemorySync sync = load.memory().sync;
   const bool is_descriptor_like = sync.storage.empty() && !has_unclassed_store && load.format() != Format::Ds;
-  return sync.semantics.has(Semantic::Reorder) || is_descriptor_like || lane_shuffles.contains(load.opcode());
+  return sync.semantics.has(Semantic::Reorder) || is_descriptor_like || is_lane_shuffle(load);
 }
 
 bool changes_float_mode(const Instruction& instruction) {

@@ -4,6 +4,9 @@
 
 namespace aco {
 
+/// Whether it is a DS instruction that touches no memory.
+bool is_lane_shuffle(const Instruction& instruction);
+
 /// Whether an instruction of an SSA form does more than compute its results, so that it must stay though none is read.
 bool has_side_effects(const Instruction& instruction);
 

@@ -1,15 +1,12 @@
-// Liveness by path exploration (Brandner et al., "Computing Liveness Sets for SSA-Form Programs"): from each use in
-// another block than the definition's, walk up the CFG until the definition. That holds for any graph, and takes
-// time in proportion to the sets that it finds; 64 values walk together. One backward sweep then marks and counts.
+// One sweep from the last instruction to the first finds the live sets, marks and counts. What a back edge carries it
+// cannot know yet, so before it enters a loop, `LiveRangeWalk` finds that for all the loops in there.
 #include "compiler/analysis/liveness.h"
 
-#include <bit>
-#include <numeric>
 #include <ranges>
 #include <utility>
 
 #include "compiler/analysis/availability.h"
-#include "compiler/analysis/edge_numbers.h"
+#include "compiler/analysis/live_range_walk.h"
 #include "compiler/ir/constraints.h"
 #include "compiler/ir/edges.h"
 
@@ -136,195 +133,186 @@ public:
       : result_(result),
         program_(program),
         arena_(arena),
-        edges_(program, arena),
         live_at_(arena, program.temp_count()),
-        uses_(arena),
-        walked_(arena),
-        found_(arena) {}
+        phi_edges_(arena, program.blocks.size()),
+        revived_{arena, arena} {}
 
   void run() {
-    if (program_.blocks.size() > 1) explore();
-    sort_into_lists();
-    for (Block& block : program_.blocks)
-      sweep(block);
+    list_phi_edges();
+    for (size_t end = program_.blocks.size(); end > 0;) {
+      const size_t first = solve_back_edges(BlockId(end - 1)).index();
+      while (end > first)
+        sweep(program_.blocks[BlockId(--end)]);
+    }
   }
 
 private:
-  /// A block that needs the value at its start, unless it defines it.
-  struct Use {
-    BlockId block;
-    uint32_t next;
-  };
-  struct Origin {
-    BlockId block;
-    uint32_t last_use = 0;  // In `uses_`, whose first entry ends every chain.
-  };
-  /// A bit for each value of a batch.
-  static constexpr uint32_t batch_size = 64;
-  struct Masks {
-    uint64_t defined = 0;
-    uint64_t live = 0;
-    uint64_t news = 0;  // Live, and not yet passed on to the predecessors.
-  };
-  struct Found {
-    uint32_t list;
-    uint32_t batch;  // Its start in `walked_`.
-    uint64_t bits = 0;
+  /// An edge that leads to phis.
+  struct PhiEdge {
+    std::span<Instruction* const> phis;
+    uint32_t operand;
+    Cfg cfg;
+    const PhiEdge* next;  // From the same block.
   };
 
   // ---- Between blocks ----
 
-  void explore() {
-    origins_ = {arena_, program_.temp_count()};
-    ArenaVector<TempId> values(arena_);
-    uses_.reserve(program_.temp_count() / 2 + 1);
-    uses_.emplace_back();
-    const auto note_use = [&](TempId value, BlockId block) {
-      Origin& origin = origins_[value];
-      if (origin.block == block || uses_[origin.last_use].block == block) return;
-      if (origin.last_use == 0) values.push_back(value);
-      uses_.push_back({block, std::exchange(origin.last_use, uses_.size())});
-    };
+  void list_phi_edges() {
+    size_t instructions = 0;
     for (const Block& block : program_.blocks) {
-      for (const Instruction* instruction : block.instructions) {
-        const auto operands = instruction->operands();
-        if (instruction->is_phi()) {
-          const BlockList& preds = predecessors(block, cfg_of(*instruction));
-          for (size_t i = 0; i < operands.size(); ++i)
-            if (operands[i].is_temp()) note_use(operands[i].temp(), preds[i]);
-        } else {
-          for (const Operand operand : operands)
-            if (operand.is_temp() && origins_[operand.temp()].block != block.id) note_use(operand.temp(), block.id);
-        }
-        for (const Definition result : instruction->definitions())
-          if (result.is_temp()) origins_[result.temp()].block = block.id;
+      instructions += block.instructions.size();
+      const std::span<Instruction* const> phis = phis_of(block);
+      if (phis.empty()) continue;
+      for (const Cfg cfg : both_cfgs) {
+        if (std::ranges::none_of(phis, [&](const Instruction* phi) { return cfg_of(*phi) == cfg; })) continue;
+        uint32_t operand = 0;
+        for (const BlockId pred : predecessors(block, cfg))
+          phi_edges_[pred] = arena_.make_array(1, PhiEdge{phis, operand++, cfg, phi_edges_[pred]}).data();
       }
     }
-
-    masks_ = {arena_, program_.blocks.size()};
-    found_.reserve(4 * program_.blocks.size());
-    for (const Cfg cfg : {Cfg::Logical, Cfg::Linear}) {
-      const auto first = static_cast<uint32_t>(walked_.size());
-      std::ranges::copy_if(values, std::back_inserter(walked_),
-                           [&](TempId value) { return cfg_of(program_.class_of(value)) == cfg; });
-      for (uint32_t batch = first; batch < walked_.size(); batch += batch_size)
-        walk(batch, cfg);
-    }
+    unused_demands_ = arena_.make_array<RegisterDemand>(instructions);
   }
 
-  /// Walks up from the uses of a batch of values at once, always going on with the last block that has news.
-  void walk(uint32_t batch, Cfg cfg) {
-    const std::span<const TempId> values =
-        std::span(walked_).subspan(batch, std::min<size_t>(batch_size, walked_.size() - batch));
-    const size_t first_found = found_.size();
-    uint32_t cursor = 0;
-    size_t waiting = 0;
-    const auto reach = [&](BlockId block, uint64_t bits) {
-      Masks& masks = masks_[block];
-      bits &= ~(masks.defined | masks.live);
-      if (!bits) return;
-      if (!masks.live) found_.push_back({static_cast<uint32_t>(list_of(block, cfg)), batch});
-      waiting += !masks.news;
-      masks.live |= bits;
-      masks.news |= bits;
-      cursor = std::max(cursor, block.index() + 1);
-    };
-    for (size_t bit = 0; bit < values.size(); ++bit) {
-      const Origin origin = origins_[values[bit]];
-      if (origin.block) masks_[origin.block].defined |= uint64_t{1} << bit;
-      for (uint32_t use = origin.last_use; use; use = uses_[use].next)
-        reach(uses_[use].block, uint64_t{1} << bit);
-    }
-    while (waiting) {
-      const BlockId block(--cursor);
-      const uint64_t news = std::exchange(masks_[block].news, 0);
-      if (!news) continue;
-      --waiting;
-      for (BlockId pred : predecessors(program_.blocks[block], cfg))
-        reach(pred, news);
-    }
-    for (Found& each : std::span(found_).subspan(first_found))
-      each.bits = std::exchange(masks_[BlockId(each.list / 2)].live, 0);
-    for (const TempId value : values)
-      if (origins_[value].block) masks_[origins_[value].block].defined = 0;
+  /// Calls `visit` with each temporary that a phi reads at the end of the block.
+  template <typename Visitor>
+  void for_each_phi_read(const Block& block, Visitor visit) const {
+    for (const PhiEdge* edge = phi_edges_[block.id]; edge; edge = edge->next)
+      for (const Instruction* phi : edge->phis)
+        if (cfg_of(*phi) == edge->cfg && phi->operand(edge->operand).is_temp()) visit(phi->operand(edge->operand));
   }
 
-  void sort_into_lists() {
-    // Each count goes two places up, so that filling the lists leaves their starts behind.
-    const std::span<uint32_t> starts = arena_.make_array<uint32_t>(2 * program_.blocks.size() + 2);
-    for (const Found& each : found_)
-      starts[each.list + 2] += std::popcount(each.bits);
-    std::partial_sum(starts.begin(), starts.end(), starts.begin());
-    result_.live_in_ = arena_.make_array<TempId>(starts.back());
-    list_demands_ = arena_.make_array<RegisterDemand>(2 * program_.blocks.size());
-    const std::span<RegisterDemand> sizes = arena_.make_array<RegisterDemand>(walked_.size());
-    std::ranges::transform(walked_, sizes.begin(), [&](TempId value) { return demand_of(program_.class_of(value)); });
-    for (const Found& each : found_) {
-      RegisterDemand total;
-      uint32_t next = starts[each.list + 1];
-      for (uint64_t rest = each.bits; rest; rest &= rest - 1) {
-        const size_t index = each.batch + std::countr_zero(rest);
-        result_.live_in_[next++] = walked_[index];
-        total += sizes[index];
+  /// Finds the sets that the back edges from `last` carry, and from the blocks that they span. Returns the first such.
+  BlockId solve_back_edges(BlockId last) {
+    BlockId first(last.index() + 1);
+    for (uint32_t index = last.index() + 1; index-- > std::min(first, last).index();)
+      for (const Cfg cfg : both_cfgs)
+        if (const BlockList& exits = successors(program_.blocks[BlockId(index)], cfg); !exits.empty())
+          first = std::min(first, exits.front());
+    if (first > last) return last;
+
+    if (!walk_) walk_.emplace(program_, arena_);
+    for (uint32_t index = first.index(); index <= last.index(); ++index)
+      tell_walk(program_.blocks[BlockId(index)], last);
+    for (const Cfg cfg : both_cfgs) {
+      uint32_t index = first.index();
+      for (const ArenaVector<TempId>& values : walk_->solve(cfg, first, last)) {
+        LiveSet& set = result_.blocks_[BlockId(index++)].on(cfg);
+        set.values = values;
+        for (const TempId value : values)
+          set.demand += demand_of(program_.class_of(value));
       }
-      starts[each.list + 1] = next;
-      list_demands_[each.list] += total;
     }
-    result_.list_starts_ = starts;
+    return first;
+  }
+
+  /// The blocks after `last` have been swept.
+  void tell_walk(const Block& block, BlockId last) {
+    LiveRangeWalk& walk = *walk_;
+    for (const Instruction* instruction : block.instructions) {
+      if (!instruction->is_phi())
+        for (const Operand operand : instruction->operands())
+          if (operand.is_temp()) walk.note_use(operand.temp(), block.id);
+      for (const Definition result : instruction->definitions())
+        if (result.is_temp()) walk.note_definition(result.temp(), block.id);
+    }
+    for_each_phi_read(block, [&](Operand operand) { walk.note_use(operand.temp(), block.id); });
+    for (const Cfg cfg : both_cfgs)
+      for (const BlockId successor : successors(block, cfg))
+        if (successor > last)
+          for (const TempId value : result_.live_in(successor, cfg))
+            walk.note_use(value, block.id);
   }
 
   // ---- Within a block ----
 
   /// Returns whether the value was dead.
-  bool revive(TempId value) { return std::exchange(live_at_[value], block_) != block_; }
+  bool revive(TempId value, Cfg cfg) {
+    if (std::exchange(live_at_[value], block_) == block_) return false;
+    revived_[static_cast<unsigned>(cfg)].push_back(value);
+    return true;
+  }
+  bool revive(const Operand& operand) { return revive(operand.temp(), cfg_of(operand.reg_class())); }
 
-  /// Makes the values live that the successors on one CFG need, and returns what they take.
-  RegisterDemand gather_live_in_of_successors(const Block& block, Cfg cfg) {
-    const BlockList& exits = successors(block, cfg);
-    if (exits.empty()) return {};
-    const BlockId here = block.id;
-    for (const TempId value : result_.live_in(exits[0], cfg))
-      live_at_[value] = here;
-    RegisterDemand live = list_demands_[list_of(exits[0], cfg)];
-    for (const BlockId successor : std::span(exits).subspan(1))
-      for (const TempId value : result_.live_in(successor, cfg))
-        if (std::exchange(live_at_[value], here) != here) live += demand_of(program_.class_of(value));
-    return live;
+  /// Starts each of the block's sets as that of its first successor, and returns whether the others need no more.
+  bool inherit(const Block& block) {
+    bool is_complete = !phi_edges_[block.id];
+    for (const Cfg cfg : both_cfgs) {
+      const BlockList& exits = successors(block, cfg);
+      const LiveSet set = exits.empty() ? LiveSet() : result_.blocks_[exits[0]].on(cfg);
+      for (size_t i = 1; i < exits.size(); ++i)
+        is_complete &= result_.live_in(exits[i], cfg).data() == set.values.data();
+      inherited_[static_cast<unsigned>(cfg)] = set;
+    }
+    return is_complete;
   }
 
-  RegisterDemand gather_phi_operands(const Block& block, Cfg cfg) {
+  /// Makes the values live that the successors need, and returns what they take.
+  RegisterDemand start_at_end(const Block& block) {
+    const BlockId here = block_ = block.id;
     RegisterDemand live;
-    edges_.for_each_exit(block, cfg, [&](BlockId successor, size_t edge) {
-      for (const Instruction* phi : phis_of(program_.blocks[successor]))
-        if (cfg_of(*phi) == cfg && phi->operand(edge).is_temp() && revive(phi->operand(edge).temp()))
-          live += demand_of(phi->operand(edge).reg_class());
+    for (const Cfg cfg : both_cfgs) {
+      const LiveSet& inherited = inherited_[static_cast<unsigned>(cfg)];
+      for (const TempId value : inherited.values)
+        live_at_[value] = here;
+      live += inherited.demand;
+      const BlockList& exits = successors(block, cfg);
+      for (size_t i = 1; i < exits.size(); ++i)
+        for (const TempId value : result_.live_in(exits[i], cfg))
+          if (revive(value, cfg)) live += demand_of(program_.class_of(value));
+    }
+    for_each_phi_read(block, [&](Operand operand) {
+      if (revive(operand)) live += demand_of(operand.reg_class());
     });
     return live;
   }
 
-  void sweep(Block& block) {
-    BlockDemand& demand = result_.blocks_[block.id];
-    demand.live_in = list_demands_[list_of(block.id, Cfg::Logical)] + list_demands_[list_of(block.id, Cfg::Linear)];
-    demand.instructions = arena_.make_array<RegisterDemand>(block.instructions.size(), demand.live_in);
-    // Structured control flow has many blocks that only pass values on.
-    if (std::ranges::all_of(block.instructions, is_idle)) {
-      demand.max = demand.live_in;
-      return result_.max_.raise_to(demand.max);
+  /// What is still live, now that the sweep is at the block's start.
+  LiveSet survivors(Cfg cfg) {
+    const LiveSet& inherited = inherited_[static_cast<unsigned>(cfg)];
+    ArenaVector<TempId>& revived = revived_[static_cast<unsigned>(cfg)];
+    const BlockId here = block_;
+    const auto is_dead = [&](TempId value) { return live_at_[value] != here; };
+    erase_if(revived, is_dead);
+    if (revived.empty() && std::ranges::none_of(inherited.values, is_dead)) return inherited;
+
+    const std::span<TempId> values = arena_.make_array<TempId>(inherited.values.size() + revived.size());
+    RegisterDemand demand = inherited.demand;
+    size_t count = 0;
+    for (const TempId value : inherited.values) {
+      if (is_dead(value))
+        demand -= demand_of(program_.class_of(value));
+      else
+        values[count++] = value;
     }
-    block_ = block.id;
-    RegisterDemand live = gather_live_in_of_successors(block, Cfg::Logical);
-    live += gather_live_in_of_successors(block, Cfg::Linear);
-    live += gather_phi_operands(block, Cfg::Logical);
-    live += gather_phi_operands(block, Cfg::Linear);
+    for (const TempId value : revived) {
+      demand += demand_of(program_.class_of(value));
+      values[count++] = value;
+    }
+    revived.clear();
+    return {values.first(count), demand};
+  }
+
+  void sweep(Block& block) {
+    BlockFacts& facts = result_.blocks_[block.id];
+    facts.instructions = unused_demands_.last(block.instructions.size());
+    unused_demands_ = unused_demands_.first(unused_demands_.size() - block.instructions.size());
+    // Structured control flow has many blocks that only pass values on.
+    if (inherit(block) && std::ranges::all_of(block.instructions, is_idle)) {
+      std::ranges::copy(inherited_, facts.live_in);
+      facts.max = result_.demand_in(block.id);
+      std::ranges::fill(facts.instructions, facts.max);
+      return result_.max_.raise_to(facts.max);
+    }
+    RegisterDemand live = start_at_end(block);
     const std::span<Instruction* const> phis = phis_of(block);
     RegisterDemand most;
     for (size_t i = block.instructions.size(); i-- > phis.size();) {
-      demand.instructions[i] = step_back(*block.instructions[i], live);
-      most.raise_to(demand.instructions[i]);
+      facts.instructions[i] = step_back(*block.instructions[i], live);
+      most.raise_to(facts.instructions[i]);
     }
 
     // Phis whose results nothing reads are dropped, and take no registers.
-    std::ranges::fill(demand.instructions.first(phis.size()), live);
+    std::ranges::fill(facts.instructions.first(phis.size()), live);
     most.raise_to(live);
     for (Instruction* phi : phis) {
       Definition& result = phi->definition();
@@ -335,7 +323,9 @@ private:
       for (Operand& operand : phi->operands())
         if (operand.is_temp()) operand.set(OperandFlag::Kill, live_at_[operand.temp()] != block_);
 
-    demand.max = most;
+    for (const Cfg cfg : both_cfgs)
+      facts.on(cfg) = survivors(cfg);
+    facts.max = most;
     result_.max_.raise_to(most);
   }
 
@@ -355,13 +345,13 @@ private:
     if (operands.empty()) return demand;
     if (may_read_late(instruction)) mark_late_reads(instruction, program_.target);
     const std::optional<size_t> tied = tied_operand(instruction);
-    const bool kills_tied = tied && operands[*tied].is_temp() && revive(operands[*tied].temp());
+    const bool kills_tied = tied && operands[*tied].is_temp() && revive(operands[*tied]);
     bool is_constrained = tied.has_value();
     for (Operand& operand : operands) {
       if (operand.has_reg()) reach(operand.range());
       if (!operand.is_temp()) continue;
       is_constrained |= operand.has_reg() || operand.has(OperandFlag::LateKill);
-      const bool is_last = revive(operand.temp());
+      const bool is_last = revive(operand);
       operand.set(OperandFlag::Kill, is_last);
       if (is_last) live += demand_of(operand.reg_class());
     }
@@ -392,14 +382,13 @@ private:
   Liveness& result_;
   Program& program_;
   Arena& arena_;
-  EdgeNumbers edges_;
   IdTable<TempId, BlockId> live_at_;  // A value is live at the sweep's position if this names the sweep's block.
-  IdTable<TempId, Origin> origins_;
-  IdTable<BlockId, Masks> masks_;
-  ArenaVector<Use> uses_;
-  ArenaVector<TempId> walked_;
-  ArenaVector<Found> found_;
-  std::span<RegisterDemand> list_demands_;
+  IdTable<BlockId, const PhiEdge*> phi_edges_;
+  std::optional<LiveRangeWalk> walk_;
+  std::span<RegisterDemand> unused_demands_;
+  // For each CFG, what the block's first successor needs, and what else has been live in the block.
+  LiveSet inherited_[2];
+  ArenaVector<TempId> revived_[2];
   BlockId block_;
 };
 

@@ -20,12 +20,12 @@ public:
   Liveness(Program& program, Arena& arena);
 
   /// The values of one CFG that are live before the block's phis. Their order does not depend on their numbers.
-  std::span<const TempId> live_in(BlockId block, Cfg cfg) const {
-    const size_t list = list_of(block, cfg);
-    return live_in_.subspan(list_starts_[list], list_starts_[list + 1] - list_starts_[list]);
-  }
+  /// Blocks that only pass values on may share their successor's span.
+  std::span<const TempId> live_in(BlockId block, Cfg cfg) const { return blocks_[block].on(cfg).values; }
   /// What `live_in` takes, on both CFGs.
-  RegisterDemand demand_in(BlockId block) const { return blocks_[block].live_in; }
+  RegisterDemand demand_in(BlockId block) const {
+    return blocks_[block].on(Cfg::Logical).demand + blocks_[block].on(Cfg::Linear).demand;
+  }
   /// The registers in use while each instruction executes. All phis of a block act at once.
   std::span<const RegisterDemand> demands(BlockId block) const { return blocks_[block].instructions; }
   RegisterDemand max_demand(BlockId block) const { return blocks_[block].max; }
@@ -34,16 +34,20 @@ public:
 
 private:
   class Builder;
-  struct BlockDemand {
-    RegisterDemand live_in;
+  struct LiveSet {
+    std::span<const TempId> values;
+    RegisterDemand demand;
+  };
+  struct BlockFacts {
+    LiveSet live_in[2];
     RegisterDemand max;
     std::span<RegisterDemand> instructions;
-  };
-  static size_t list_of(BlockId block, Cfg cfg) { return 2 * size_t{block.index()} + (cfg == Cfg::Linear ? 1 : 0); }
 
-  std::span<uint32_t> list_starts_;
-  std::span<TempId> live_in_;
-  IdTable<BlockId, BlockDemand> blocks_;
+    LiveSet& on(Cfg cfg) { return live_in[static_cast<unsigned>(cfg)]; }
+    const LiveSet& on(Cfg cfg) const { return live_in[static_cast<unsigned>(cfg)]; }
+  };
+
+  IdTable<BlockId, BlockFacts> blocks_;
   RegisterDemand max_;
 };
 

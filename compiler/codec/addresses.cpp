@@ -21,7 +21,7 @@ std::optional<AddressUse> AddressTracker::track(const Instruction& instruction, 
     if (counter.block == end.block && offset.is_literal() && offset.bits() < data_bytes_)
       use = {AddressUse::Kind::ConstantData, offset.bits(), counter};
   }
-  std::erase_if(counters_, [&](const Counter& counter) { return instruction.writes({counter.reg, 4}); });
+  erase_if(counters_, [&](const Counter& counter) { return instruction.writes({counter.reg, 4}); });
   if (takes_program_counter(instruction.opcode())) counters_.push_back({instruction.definition().reg(), end});
   return use;
 }

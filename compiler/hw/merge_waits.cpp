@@ -55,7 +55,7 @@ public:
       while (index < list.size() && !is_wait(*list[index]))
         ++index;
     }
-    if (has_gaps) std::erase(list, nullptr);
+    if (has_gaps) erase(list, nullptr);
   }
 
 private:

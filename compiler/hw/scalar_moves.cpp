@@ -52,7 +52,7 @@ public:
       list[index] = gap_;
       has_gaps = true;
     }
-    if (has_gaps) std::erase(list, gap_);
+    if (has_gaps) erase(list, gap_);
   }
 
 private:

@@ -4,7 +4,10 @@
 
 namespace aco {
 
-Program::Program(Target target) : target(target), temp_classes_(1) {}
+Program::Program(Target target) : target(target), temp_classes_(*arena_) {
+  temp_classes_.reserve(1024);
+  temp_classes_.emplace_back();
+}
 
 Program Program::clone() const {
   Program copy(target);
@@ -39,12 +42,6 @@ std::string_view Program::intern(std::string_view text) {
   const std::span<char> copy = arena_->make_array<char>(text.size());
   std::ranges::copy(text, copy.begin());
   return {copy.data(), copy.size()};
-}
-
-TempId Program::add_temp(RegClass reg_class) {
-  const TempId temp = temp_classes_.next_id();
-  temp_classes_.push_back(reg_class);
-  return temp;
 }
 
 void Program::reserve_temps(size_t count) {
@@ -95,7 +92,7 @@ void Program::reorder_blocks(std::span<const BlockId> order, Arena& scratch) {
   const auto rename = [&](BlockList& list) {
     for (BlockId& id : list)
       id = new_ids[id];
-    std::erase(list, BlockId());
+    erase(list, BlockId());
   };
   for (Block& block : blocks) {
     block.id = new_ids[block.id];

@@ -9,7 +9,7 @@
 #include "compiler/ir/binary.h"
 #include "compiler/ir/instruction.h"
 #include "compiler/ir/shader_info.h"
-#include "compiler/support/arena.h"
+#include "compiler/support/arena_vector.h"
 #include "compiler/support/id.h"
 #include "compiler/target/target.h"
 
@@ -116,13 +116,16 @@ public:
 
   // ---- Temporaries ----
 
-  TempId add_temp(RegClass reg_class);
+  TempId add_temp(RegClass reg_class) {
+    temp_classes_.push_back(reg_class);
+    return TempId(temp_count() - 1);
+  }
   /// One more than the highest index: the size of a side table.
   size_t temp_count() const { return temp_classes_.size(); }
   /// Makes every index below `count` usable. A temporary that nothing defines has a class of no bytes.
   void reserve_temps(size_t count);
-  RegClass class_of(TempId temp) const { return temp_classes_[temp]; }
-  void set_class(TempId temp, RegClass reg_class) { temp_classes_[temp] = reg_class; }
+  RegClass class_of(TempId temp) const { return temp_classes_[temp.index()]; }
+  void set_class(TempId temp, RegClass reg_class) { temp_classes_[temp.index()] = reg_class; }
   /// The `sum` of a hand-written `%sum`, or nothing.
   std::string_view name_of(TempId temp) const { return temp.index() < temp_names_.size() ? temp_names_[temp] : ""; }
   void set_name(TempId temp, std::string_view name);
@@ -139,7 +142,7 @@ public:
   void reorder_blocks(std::span<const BlockId> order, Arena& scratch);
 
 private:
-  IdVector<TempId, RegClass> temp_classes_;
+  ArenaVector<RegClass> temp_classes_;
   IdVector<TempId, std::string_view> temp_names_;
   uint32_t next_block_number_ = 0;
 };

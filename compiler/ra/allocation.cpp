@@ -89,7 +89,7 @@ private:
         }
         joins_.feed_phis(block, Cfg::Logical);
         has_fed_phis = true;
-      } else if (!instruction.operands().empty() || !instruction.definitions().empty()) {
+      } else if (!names_nothing(&instruction)) {
         placer_.move_to(block.id, i);
         if (!assigner_.assign(block, instruction)) return false;
         // A phi may not get a register that a linear VGPR still holds where the phi's copy stands.

@@ -175,7 +175,7 @@ void ExecWriteRemover::remove_dead_writes(Block& block) {
     live = live.without(written);
     live |= read_by(instruction, live, program_.target);
   }
-  if (removed_any) std::erase(block.instructions, nullptr);
+  if (removed_any) erase(block.instructions, nullptr);
   live_in_[block.id] = live;
 }
 

@@ -43,7 +43,7 @@ public:
       if (estimate.cycles / fewer >= best.cycles / waves) return;
       for (const Stretch& stretch : tight_)
         std::ranges::copy(stretch.trial, stretch.instructions.begin());
-      std::erase_if(tight_, [](const Stretch& stretch) { return !stretch.outcome.has_met_budget; });
+      erase_if(tight_, [](const Stretch& stretch) { return !stretch.outcome.has_met_budget; });
       best = estimate;
       waves = fewer;
     }
@@ -84,18 +84,39 @@ private:
     return budget;
   }
 
+  /// Without a load, there are only the waits of a pipelined ALU to fill. In a short stretch `sched-ilp` does as well.
+  bool is_worth_it(std::span<Instruction* const> instructions) const {
+    constexpr size_t long_stretch = 32;
+    const auto is_load = [](const Instruction* each) { return each->is_memory() && !each->definitions().empty(); };
+    return (instructions.size() >= long_stretch && program_.target.has(Feature::Wave32)) ||
+           std::ranges::any_of(instructions, is_load);
+  }
+
+  static double plain_cycles(std::span<Instruction* const> instructions) {
+    const auto has_result = [](const Instruction* each) { return !each->definitions().empty(); };
+    return 4.0 * static_cast<double>(std::ranges::count_if(instructions, has_result));
+  }
+
   Estimate schedule_all(RegisterDemand budget) {
     const IdTable<BlockId, uint32_t> depths = loop_depths(program_, scratch_);
     Estimate estimate;
     for (Block& block : program_.blocks) {
       const std::span<Instruction*> all = block.instructions;
+      const double frequency = frequency_of(block, depths[block.id]);
+      if (!is_worth_it(all)) {
+        estimate.cycles += frequency * plain_cycles(all);
+        continue;
+      }
       for (size_t first = 0, end = 0; first + 1 < all.size(); first = end + 1) {
         for (end = first; end < all.size() && !sched::is_fence(*all[end]);)
           ++end;
         if (end - first < 2) continue;
         const auto instructions = all.subspan(first, end - first);
+        if (!is_worth_it(instructions)) {
+          estimate.cycles += frequency * plain_cycles(instructions);
+          continue;
+        }
         const auto demands = liveness_.demands(block.id).subspan(first, end - first);
-        const double frequency = frequency_of(block, depths[block.id]);
         order_.assign(instructions.begin(), instructions.end());
         const auto outcome = list_scheduler_.schedule(instructions, demands, budget);
         estimate.cycles += frequency * outcome.cycles;

@@ -1,6 +1,7 @@
 #include "compiler/support/arena.h"
 
 #include <algorithm>
+#include <cstring>
 #include <new>
 #include <utility>
 
@@ -43,6 +44,11 @@ struct alignas(std::max_align_t) Arena::Chunk {
 };
 
 Arena::~Arena() { free_chunks(newest_); }
+
+void* Arena::reallocate(const void* old, size_t kept, size_t size, size_t alignment) {
+  void* memory = allocate(size, alignment);
+  return kept == 0 ? memory : std::memcpy(memory, old, kept);
+}
 
 void Arena::reset() {
   if (!newest_) return;

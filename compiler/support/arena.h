@@ -5,7 +5,6 @@
 #include <memory>
 #include <span>
 #include <type_traits>
-#include <vector>
 
 namespace aco {
 
@@ -24,6 +23,9 @@ public:
     next_ = start + size;
     return start;
   }
+
+  /// New memory of `size` bytes, which starts with a copy of the `kept` bytes at `old`.
+  void* reallocate(const void* old, size_t kept, size_t size, size_t alignment);
 
   /// `count` copies of `value`.
   template <typename T>
@@ -50,36 +52,12 @@ private:
     static_assert(std::is_trivially_destructible_v<T>);
     return static_cast<T*>(allocate(count * sizeof(T), alignof(T)));
   }
-  void* allocate_in_new_chunk(size_t size);
+  [[gnu::cold]] void* allocate_in_new_chunk(size_t size);
   static void free_chunks(Chunk* chunk);
 
   Chunk* newest_ = nullptr;
   std::byte* next_ = nullptr;
   std::byte* end_ = nullptr;
 };
-
-/// Lets a standard container live in an arena: `ArenaVector<int> numbers(arena);`.
-template <typename T>
-class ArenaAllocator {
-public:
-  using value_type = T;
-  using propagate_on_container_move_assignment = std::true_type;
-  using propagate_on_container_swap = std::true_type;
-
-  ArenaAllocator(Arena& arena) : arena_(&arena) {}
-  template <typename U>
-  ArenaAllocator(const ArenaAllocator<U>& other) : arena_(&other.arena()) {}
-
-  T* allocate(size_t count) { return static_cast<T*>(arena_->allocate(count * sizeof(T), alignof(T))); }
-  void deallocate(T* /*first*/, size_t /*count*/) {}
-  Arena& arena() const { return *arena_; }
-  bool operator==(const ArenaAllocator&) const = default;
-
-private:
-  Arena* arena_;
-};
-
-template <typename T>
-using ArenaVector = std::vector<T, ArenaAllocator<T>>;
 
 }  // namespace aco

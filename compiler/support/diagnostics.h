@@ -45,7 +45,7 @@ public:
   Diagnostic& note(Location location, fmt::format_string<Args...> text, const Args&... args) {
     return report(Severity::Note, location, text, fmt::make_format_args(args...));
   }
-  Diagnostic& report(Severity severity, Location location, fmt::string_view text, fmt::format_args args);
+  [[gnu::cold]] Diagnostic& report(Severity severity, Location location, fmt::string_view text, fmt::format_args args);
   Diagnostic& add(Diagnostic diagnostic);
 
   unsigned error_count() const { return error_count_; }

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "compiler/support/arena.h"
+#include "compiler/support/arena_vector.h"
 #include "compiler/support/diagnostics.h"
 
 namespace aco {
@@ -28,7 +28,11 @@ struct PassContext {
 
   /// A pass asks this when it is about to make a change that it could do without, and stays correct if the answer is
   /// no.
-  bool allow_rewrite(std::string_view rule, Location location) const { return !gate || gate->allow(rule, location); }
+  bool allow_rewrite(std::string_view rule, Location location) const {
+    if (gate) [[unlikely]]
+      return gate->allow(rule, location);
+    return true;
+  }
 
   /// Tells the user what the pass did and why. Test `remarks` first if the arguments take work.
   template <typename... Args>

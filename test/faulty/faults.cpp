@@ -144,7 +144,7 @@ void check_vectors(Program& program, PassContext& /*context*/) {
 /// Takes a move between VGPRs for one that does nothing.
 void drop_moves(Program& program, PassContext& context) {
   for (Block& block : program.blocks) {
-    std::erase_if(block.instructions, [&](const Instruction* instruction) {
+    erase_if(block.instructions, [&](const Instruction* instruction) {
       return instruction->is(v_mov_b32) && instruction->operand(0).is_vgpr() &&
              context.allow_rewrite("same-register", instruction->location());
     });
@@ -161,7 +161,7 @@ void drop_waits(Program& program, PassContext& context) {
           context.allow_rewrite("needless-wait", list[i]->location()))
         list[i] = nullptr;
     }
-    std::erase(list, nullptr);
+    erase(list, nullptr);
   }
 }
 

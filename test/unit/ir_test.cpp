@@ -55,8 +55,8 @@ TEST(Program, ACloneOutlivesItsOriginal) {
 
   const Program clone = original->clone();
   original.reset();
-  EXPECT_EQ(clone.name_of(clone.blocks.front().instructions.at(0)->definition().temp()), "sum");
-  EXPECT_EQ(clone.blocks.front().linear_preds.at(0), BlockId(0));
+  EXPECT_EQ(clone.name_of(clone.blocks.front().instructions.front()->definition().temp()), "sum");
+  EXPECT_EQ(clone.blocks.front().linear_preds.front(), BlockId(0));
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 
 #include <gtest/gtest.h>
 
-#include "compiler/support/arena.h"
+#include "compiler/support/arena_vector.h"
 #include "compiler/support/bit_set.h"
 #include "compiler/support/spelling.h"
 
@@ -31,6 +31,46 @@ TEST(Arena, ReusesItsMemoryAfterAReset) {
   const void* first = arena.allocate(100, 8);
   arena.reset();
   EXPECT_EQ(arena.allocate(100, 8), first);
+}
+
+TEST(ArenaVector, AgreesWithTheStandardOne) {
+  std::mt19937 random(1);
+  Arena arena;
+  ArenaVector<int> ours(arena);
+  std::vector<int> model;
+  for (int step = 0; step < 5000; ++step) {
+    const size_t place = random() % (model.size() + 1);
+    const size_t count = random() % (model.size() - place + 1);
+    const std::vector<int> others(random() % 40, step);
+    const auto change = [&, choice = random() % 10](auto& list) {
+      switch (choice) {
+      case 0: list.push_back(list.empty() ? step : list.front()); break;
+      case 1: list.insert(list.begin() + place, list.empty() ? step : list.back()); break;
+      case 2: list.insert(list.begin() + place, others.begin(), others.end()); break;
+      case 3: list.insert(list.begin() + place, others.size(), step); break;
+      case 4: list.erase(list.begin() + place, list.begin() + place + count); break;
+      case 5: erase_if(list, [&](int each) { return each % 7 == step % 7; }); break;
+      case 6: list.resize(others.size()); break;
+      case 7: list.resize(others.size(), step); break;
+      case 8: list.assign(others.begin(), others.end()); break;
+      default: list = std::remove_reference_t<decltype(list)>(list);  // With no room to spare.
+      }
+    };
+    change(ours);
+    change(model);
+    ASSERT_TRUE(std::ranges::equal(ours, model)) << "step " << step;
+  }
+}
+
+TEST(ArenaVector, HoldsOthers) {
+  Arena arena;
+  ArenaVector<ArenaVector<int>> lists(3, ArenaVector<int>(1, 7, arena), arena);
+  lists[1].push_back(8);
+  lists.insert(lists.begin(), lists[1]);
+  lists[0][0] = 9;
+  lists.erase(lists.begin() + 1);
+  const ArenaVector<ArenaVector<int>> expected({{{9, 8}, arena}, {{7, 8}, arena}, {1, 7, arena}}, arena);
+  EXPECT_TRUE(lists == expected);
 }
 
 TEST(BitSet, RangesAgreeWithSingleBits) {

@@ -16,8 +16,7 @@ void cure_hazards(Program& program, PassContext& context) {
   // Their waits are in place and verified. From here on they would only part neighbours that could share a cure, a
   // clause or a delay.
   for (Block& block : program.blocks)
-    std::erase_if(block.instructions,
-                  [](const Instruction* instruction) { return instruction->is(Opcode::p_barrier); });
+    erase_if(block.instructions, [](const Instruction* instruction) { return instruction->is(Opcode::p_barrier); });
 
   const Target& target = program.target;
   if (target.has(Feature::ExportPriorityBug) && is_exporting(program.info.hardware_stage))

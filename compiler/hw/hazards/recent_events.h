@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <utility>
 
-#include "compiler/support/arena.h"
+#include "compiler/support/arena_vector.h"
 
 namespace aco::hazards {
 
@@ -92,7 +92,7 @@ private:
     last = std::max(last, end);
   }
   [[gnu::noinline]] void make_room() {
-    std::erase_if(events_, [&](const Event& event) { return event.end <= now_; });
+    erase_if(events_, [&](const Event& event) { return event.end <= now_; });
     events_.reserve(std::max<size_t>(24, 2 * events_.size()));
   }
 

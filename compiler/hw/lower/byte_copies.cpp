@@ -21,7 +21,7 @@ void ByteCopies::emit() {
 
   while (!pending_.empty()) {
     if (!finish_registers() && !write_unread_bytes()) swap_once();
-    std::erase_if(pending_, [](const Destination& destination) { return destination.sources == ByteSources(); });
+    erase_if(pending_, [](const Destination& destination) { return destination.sources == ByteSources(); });
   }
 }
 

@@ -26,7 +26,7 @@ void Scoreboard::add(Operation operation) {
 
 void Scoreboard::retire(const WaitCounts& counts) {
   const auto is_finished = [&](const Entry& entry) { return counts[entry.operation.counter] <= proving_count(entry); };
-  if (std::erase_if(entries_, is_finished) == 0) return;
+  if (erase_if(entries_, is_finished) == 0) return;
   clear_summary();
   for (const Entry& entry : entries_)
     summarise(entry.operation);

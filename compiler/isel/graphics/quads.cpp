@@ -126,7 +126,7 @@ bool select_quad_coordinates(Selector& selector, const nir::Instruction& coordin
 }
 
 void end_quad_coordinates(Selector& selector, BlockId block) {
-  std::erase_if(selector.quads().coordinates, [&](const Quads::Coordinates& coordinates) {
+  erase_if(selector.quads().coordinates, [&](const Quads::Coordinates& coordinates) {
     if (coordinates.last_reader >= block) return false;
     selector.emit(p_end_linear_vgpr, {}, {coordinates.linear_vgprs});
     return true;

@@ -58,7 +58,7 @@ void remove_dead_stores(Transform& transform) {
       if (instruction->is_marker() || has_effect(*instruction) || reads_changing_state(*instruction)) later.clear();
     } else if (instruction->has_result()) {
       if (!reads_changing_state(*instruction)) continue;
-      std::erase_if(later, [&](const LaterStore& each) {
+      erase_if(later, [&](const LaterStore& each) {
         return each.space == kind->space || (is_device_memory(each.space) && is_device_memory(kind->space));
       });
     } else if (const OffsetSum offset(*instruction); is_overwritten(*instruction, offset, later) &&

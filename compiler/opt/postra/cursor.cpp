@@ -45,7 +45,7 @@ void Cursor::leave() {
         instruction;
     end = index;
   }
-  if (has_gaps_) std::erase(list, nullptr);
+  if (has_gaps_) erase(list, nullptr);
   has_gaps_ = false;
 }
 

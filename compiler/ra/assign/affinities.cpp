@@ -25,6 +25,7 @@ Affinities::Affinities(const Program& program, Arena& scratch)
     const Block& block = program.blocks[BlockId(index)];
     for (size_t i = block.instructions.size(); i-- > 0;) {
       const Instruction& instruction = *block.instructions[i];
+      if (names_nothing(&instruction)) continue;
       const auto now = static_cast<uint32_t>(starts_[index] + i);
       for (const Definition result : instruction.definitions()) {
         if (!result.is_temp()) continue;

@@ -30,9 +30,9 @@ void InstructionAssigner::enter_block(bool is_in_loop) {
 }
 
 bool InstructionAssigner::assign(const Block& block, Instruction& instruction) {
-  block_ = &block;
-  instruction_ = &instruction;
   tied_ = tied_operand(instruction);
+  if (!tied_ && is_plain(instruction) && assign_plainly(instruction)) return true;
+  instruction_ = &instruction;
   mover_.move_to(block, instruction);
   if (tied_ && instruction.definition().has_reg() && instruction.operand(*tied_).is_temp())
     instruction.operand(*tied_).set_reg(instruction.definition().reg());
@@ -44,6 +44,47 @@ bool InstructionAssigner::assign(const Block& block, Instruction& instruction) {
   release_dying(false);
   if (!place_results() && !make_room()) return false;
   commit();
+  return true;
+}
+
+// ---- The common case ----
+
+/// Whether it is a machine instruction that can read its operands where they are, and leaves the choice of its one
+/// result open. It may also write scc, if that is free. All its values fill their registers.
+inline bool InstructionAssigner::is_plain(const Instruction& instruction) const {
+  const auto results = instruction.definitions();
+  if (instruction.is_pseudo() || results.empty() || results.size() > 2) return false;
+  if (!results[0].is_temp() || results[0].has_reg() || results[0].reg_class().is_subdword()) return false;
+  if (results.size() == 2 && (results[1].reg() != reg::scc || state_.file().owner(reg::scc))) return false;
+  return std::ranges::all_of(instruction.operands(), [&](const Operand& operand) {
+    if (!operand.is_temp()) return true;
+    const PhysReg reg = state_.home(operand.temp()).reg;
+    return !operand.has_reg() && !operand.has(OperandFlag::LateKill) && !operand.reg_class().is_subdword() &&
+           (reg <= reg::vcc || reg.is_vgpr());
+  });
+}
+
+/// The second step alone. If no registers are free, it changes nothing and returns false.
+inline bool InstructionAssigner::assign_plainly(Instruction& instruction) {
+  const auto operands = instruction.operands();
+  const auto dies = [](const Operand& operand) { return operand.is_temp() && operand.has(OperandFlag::Kill); };
+  for (const Operand& operand : operands)
+    if (dies(operand)) state_.release(operand.temp());
+  const PhysReg reg = placer_.choose(instruction, instruction.definition());
+  if (!reg) {
+    for (const Operand& operand : operands)
+      if (dies(operand)) state_.restore(operand.temp(), state_.home(operand.temp()));
+    return false;
+  }
+
+  for (Operand& operand : operands)
+    if (operand.is_temp()) read_from_home(operand);
+  instruction.definition().set_reg(reg);
+  for (const Definition result : instruction.definitions()) {
+    if (KeptCopy* kept = kept_in(result.reg())) *kept = {};
+    if (result.is_temp()) state_.place(result.temp(), {result.temp(), result.reg()});
+  }
+  finish(instruction);
   return true;
 }
 
@@ -361,15 +402,21 @@ void InstructionAssigner::read_members_in_place(std::span<const Piece> pieces, P
   }
 }
 
+// ---- Rewriting the instruction ----
+
+inline void InstructionAssigner::read_from_home(Operand& operand) const {
+  const Home home = state_.home(operand.temp());
+  const Flags<OperandFlag> marks = operand.flags().without(OperandFlag::Kill);
+  operand = {home.name, operand.reg_class(), home.reg};
+  operand.set(marks);
+}
+
 void InstructionAssigner::commit() {
   Instruction& instruction = *instruction_;
   for (Operand& operand : instruction.operands()) {
     if (!operand.is_temp()) continue;
-    const Home home = state_.home(operand.temp());
-    if (KeptCopy* kept = kept_in(home.reg); kept && kept->name != home.name) *kept = {};
-    const Flags<OperandFlag> marks = operand.flags().without(OperandFlag::Kill);
-    operand = {home.name, operand.reg_class(), home.reg};
-    operand.set(marks);
+    read_from_home(operand);
+    if (KeptCopy* kept = kept_in(operand.reg()); kept && kept->name != operand.temp()) *kept = {};
   }
   const auto results = instruction.definitions();
   for (size_t i = 0; i < results.size(); ++i) {
@@ -378,13 +425,18 @@ void InstructionAssigner::commit() {
     if (KeptCopy* kept = kept_in(chosen_[i])) *kept = {};
   }
   if (has_subdword_) adapt_to_bytes(instruction, state_.file(), target_);
+  release_dying(true);
+  finish(instruction);
+}
+
+/// All its operands and results have their registers.
+void InstructionAssigner::finish(Instruction& instruction) {
   choose_encoding(instruction, target_);
   if (instruction.is_valu())
     placer_.note_valu_reads(instruction);
   else
     placer_.note_slow_accesses(instruction);
 
-  release_dying(true);
   for (const Definition result : instruction.definitions())
     if (!result.is_temp() || result.has(DefinitionFlag::Kill)) state_.release(result.range());
   for (Definition& result : instruction.definitions()) {

@@ -37,6 +37,9 @@ private:
     TempId name;
   };
 
+  bool is_plain(const Instruction& instruction) const;
+  bool assign_plainly(Instruction& instruction);
+
   bool dies_early(TempId value) const;
   bool is_readable(size_t index, PhysReg reg) const;
   bool is_overwritten(Operand operand) const;
@@ -57,7 +60,9 @@ private:
   void read_members_in_place(std::span<const Piece> pieces, PhysReg base);
   bool place_linear_results();
 
+  void read_from_home(Operand& operand) const;
   void commit();
+  void finish(Instruction& instruction);
   KeptCopy* kept_in(PhysReg reg) { return reg == reg::m0 ? &kept_in_m0_ : reg == reg::scc ? &kept_in_scc_ : nullptr; }
 
   State& state_;
@@ -69,7 +74,6 @@ private:
   KeptCopy kept_in_scc_;
 
   // About the current instruction.
-  const Block* block_ = nullptr;
   Instruction* instruction_ = nullptr;
   std::optional<size_t> tied_;
   bool has_subdword_ = false;

@@ -7,14 +7,8 @@
 namespace aco::ra {
 namespace {
 
-constexpr Cfg both_cfgs[] = {Cfg::Logical, Cfg::Linear};
-
 bool has_back_edge(const Block& block, Cfg cfg) {
   return std::ranges::any_of(predecessors(block, cfg), [&](BlockId pred) { return pred >= block.id; });
-}
-
-bool names_nothing(const Instruction* instruction) {
-  return instruction->operands().empty() && instruction->definitions().empty();
 }
 
 /// Whether every value has one home when the block starts, since nothing joins there.
@@ -278,7 +272,7 @@ void Joins::finish() {
   constexpr unsigned rounds = 4;
   for (unsigned round = 0; round < rounds; ++round) {
     std::ranges::reverse(new_phis_);
-    std::erase_if(new_phis_, [&](const NewPhi& phi) { return remove_if_trivial(phi); });
+    erase_if(new_phis_, [&](const NewPhi& phi) { return remove_if_trivial(phi); });
   }
 
   InstructionList phis(scratch_);

@@ -5,15 +5,6 @@
 
 namespace aco::ra {
 
-void Mover::move_to(const Block& block, const Instruction& instruction) {
-  const InstructionList& done = builder_.list();
-  cause_ = &instruction;
-  line_ = instruction.line();
-  may_move_linear_ = block.is(BlockKind::TopLevel);
-  suspends_helpers_ = !done.empty() && suspends_helpers(state_.program(), *done.back(), instruction);
-  suspension_ = done.size() - 1;
-}
-
 ArenaVector<Piece>& Mover::gather() {
   pieces_.clear();
   state_.file().for_each_value([&](TempId value) {
@@ -98,10 +89,10 @@ void Mover::emit() {
     for (const Copy copy : copies_)
       explain(copy.from, copy.to.reg());
   std::span<Copy> rest = copies_;
-  if (suspends_helpers_) {
+  InstructionList& list = builder_.list();
+  if (cause_ && position_ != 0 && suspends_helpers(state_.program(), *list[position_ - 1], *cause_)) {
     const auto vgprs = std::ranges::partition(rest, [](const Copy& copy) { return copy.to.is_sgpr(); });
-    InstructionList& list = builder_.list();
-    if (!vgprs.empty()) list.insert(list.begin() + static_cast<ptrdiff_t>(suspension_++), &make_parallel_copy(vgprs));
+    if (!vgprs.empty()) list.insert(&list[position_++ - 1], &make_parallel_copy(vgprs));
     rest = rest.first(rest.size() - vgprs.size());
   }
   if (!rest.empty()) builder_.append(make_parallel_copy(rest));

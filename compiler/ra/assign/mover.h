@@ -19,7 +19,12 @@ public:
         copies_(context.scratch) {}
 
   /// Names the instruction that the copies are for. They go before it, at the builder's end.
-  void move_to(const Block& block, const Instruction& instruction);
+  void move_to(const Block& block, const Instruction& instruction) {
+    may_move_linear_ = block.is(BlockKind::TopLevel);
+    line_ = instruction.line();
+    cause_ = &instruction;
+    position_ = builder_.list().size();
+  }
   /// Names the start of a block, where nothing can be emitted.
   void move_to_start(const Block& block) {
     may_move_linear_ = false;
@@ -72,8 +77,7 @@ private:
   const Instruction* cause_ = nullptr;
   uint32_t line_ = 0;
   bool may_move_linear_ = false;
-  bool suspends_helpers_ = false;
-  size_t suspension_ = 0;  // The position in the builder's list of the instruction that does.
+  size_t position_ = 0;  // In the builder's list, just after the instruction that precedes the cause.
   unsigned largest_linear_area_ = 0;
 };
 

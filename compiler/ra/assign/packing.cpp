@@ -8,6 +8,7 @@
 namespace aco::ra {
 namespace {
 
+/// Each piece starts with the register that it must have or may keep, if any.
 class BankPacker {
 public:
   BankPacker(std::span<Piece> pieces, bool is_vgpr, const Bounds& bounds, Arena& scratch)
@@ -40,7 +41,12 @@ private:
   void mark_all() {
     busy_ = {};
     for (const Entry& entry : entries_)
-      if (entry.piece->reg) mark(*entry.piece);
+      if (entry.piece->reg) busy_[entry.piece->phases.bits() - 1].add(range_of(*entry.piece));
+    auto& [reading, writing, both] = busy_;
+    reading |= both;
+    writing |= both;
+    both = reading;
+    both |= writing;
   }
 
   // ---- Moving few ----
@@ -48,9 +54,6 @@ private:
   bool evict_as_needed() {
     for (Entry& entry : entries_) {
       Piece& piece = *entry.piece;
-      const bool may_stay =
-          piece.current && (!is_numbered(piece.current) || window_.contains({piece.current, piece.reg_class.bytes()}));
-      piece.reg = piece.pin ? piece.pin : may_stay ? piece.current : PhysReg();
       entry.is_settled = static_cast<bool>(piece.pin);
       if (piece.current) held_.add({piece.current, piece.reg_class.bytes()});
     }
@@ -179,7 +182,19 @@ private:
 }  // namespace
 
 Shortage pack(std::span<Piece> pieces, const Bounds& bounds, Arena& scratch) {
-  return {!BankPacker(pieces, false, bounds, scratch).run(), !BankPacker(pieces, true, bounds, scratch).run()};
+  // Most problems concern one bank.
+  bool has_work[2] = {};
+  for (Piece& piece : pieces) {
+    const RegRange place{piece.current, piece.reg_class.bytes()};
+    const bool may_stay =
+        piece.current && (!is_numbered(piece.current) || bounds.window_for(piece.reg_class).contains(place));
+    piece.reg = piece.pin ? piece.pin : may_stay ? piece.current : PhysReg();
+    if (piece.pin || !may_stay) has_work[piece.reg_class.is_vgpr()] = true;
+  }
+  const auto falls_short = [&](bool is_vgpr) {
+    return has_work[is_vgpr] && !BankPacker(pieces, is_vgpr, bounds, scratch).run();
+  };
+  return {falls_short(false), falls_short(true)};
 }
 
 }  // namespace aco::ra

@@ -4,21 +4,11 @@ namespace aco::ra {
 
 void RegisterFile::take_bytes(RegRange range, TempId value) {
   busy_.add(range);
-  if (!is_whole(range)) {
-    std::fill_n(&owners_[range.first.address()], range.bytes, value);
-    return;
-  }
-  for (unsigned i = 0; i < range.bytes / 4; ++i)
-    fill_dword(range.first.index() + i, value);
+  std::fill_n(&owners_[range.first.address()], range.bytes, value);
 }
 
 void RegisterFile::release_bytes(RegRange range) {
   busy_.remove(range);
-  if (is_whole(range)) {
-    for (unsigned i = 0; i < range.bytes / 4; ++i)
-      fill_dword(range.first.index() + i, TempId());
-    return;
-  }
   std::fill_n(&owners_[range.first.address()], range.bytes, TempId());
   for (const unsigned index : {range.first.index(), range.first.index() + range.dwords() - 1})
     if (!holds_only({PhysReg(index), 4}, TempId())) busy_.set(index);

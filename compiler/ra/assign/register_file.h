@@ -53,14 +53,14 @@ public:
   }
 
   void take(RegRange range, TempId value) {
-    if (!is_dword(range)) return take_bytes(range, value);
-    busy_.set(range.first.index());
-    fill_dword(range.first.index(), value);
+    if (!is_whole(range)) return take_bytes(range, value);
+    busy_.set(range.first.index(), range.bytes / 4);
+    fill_dwords(range, value);
   }
   void release(RegRange range) {
-    if (!is_dword(range)) return release_bytes(range);
-    busy_.reset(range.first.index());
-    fill_dword(range.first.index(), TempId());
+    if (!is_whole(range)) return release_bytes(range);
+    busy_.reset(range.first.index(), range.bytes / 4);
+    fill_dwords(range, TempId());
   }
   void clear() {
     busy_.for_each([&](unsigned index) { fill_dword(index, TempId()); });
@@ -82,9 +82,13 @@ public:
 
 private:
   static constexpr bool is_whole(RegRange range) { return (range.first.address() | range.bytes) % 4 == 0; }
-  static constexpr bool is_dword(RegRange range) { return range.bytes == 4 && range.first.byte() == 0; }
 
   void fill_dword(unsigned index, TempId value) { std::fill_n(&owners_[size_t{4} * index], 4, value); }
+  void fill_dwords(RegRange range, TempId value) {
+    fill_dword(range.first.index(), value);
+    for (unsigned i = 1; i < range.bytes / 4; ++i)
+      fill_dword(range.first.index() + i, value);
+  }
   void take_bytes(RegRange range, TempId value);
   void release_bytes(RegRange range);
 

@@ -5,6 +5,7 @@
 #include "compiler/analysis/demand.h"
 #include "compiler/ir/edges.h"
 #include "compiler/ir/names.h"
+#include "compiler/ra/assign/affinities.h"
 #include "compiler/ra/assign/short_forms.h"
 
 namespace aco::ra {
@@ -33,6 +34,7 @@ public:
   BareReads run(Program& program) {
     for (Block& block : program.blocks) {
       for (Instruction* instruction : block.instructions) {
+        if (names_nothing(instruction)) continue;
         pin_masks(*instruction, program.target);
         for (size_t i = 0; i < instruction->operands().size(); ++i)
           if (instruction->operand(i).has_reg()) check_operand(*instruction, i);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/codec/size.h"
+#include "compiler/ir/opcode_set.h"
 
 namespace aco::ra {
 namespace {
@@ -29,6 +30,14 @@ constexpr Opcode accumulating_form(Opcode opcode) {
   default: return none;
   }
 }
+
+constexpr OpcodeSet accumulating = [] {
+  OpcodeSet set{};
+  for (unsigned index = 0; index < opcode_count; ++index)
+    if (const auto opcode = static_cast<Opcode>(index); accumulating_form(opcode) != none)
+      set = set | OpcodeSet{opcode};
+  return set;
+}();
 
 bool is_short_literal(Operand operand) {
   return operand.is_literal() && sign_extend(operand.bits(), 16) == sign_extend(operand.bits(), 32);
@@ -106,7 +115,7 @@ void pin_masks(Instruction& instruction, const Target& target) {
 }
 
 const Operand* accumulator_of(const Instruction& instruction, const Target& target) {
-  if (accumulating_form(instruction.opcode()) == none) return nullptr;
+  if (!accumulating.contains(instruction.opcode())) return nullptr;
   const Operand* operand =
       instruction.is_salu() ? scalar_accumulator(instruction) : vector_accumulator(instruction, target);
   return operand && operand->is_temp() && operand->is_vgpr() == instruction.definition().is_vgpr() ? operand : nullptr;

@@ -79,7 +79,7 @@ void isolate_operands(Program& program, Arena& scratch) {
     phi.operand(edge) = Operand(copy);
   };
   for (Block& block : program.blocks) {
-    for (const Cfg cfg : {Cfg::Logical, Cfg::Linear}) {
+    for (const Cfg cfg : both_cfgs) {
       copies.clear();
       edges.for_each_exit(block, cfg, [&](BlockId successor, size_t edge) {
         for (Instruction* phi : phis_of(program.blocks[successor]))

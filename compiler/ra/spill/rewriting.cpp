@@ -229,7 +229,7 @@ private:
     constexpr unsigned sweeps = 4;
     for (unsigned sweep = 0; sweep < sweeps; ++sweep) {
       std::ranges::reverse(joins_);
-      std::erase_if(joins_, [&](const Join& join) { return remove_if_trivial(join); });
+      erase_if(joins_, [&](const Join& join) { return remove_if_trivial(join); });
     }
     InstructionList& phis = rewriter_.list();
     for (auto join = joins_.begin(); join != joins_.end(); phis.clear()) {
@@ -266,7 +266,7 @@ private:
         for (const Operand operand : std::exchange(*each, nullptr)->operands())
           if (operand.is_temp()) --uses[operand.temp()];
       }
-      std::erase(block->instructions, nullptr);
+      erase(block->instructions, nullptr);
     }
   }
 

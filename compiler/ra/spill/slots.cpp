@@ -131,7 +131,7 @@ public:
         visits_(plan.arena, plan.blocks.size()),
         numbers_(plan.arena, plan.values.size(), none),
         leaders_(plan.arena.make_array<uint32_t>(stored.size())),
-        lives_(stored.size(), plan.arena),
+        lives_(stored.size()),
         visited_(plan.arena) {
     for (const Block& block : plan.program.blocks)
       starts_[BlockId(block.id.index() + 1)] = starts_[block.id] + static_cast<uint32_t>(block.instructions.size()) + 1;
@@ -247,7 +247,7 @@ private:
   IdTable<BlockId, Visit> visits_;
   IdTable<TempId, uint32_t> numbers_;  // In `stored_`.
   std::span<uint32_t> leaders_;        // A union-find forest. A leader's life is that of its whole group.
-  ArenaVector<Life> lives_;
+  std::vector<Life> lives_;
   BlockList visited_;
 };
 

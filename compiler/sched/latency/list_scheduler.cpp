@@ -46,9 +46,6 @@ ListScheduler::ListScheduler(const Program& program, size_t longest_stretch, Pas
 
 ListScheduler::Outcome ListScheduler::schedule(std::span<Instruction*> instructions,
                                                std::span<const RegisterDemand> demands, RegisterDemand budget) {
-  const auto is_load = [](const Instruction* each) { return each->is_memory() && !each->definitions().empty(); };
-  if (!target_.has(Feature::Wave32) && std::ranges::none_of(instructions, is_load))
-    return {4 * static_cast<uint32_t>(instructions.size())};
   graph_.build(instructions);
   pressure_.start(instructions, demands, budget);
   start(instructions);

@@ -177,8 +177,7 @@ void MaskBuilder::finish() {
       instruction.set_opcode(opcode_of(MaskOp::And, target()));
     } else if (!is_swept[value.block] && is_needless(instruction)) {
       is_swept[value.block] = true;
-      std::erase_if(program().blocks[value.block].instructions,
-                    [&](const Instruction* each) { return is_needless(*each); });
+      erase_if(program().blocks[value.block].instructions, [&](const Instruction* each) { return is_needless(*each); });
     }
   }
 }

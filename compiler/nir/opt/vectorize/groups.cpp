@@ -87,7 +87,7 @@ private:
 
   template <typename Predicate>
   void close_if(Predicate must_close) {
-    std::erase_if(open_, [&](Open& group) {
+    erase_if(open_, [&](Open& group) {
       if (!must_close(group)) return false;
       if (group.members.size() > 1) {
         const std::span<GroupMember> members = scratch_.make_array<GroupMember>(group.members.size());
