@@ -1,10 +1,11 @@
 #include "parser/cleaner.h"
 
 #include <algorithm>
-#include <cstring>
 
-#include "compiler/syntax/keywords.h"
 #include "parser/log.h"
+#include "parser/noise.h"
+#include "parser/prose.h"
+#include "parser/values.h"
 
 namespace aco {
 namespace {
@@ -23,8 +24,10 @@ constexpr Replacement replacements[] = {
 };
 constexpr char escape = '\x1b';
 
-/// Programs that colour their output also erase the rest of the line, as grep and GCC do.
+/// Programs that colour their output also erase the rest of the line, as grep and GCC do. `tput sgr0` also chooses the
+/// usual character set.
 size_t colour_code_length(std::string_view text) {
+  if (text.starts_with("\x1b(B")) return 3;
   if (!text.starts_with("\x1b[")) return 0;
   const size_t end = text.find_first_not_of("0123456789;:", 2);
   return end != none && (text[end] == 'm' || text[end] == 'K') ? end + 1 : 0;
@@ -56,16 +59,6 @@ void clean_characters(std::string& text, size_t start) {
 
 // ---- What stands before a line ----
 
-/// How the first line of a program starts, if it is not from a log.
-constexpr std::string_view openings[] = {nir_opening, keywords::stage_line, ".version ", "#version "};
-
-size_t find_opening(std::string_view line) {
-  size_t first = none;
-  for (const std::string_view opening : openings)
-    first = std::min(first, line.find(opening));
-  return first;
-}
-
 template <typename Predicate>
 std::string_view take_while(std::string_view& text, Predicate is_wanted) {
   const std::string_view taken(text.begin(), std::ranges::find_if_not(text, is_wanted));
@@ -79,6 +72,12 @@ bool is_calendar_word(std::string_view word) {
   return std::ranges::count(words, word) != 0;
 }
 
+/// The length of the first word, if that may be a hexadecimal number of fixed width; else 0.
+size_t counter_length(std::string_view text) {
+  const std::string_view word = take_while(text, is_word_character);
+  return word.size() >= 4 && word.find_first_not_of("0123456789abcdefABCDEF") == none ? word.size() : 0;
+}
+
 /// The line without the prefix, if it has it. Numbers, dates and the blanks that align them may differ.
 std::string_view without_prefix(std::string_view line, std::string_view prefix) {
   const std::string_view gap = prefix.substr(prefix.find_last_not_of(" \t\r") + 1);
@@ -87,7 +86,10 @@ std::string_view without_prefix(std::string_view line, std::string_view prefix) 
   while (!prefix.empty()) {
     take_while(prefix, is_space);
     take_while(rest, is_space);
-    if (!take_while(prefix, is_digit).empty()) {
+    if (const size_t digits = counter_length(prefix); digits != 0 && digits == counter_length(rest)) {
+      prefix.remove_prefix(digits);
+      rest.remove_prefix(digits);
+    } else if (!take_while(prefix, is_digit).empty()) {
       if (take_while(rest, is_digit).empty()) return line;
     } else if (const std::string_view word = take_while(prefix, is_letter); !word.empty()) {
       const std::string_view other = take_while(rest, is_letter);
@@ -101,47 +103,52 @@ std::string_view without_prefix(std::string_view line, std::string_view prefix) 
   return rest.starts_with(gap) ? rest.substr(gap.size()) : rest;
 }
 
+/// As in `MESA    : ` and `game: `, but not `v1: `.
+bool starts_with_tag(std::string_view text) {
+  const std::string_view word = take_while(text, is_word_character);
+  return trim(text).starts_with(": ") && !is_class_name(word);
+}
+
+/// A hand-written program has no first line that we know. Its prefix is the shortest that has a time or such, that all
+/// of its first lines share, and that leaves most of them looking like code.
+std::string_view guess_prefix(Excerpt text) {
+  constexpr size_t longest = 100;
+  constexpr unsigned sampled_lines = 50;
+  const std::string_view first = Excerpt(text).take_line().substr(0, longest);
+  if (may_be_code(first)) return "";
+  for (size_t gap = 0; (gap = first.find_first_of(" \t", gap)) != none;) {
+    const std::string_view prefix = first.substr(0, ++gap);
+    // With fewer digits it may be a slip in the code. A logger's tag would pass for a label.
+    if (std::ranges::count_if(prefix, is_digit) < 3 || starts_with_tag(trim(first.substr(gap)))) continue;
+    int votes = 0;
+    Excerpt rest = text;
+    for (unsigned count = 0; count < sampled_lines && !rest.empty(); ++count) {
+      const std::string_view line = rest.take_line();
+      const std::string_view code = without_prefix(line, prefix);
+      if (code.size() == line.size() && !trim(line).empty()) return "";
+      if (!trim(code).empty()) votes += may_be_code(code) ? 1 : -1;
+    }
+    if (votes > 0) return prefix;
+  }
+  return "";
+}
+
 /// A test's comments may well quote a title.
 bool is_comment(std::string_view text) {
-  return trim(text).starts_with(';') || contains(text, "//") || contains(text, "/*") || contains(text, " ; ");
-}
-
-/// Rewrites each line from `start` on as the part of it that `shorten` returns.
-template <typename Shortener>
-void shorten_lines(std::string& text, size_t start, Shortener shorten) {
-  char* end = text.data() + start;
-  for (Excerpt rest{std::string_view(text).substr(start)}; !rest.empty();) {
-    const std::string_view whole = rest.take_line();
-    const bool has_newline = whole.data() + whole.size() != rest.text.data();
-    const std::string_view line = shorten(whole);
-    if (!line.empty() && line.data() != end) std::memmove(end, line.data(), line.size());
-    end += line.size();
-    if (has_newline) *end++ = '\n';
-  }
-  text.resize(end - text.data());
-}
-
-bool is_fence(std::string_view line) { return trim(line).starts_with("```") || trim(line).starts_with("~~~"); }
-
-/// Whether the text is prose around fenced code, and not code with a fence in a comment.
-bool opens_with_fence(Excerpt rest) {
-  bool is_inside = false;
-  bool has_fence = false;
-  while (!rest.empty()) {
-    const std::string_view line = trim(rest.take_line());
-    if (find_opening(line) == 0) return is_inside;
-    is_inside ^= is_fence(line);
-    has_fence |= is_inside;
-  }
-  return has_fence;
+  return trim(text).starts_with(';') || (contains(text, "//") && !contains(text, "://")) || contains(text, "/*") ||
+         contains(text, " ; ");
 }
 
 }  // namespace
 
 void TextCleaner::clean(std::string& text, size_t start) {
   clean_characters(text, start);
+  if (lines_seen_ == 0 && !has_opening_) {
+    remove_unquoted_prose(text, start);
+    prefix_ = guess_prefix({std::string_view(text).substr(start)});
+  }
   clean_lines(text, start);
-  if (text.find("```", start) != none || text.find("~~~", start) != none) remove_fences(text, start);
+  if (text.find("```", start) != none || text.find("~~~", start) != none) remove_fences(text, start, !has_title_);
 }
 
 void TextCleaner::clean_lines(std::string& text, size_t start) {
@@ -149,7 +156,10 @@ void TextCleaner::clean_lines(std::string& text, size_t start) {
     while (line.ends_with('\r'))
       line.remove_suffix(1);
     if (awaits_opening() || may_end_with_title(line)) learn_prefix(line);
-    return prefix_.empty() ? line : without_prefix(line, prefix_);
+    if (!prefix_.empty()) line = without_prefix(line, prefix_);
+    if (!has_title_ || line.empty() || is_space(line.front())) return line;
+    const size_t glued = find_glued_code(line);
+    return is_comment(line.substr(0, glued)) ? line : line.substr(glued);
   });
 }
 
@@ -171,16 +181,6 @@ void TextCleaner::learn_prefix(std::string_view line) {
   prefix_ = trim(before).empty() ? "" : before;
   has_opening_ = true;
   has_title_ |= is_title;
-}
-
-/// The readers of a log skip the prose around its dumps themselves.
-void TextCleaner::remove_fences(std::string& text, size_t start) const {
-  const bool has_prose = !has_title_ && opens_with_fence({std::string_view(text).substr(start)});
-  bool is_inside = false;
-  shorten_lines(text, start, [&](std::string_view line) {
-    is_inside ^= is_fence(line);
-    return is_fence(line) || (has_prose && !is_inside) ? std::string_view() : line;
-  });
 }
 
 }  // namespace aco

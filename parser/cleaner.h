@@ -6,8 +6,9 @@
 
 namespace aco {
 
-/// Removes colour codes, byte order marks, carriage returns, Markdown's fences, and what stands before each line:
-/// quote marks, a timestamp or a logger's tag. Spaces that do not break become plain ones. Lines keep their numbers.
+/// Removes colour codes, byte order marks, carriage returns, prose, and what stands before a line: quote marks, a
+/// timestamp, a logger's tag, or a game's unfinished line. Spaces that do not break become plain ones. Lines keep their
+/// numbers.
 class TextCleaner {
 public:
   /// Cleans the whole lines from `start` on. A long text may come in pieces.
@@ -22,7 +23,6 @@ private:
   bool awaits_opening() const { return !has_opening_ && lines_seen_ < lines_with_openings; }
   void clean_lines(std::string& text, size_t start);
   void learn_prefix(std::string_view line);
-  void remove_fences(std::string& text, size_t start) const;
 
   /// What stood before the last line that we know to open a dump or a program.
   std::string prefix_;

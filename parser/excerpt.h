@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <cstring>
 #include <initializer_list>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -67,6 +68,21 @@ inline std::string_view trim_end(std::string_view text) {
 inline std::string_view trim(std::string_view text) {
   text.remove_prefix(indentation_of(text));
   return trim_end(text);
+}
+
+/// Rewrites each line from `start` on as the part of it that `shorten` returns.
+template <typename Shortener>
+void shorten_lines(std::string& text, size_t start, Shortener shorten) {
+  char* end = text.data() + start;
+  for (Excerpt rest{std::string_view(text).substr(start)}; !rest.empty();) {
+    const std::string_view whole = rest.take_line();
+    const bool has_newline = whole.data() + whole.size() != rest.text.data();
+    const std::string_view line = shorten(whole);
+    if (!line.empty() && line.data() != end) std::memmove(end, line.data(), line.size());
+    end += line.size();
+    if (has_newline) *end++ = '\n';
+  }
+  text.resize(end - text.data());
 }
 
 }  // namespace aco

@@ -40,6 +40,14 @@ size_t find_glued_nir(std::string_view line) {
   return line.find(' ', at + nir_opening.size()) == std::string_view::npos ? at : std::string_view::npos;
 }
 
+/// The next line that is not blank.
+std::string_view take_filled_line(Excerpt& rest) {
+  std::string_view line;
+  while (!rest.empty() && trim(line).empty())
+    line = rest.take_line();
+  return line;
+}
+
 bool lacks_function_end(const Dump& nir) { return nir.excerpt.text.rfind("\n}") == std::string_view::npos; }
 
 const Title* title_that_ends(std::string_view line) {
@@ -136,6 +144,14 @@ std::string stages_of(Excerpt excerpt) {
 }  // namespace
 
 std::string_view name_of(DumpKind kind) { return dump_names[static_cast<unsigned>(kind)]; }
+
+size_t find_opening(std::string_view line) {
+  constexpr std::string_view openings[] = {nir_opening, keywords::stage_line, ".version ", "#version "};
+  size_t first = std::string_view::npos;
+  for (const std::string_view opening : openings)
+    first = std::min(first, line.find(opening));
+  return first;
+}
 
 size_t find_title(std::string_view line) {
   const Title* title = title_that_ends(line);
@@ -239,7 +255,7 @@ std::optional<ShaderText> LogReader::next_titled() {
 
     Excerpt end = body;
     if (!title) body = rest_;
-    if (Excerpt second = end; title == DumpKind::Nir && opens_nir(second.take_line())) end = second;
+    if (Excerpt second = end; title == DumpKind::Nir && opens_nir(take_filled_line(second))) end = second;
     skip_to_dump(end);
     rest_ = end;
     const Dump dump{.kind = kind, .excerpt = body.before(end), .preamble = preamble_, .lacks_title = !title};

@@ -65,6 +65,9 @@ struct ShaderText {
 /// The first line of any NIR. RADV also prints NIR with no title, before the set-up for selection.
 inline constexpr std::string_view nir_opening = "shader: MESA_SHADER_";
 
+/// Where the line has what a program that is not from a log may start with; else `npos`.
+size_t find_opening(std::string_view line);
+
 /// A quick test, which nearly all lines fail.
 inline bool may_end_with_title(std::string_view line) { return trim_end(line).ends_with(':'); }
 /// Where the title of a dump starts, if the line ends with one; else `npos`.

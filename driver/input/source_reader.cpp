@@ -26,13 +26,15 @@ public:
       read(std::max(bytes, source_.text.size() + unfinished_line_.size()));
       if (at_end()) return std::move(source_);
       if (std::optional<Source> shaders = take_whole_shaders()) return std::move(*shaders);
-      if (source_.text.size() > suspicious_bytes) thin_out_noise(source_.text);
+      if (source_.text.size() > suspicious_bytes && !may_be_glsl()) thin_out_noise(source_.text);
     }
   }
 
 private:
   /// So much text with no end of a shader may be mostly the game's.
   static constexpr size_t suspicious_bytes = size_t{8} << 20;
+
+  bool may_be_glsl() const { return !cleaner_.has_seen_title() && contains(source_.text, "#version"); }
 
   void read(size_t bytes) {
     std::string& text = source_.text;

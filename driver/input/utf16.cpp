@@ -12,7 +12,7 @@ std::optional<std::endian> Utf16Decoder::recognise(std::string_view bytes) {
     for (size_t i = 0; i < telling_bytes; i += 2) {
       if (i + 1 >= bytes.size() || bytes[i + 1 - low_byte] != 0) return false;
       const auto character = static_cast<unsigned char>(bytes[i + low_byte]);
-      if (!std::isprint(character) && !std::isspace(character)) return false;
+      if (!std::isprint(character) && !std::isspace(character) && character != '\x1b') return false;
     }
     return true;
   };

@@ -156,13 +156,19 @@ private:
       return false;
     }
     if (std::optional<Cursor> brace = std::exchange(doubtful_brace_, std::nullopt)) read_line(*brace);
-    if (!is_bare_ && !(body_ && body_->has_ended())) {
-      diagnostics_.error({dump.excerpt.first_line - !dump.lacks_title, 1},
+    if (is_bare_ ? is_header_alone(dump) : !(body_ && body_->has_ended())) {
+      diagnostics_.error({dump.excerpt.first_line - (!is_bare_ && !dump.lacks_title), 1},
                          "this dump is cut off before the end of its function");
       return false;
     }
     finish_shader();
     return true;
+  }
+
+  /// A log that is cut off before its first title looks like bare NIR.
+  bool is_header_alone(const Dump& dump) const {
+    return body_ && !body_->has_ended() && !body_->is_in_function() && module_.shaders.back().body.empty() &&
+           trim(dump.excerpt.text).starts_with(nir_opening);
   }
 
   /// Other programs write to the same log. Mesa indents all lines of a function but the last.

@@ -45,7 +45,7 @@ run("-o", output, log)
 assert output.read_text() == "old"
 
 # A game may write far more than any shader takes, before, between and within the dumps. Only the ends of that are kept.
-FLOOD = "0024:fixme:d3d: a line that comes with every frame of the game, and is rather long\n" * 400_000
+FLOOD = "0024:fixme:d3d: /a/line that comes with every frame, at 45% and with flags = 0x8 in it\n" * 400_000
 head, title, tail = sample.read_text().partition("After Instruction Selection:")
 with log.open("w") as file:
     file.writelines([FLOOD, preamble, FLOOD, head, FLOOD, title, tail, *[FLOOD] * 4, head, title])
@@ -54,6 +54,18 @@ results, messages = run(log)
 assert results == f"; gfx=gfx10.3 shader=0\n{code}"
 line = 7 * 400_000 + 2 + sample.read_text().count("\n") + shader.splitlines().index("\tp_logical_end") + 1
 assert messages.startswith(f"{log}:{line}:2: error:"), messages
+
+# GLSL is never taken for that.
+table = "".join(f"  {number}u, /* {'padding ' * 900} */\n" for number in range(2500))
+glsl = "#version 450\nlayout(binding = 0) buffer B { uint b; };\nconst uint t[] = {\n" + table + "0u };\n"
+done = subprocess.run(
+    ["aco-run", "--gfx=navi21", "--stage=comp", "-"],
+    input=glsl + "void main() { b = t[1234]; }\n",
+    capture_output=True,
+    text=True,
+    check=False,
+)
+assert hex(1234) in done.stdout, done.stderr[:500]
 
 log.write_text(".lds many\n" + shader * COUNT)
 assert f"{log}:1:6: error:" in (messages := run("--gfx=navi21", f"--shader={COUNT - 1}", log)[1]), messages

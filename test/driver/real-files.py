@@ -36,6 +36,10 @@ def logcat(line, index):
     return f"{start} I MESA    : {line}{other}"
 
 
+def is_plainly_code(line):
+    return re.match(r"\t| +(@|(con|div) \d)|ACO shader stage|/\* logical", line)
+
+
 CHANGES = {
     "crlf": lambda text: text.replace("\n", "\r\n"),
     "crlf-twice": lambda text: text.replace("\n", "\r\r\n"),
@@ -49,15 +53,23 @@ CHANGES = {
     "unbreakable": lambda text: text.expandtabs().replace(" ", "\u00a0"),
     "no-last-newline": lambda text: text.rstrip("\n"),
     "colours": lambda text: re.sub(r"\w+", "\x1b[01;31m\x1b[K\\g<0>\x1b[m", text),
+    "tput": each_line(lambda line, _: f"\x1b[32m{line}\x1b(B\x1b[m"),
+    "double-spaced": each_line(lambda line, _: f"{line}\n"),
     "fenced": fenced,
+    "fenced-among-others": lambda text: f"```\nRADV_DEBUG=shaders %command%\n```\n{fenced(text)}```\nerror: no\n```\n",
+    "mail": lambda text: f"On Monday you wrote:\n{quoted('>')(text)}\nI will have a look.\n",
+    "uptime": each_line(lambda line, index: f"[{index * 0.77:10.6f}] {line}"),
+    "iso-time": each_line(lambda line, index: f"2025-03-04T05:06:{index % 60:02}.{index}Z {line}"),
+    "counter": each_line(lambda line, index: f"{0x1A0 + index:04x}: {line}"),
+    "journal": each_line(journal),
+    "logcat-alone": each_line(lambda line, _: logcat(line, 1)),
     "quoted": quoted(">"),
     "quoted-twice": quoted("> >"),
     "quoted-fence": lambda text: quoted(">")(fenced(text)),
 }
 LOG_CHANGES = {
-    "uptime": each_line(lambda line, index: f"[{index * 0.77:10.6f}] {line}"),
-    "iso-time": each_line(lambda line, index: f"2025-03-04T05:06:{index % 60:02}.{index}Z {line}"),
-    "journal": each_line(journal),
+    "address": each_line(lambda line, _: f"app://game: {line}"),
+    "unfinished-lines": each_line(lambda line, _: f"Loading...{line}" if is_plainly_code(line) else line),
     "logcat": each_line(logcat),
     "game": each_line(lambda line, index: line + ("\ninfo:  Presenter: 3 images" if index % 5 == 0 else "")),
 }
@@ -99,8 +111,16 @@ assert found.returncode == 1 and "cut off" in found.stderr and found.stdout.star
     found
 )
 
+# Nor is one that ends before its first title taken for an empty program.
+for count in (1, 15, 21, 30):
+    found = run("short.log", "".join(log.splitlines(keepends=True)[:count]))
+    assert found.returncode == 1 and re.match(r"short.log:\d+:\d+: error:", found.stderr) and not found.stdout, found
+
 frag = (examples / "tint.frag").read_text()
 assert "s_endpgm" in run("TINT.FRAG", frag).stdout
+
+# A slip is not taken for a prefix.
+assert "error:" in run("slip.aco", "v1 %a = v_mov_b32 0\n").stderr
 
 # Comments may hold titles and fences.
 assert run("comments.frag", f"/*\n```\nAn example\n```\n*/\n{frag}").stdout == run("tint.frag", frag).stdout
