@@ -1,17 +1,10 @@
 #pragma once
 
-#include <algorithm>
 #include <optional>
 
 #include "compiler/analysis/dominators.h"
 
 namespace aco {
-
-/// Whether either CFG leads back to the block from itself or from a later one.
-inline bool has_back_edge(const Block& block) {
-  const auto is_later = [&](BlockId pred) { return pred >= block.id; };
-  return std::ranges::any_of(block.linear_preds, is_later) || std::ranges::any_of(block.logical_preds, is_later);
-}
 
 /// Whether each definition comes before its uses, as it does unless a block is entered only from later ones, or never.
 bool is_in_dominance_order(const Program& program);

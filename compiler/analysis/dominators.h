@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string_view>
 
@@ -22,6 +23,14 @@ inline const BlockList& predecessors(const Block& block, Cfg cfg) {
 }
 inline const BlockList& successors(const Block& block, Cfg cfg) {
   return cfg == Cfg::Logical ? block.logical_succs : block.linear_succs;
+}
+
+/// Whether the CFG leads back to the block from itself or from a later one.
+inline bool has_back_edge(const Block& block, Cfg cfg) {
+  return std::ranges::any_of(predecessors(block, cfg), [&](BlockId pred) { return pred >= block.id; });
+}
+inline bool has_back_edge(const Block& block) {
+  return has_back_edge(block, Cfg::Linear) || has_back_edge(block, Cfg::Logical);
 }
 
 /// Whether execution can start at the block: it is the first, or a ray-tracing shader resumes there.

@@ -25,8 +25,7 @@ std::span<const ArenaVector<TempId>> LiveRangeWalk::solve(Cfg cfg, BlockId first
     walk(batch, cfg, first);
     for (const BlockId block : reached_) {
       uint64_t live = std::exchange(masks_[block].live, 0);
-      if (std::ranges::all_of(predecessors(program_.blocks[block], cfg), [&](BlockId pred) { return pred < block; }))
-        continue;
+      if (!has_back_edge(program_.blocks[block], cfg)) continue;
       for (; live; live &= live - 1)
         lists[block.index() - first.index()].push_back(batch[std::countr_zero(live)]);
     }

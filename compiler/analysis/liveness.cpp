@@ -5,7 +5,6 @@
 #include <ranges>
 #include <utility>
 
-#include "compiler/analysis/availability.h"
 #include "compiler/analysis/live_range_walk.h"
 #include "compiler/ir/constraints.h"
 #include "compiler/ir/edges.h"
@@ -88,7 +87,7 @@ RegisterDemand demand_up_to(RegRange range) {
 
 bool is_idle(const Instruction* instruction) {
   return instruction->definitions().empty() && std::ranges::none_of(instruction->operands(), [](Operand operand) {
-           return operand.is_value() && operand.reg() != reg::exec;
+           return operand.is_temp() || (operand.is_value() && operand.reg() != reg::exec);
          });
 }
 

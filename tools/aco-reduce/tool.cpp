@@ -53,9 +53,7 @@ void declare_flags(const Tool& compiler, FlagParser& parser, CommandLine& line, 
   parser.section("The run, as for aco-run");
   parser.add("--shader=N|REGEX", line.shader, "Shader N, from 0, or the one whose --list-shaders line matches");
   parser.add("--gfx=GPU", line.gfx, "A level (gfx10.3), LLVM name (gfx1030) or chip (navi21)");
-  parser.add("--wave=32|64", line.wave, "Default: the header, else what the lane masks show, else 64");
-  parser.add("--max-sgprs=N", line.max_sgprs, "Allocate at most N SGPRs, besides vcc, and spill the rest");
-  parser.add("--max-vgprs=N", line.max_vgprs, "Allocate at most N VGPRs, and spill the rest");
+  declare_register_flags(parser, line);
   parser.add("--nir-pipeline=amd|mali", line.nir_pipeline, "Whose passes run; mali needs no --gfx");
   parser.add("--start-before=PASS", line.start_before, "Start here; in a log, this picks the dump");
   parser.add("--start-after=PASS", line.start_after, "Default: where the header or the earliest dump says");

@@ -38,9 +38,7 @@ void declare_flags(const Tool& tool, FlagParser& parser, CommandLine& line) {
 
   parser.section("Target");
   parser.add("--gfx=GPU,...", line.gfx, "A level (gfx10.3), LLVM name (gfx1030), chip (navi21), or 'all' levels");
-  parser.add("--wave=32|64", line.wave, "Default: the header, else what the lane masks show, else 64");
-  parser.add("--max-sgprs=N", line.max_sgprs, "Allocate at most N SGPRs, besides vcc, and spill the rest");
-  parser.add("--max-vgprs=N", line.max_vgprs, "Allocate at most N VGPRs, and spill the rest");
+  declare_register_flags(parser, line);
 
   parser.section("Passes");
   parser.add("--nir-pipeline=amd|mali", line.nir_pipeline,
@@ -99,6 +97,12 @@ void declare_flags(const Tool& tool, FlagParser& parser, CommandLine& line) {
 }
 
 }  // namespace
+
+void declare_register_flags(FlagParser& parser, CommandLine& line) {
+  parser.add("--wave=32|64", line.wave, "Default: the header, else what the lane masks show, else 64");
+  parser.add("--max-sgprs=N", line.max_sgprs, "Allocate at most N SGPRs, besides vcc, and spill the rest");
+  parser.add("--max-vgprs=N", line.max_vgprs, "Allocate at most N VGPRs, and spill the rest");
+}
 
 std::optional<CommandLine> parse_command_line(const Tool& tool, int argc, const char* const* argv, Console& console) {
   CommandLine line;

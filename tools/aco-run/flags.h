@@ -69,6 +69,9 @@ struct CommandLine {
   bool list_shaders = false;
 };
 
+/// The wave size and the limits on registers.
+void declare_register_flags(FlagParser& parser, CommandLine& line);
+
 /// Returns nothing if the run is over: after `--help` or `--version`, or after an error.
 std::optional<CommandLine> parse_command_line(const Tool& tool, int argc, const char* const* argv, Console& console);
 

@@ -7,6 +7,7 @@
 #include "compiler/ir/constraints.h"
 #include "compiler/ir/edges.h"
 #include "compiler/ra/assign/short_forms.h"
+#include "compiler/ra/assign/state.h"
 
 namespace aco::ra {
 

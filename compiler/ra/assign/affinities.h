@@ -8,11 +8,6 @@
 
 namespace aco::ra {
 
-/// Whether the allocator can pass it by, as it can the markers of a block.
-inline bool names_nothing(const Instruction* instruction) {
-  return instruction->operands().empty() && instruction->definitions().empty();
-}
-
 /// A value points to the one that it ends in: the vector or the phi that reads it last, or the result that takes over
 /// its registers. Those may point on, and around a loop the chain may close. These are only wishes, so no interference
 /// is checked. Times count the instructions in the order of the blocks.

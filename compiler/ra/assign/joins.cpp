@@ -7,10 +7,6 @@
 namespace aco::ra {
 namespace {
 
-bool has_back_edge(const Block& block, Cfg cfg) {
-  return std::ranges::any_of(predecessors(block, cfg), [&](BlockId pred) { return pred >= block.id; });
-}
-
 /// Whether every value has one home when the block starts, since nothing joins there.
 bool is_continuation(const Block& block) {
   const auto is_single = [&](const BlockList& preds) { return preds.size() == 1 && preds[0] < block.id; };

@@ -5,8 +5,8 @@
 #include "compiler/analysis/demand.h"
 #include "compiler/ir/edges.h"
 #include "compiler/ir/names.h"
-#include "compiler/ra/assign/affinities.h"
 #include "compiler/ra/assign/short_forms.h"
+#include "compiler/ra/assign/state.h"
 
 namespace aco::ra {
 namespace {

@@ -6,6 +6,11 @@
 
 namespace aco::ra {
 
+/// Whether the allocator can pass it by, as it can the markers of a block.
+inline bool names_nothing(const Instruction* instruction) {
+  return instruction->operands().empty() && instruction->definitions().empty();
+}
+
 /// Where a value is. A value is a temporary of the input. In SSA form a temporary has one register for life, so a value
 /// that moves goes on under a new name.
 struct Home {
