@@ -108,7 +108,7 @@ public:
     resize(count, value);
   }
   template <std::forward_iterator Iterator>
-  void assign(Iterator first, Iterator last) {
+  void assign(const Iterator& first, const Iterator& last) {
     clear();
     extend_to(std::distance(first, last));
     std::uninitialized_copy(first, last, data_);
@@ -146,7 +146,8 @@ private:
   void truncate(size_t count) { size_ = count; }
   void move_to_room_for(size_t count) {
     static_assert(std::is_trivially_destructible_v<T>);
-    data_ = static_cast<T*>(arena_->reallocate(data_, size_ * element_bytes(), count * element_bytes(), alignof(T)));
+    const auto* old = static_cast<const void*>(data_);
+    data_ = static_cast<T*>(arena_->reallocate(old, size_ * element_bytes(), count * element_bytes(), alignof(T)));
     capacity_ = count;
   }
   [[gnu::noinline]] void grow_for(size_t count) {
@@ -163,7 +164,7 @@ private:
     const size_t index = place - data_;
     const T* old_end = extend_to(size_ + count);
     T* gap = data_ + index;
-    const void* tail = gap;
+    const auto* tail = static_cast<const void*>(gap);
     if (gap != old_end) std::memmove(static_cast<void*>(gap + count), tail, (old_end - gap) * element_bytes());
     return gap;
   }

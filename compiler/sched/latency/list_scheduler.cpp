@@ -28,7 +28,6 @@ constexpr size_t most_clause_preparation = 8;
 
 ListScheduler::ListScheduler(const Program& program, size_t longest_stretch, PassContext& context)
     : context_(context),
-      target_(program.target),
       graph_(program, longest_stretch, context.scratch),
       pressure_(program, longest_stretch, context.scratch),
       states_(context.scratch),

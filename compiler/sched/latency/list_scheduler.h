@@ -72,7 +72,6 @@ private:
   void fill_until(Time deadline);
 
   PassContext& context_;
-  const Target& target_;
   Graph graph_;
   Pressure pressure_;
   ArenaVector<State> states_;
