@@ -62,8 +62,11 @@ void drop_if(std::string& line, std::string_view start) {
 }
 
 void replace_all(std::string& line, std::string_view from, std::string_view to) {
-  for (size_t at = 0; (at = line.find(from, at)) != std::string::npos; at += to.size())
-    line.replace(at, from.size(), to);
+  std::string result;
+  std::string_view rest = line;
+  for (size_t at = 0; (at = rest.find(from)) != std::string_view::npos; rest.remove_prefix(at + from.size()))
+    result.append(rest.substr(0, at)).append(to);
+  line = result.append(rest);
 }
 
 void shorten_stage(std::string& line) {

@@ -11,8 +11,8 @@ using enum Opcode;
 
 constexpr OpcodeSet only_second{v_dual_add_nc_u32, v_dual_lshlrev_b32, v_dual_and_b32};
 
-/// gfx12 reads a register that both halves want only once, and a second move through the third port. In return its
-/// first half may write before the second has read.
+/// gfx12 reads a second move through the third port. In return its first half may write before the second has read.
+/// It would also read a register that both halves want only once, but LLVM's assembler refuses such a pair.
 bool shares_ports(const Target& target) { return target.level() >= Level::Gfx12; }
 
 constexpr unsigned result_port = 3;
@@ -62,10 +62,7 @@ bool conflict_in_banks(const Half& a, const Half& b, const Target& target) {
   const unsigned conflicts = a.banks & b.banks;
   if (conflicts == 0) return false;
   if (!shares_ports(target) || (conflicts & port_mask(result_port))) return true;
-  if (a.opcode == v_dual_mov_b32 && b.opcode == v_dual_mov_b32) return false;
-  for (unsigned port = 0; port < result_port; ++port)
-    if ((conflicts & port_mask(port)) && source_at(a, port).reg() != source_at(b, port).reg()) return true;
-  return false;
+  return a.opcode != v_dual_mov_b32 || b.opcode != v_dual_mov_b32;
 }
 
 bool can_lead(const Half& x, const Half& y, const Target& target) {
